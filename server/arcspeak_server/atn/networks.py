@@ -1,0 +1,136 @@
+"""The augmented transition network: plain data that every learner writes and one parser and one generator run.
+
+A call of a network builds (or says) one node of the meaning, from state 0 to a pop arc.
+
+Registers carry agreement. Each call has its own. A register starts out able to take any value; every arc and word on
+the path narrows it to the values that it lists, and the path fails when none is left. Setting and testing are thus one
+operation, whose order does not matter, so it works the same in both directions.
+
+Weights are natural logarithms. A reading's score is the sum over its arcs and words; higher is better.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from arcspeak_server.meaning import Link, Meaning
+from arcspeak_server.text import Spelling
+
+Registers = tuple[tuple[str, frozenset[str]], ...]
+"""Register names, in order, each with the values that it may still take."""
+
+
+class Lookahead(NamedTuple):
+    """A test on the next token of the sentence, as for a/an: whether its key starts with one of `beginnings`."""
+
+    beginnings: frozenset[str]
+    wanted: bool
+
+
+class Word(NamedTuple):
+    """One member of a word class."""
+
+    text: str
+    """As it is written inside a sentence: one token, several, or none."""
+    meaning: str = ""
+    """The concept or literal that the arc's action uses; empty for a function word."""
+    registers: Registers = ()
+    lookaheads: tuple[Lookahead, ...] = ()
+    weight: float = 0.0
+    guessed: bool = False
+    """Formed by analogy: no lesson has this form in this use."""
+    spoken: bool = True
+    """False for a form that is understood but never said."""
+
+
+class OpenValue(NamedTuple):
+    """Stands in for a word class where a literal is copied between sentence and meaning."""
+
+    kind: str
+    """`integer` (whole numbers only), `number` (as written: 3 or 3.5), `float` (3 means 3.0) or `text` (a string)."""
+    casing: str = ""
+    """How text is recased on its way into the meaning: `lower`, `title`, or empty to keep it as written."""
+    barred: frozenset[str] = frozenset()
+    """Token keys that the text may not contain."""
+    token_weight: float = 0.0
+    """Added for each token of the text."""
+
+
+class Kind(StrEnum):
+    WORD = "word"
+    """Takes a member of the word class `label`, or an open value."""
+    PUSH = "push"
+    """Calls the network `label`."""
+    JUMP = "jump"
+    POP = "pop"
+
+
+class Act(StrEnum):
+    NONE = "none"
+    """On a push arc, the called network goes on with the caller's node."""
+    CONCEPT = "concept"
+    """Word or jump: gives the node its concept, which is the word's meaning or else `value`."""
+    ATTRIBUTE = "attribute"
+    """Word or jump: sets the attribute `link.role` to the word's meaning, the open value, or else `value`."""
+    ATTACH = "attach"
+    """Push: the called network builds a new node, joined to this one by `link`."""
+    HOLD = "hold"
+    """Push: the called network builds a displaced node, held under the name `value` for the whole of this call."""
+    GAP = "gap"
+    """Jump: joins by `link` the node that this call or the nearest caller holds under `value`. It is taken once."""
+    SHARE = "share"
+    """Jump: joins by `link` the node found by following `route` from this one, as in control and reflexives."""
+
+
+class Action(NamedTuple):
+    """What an arc adds to the meaning when parsing, and uses up when generating."""
+
+    act: Act = Act.NONE
+    link: Link = Link("")
+    value: str = ""
+    route: tuple[Link, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Arc:
+    source: int
+    kind: Kind
+    target: int = 0
+    """Unused on a pop arc."""
+    label: str = ""
+    action: Action = Action()
+    open_value: OpenValue | None = None
+    registers: Registers = ()
+    sends: Registers = ()
+    """Push: narrows the called network's registers."""
+    agrees: tuple[tuple[str, str], ...] = ()
+    """Push: pairs of a register here and one of the called network, which must take the same value."""
+    weight: float = 0.0
+    biases: Mapping[str, float] = field(default_factory=dict)
+    """Word: added to the weight, by the word's meaning."""
+    support: int = 0
+    """How many times the lessons take this arc."""
+    lessons: tuple[int, ...] = ()
+    """The first few of those lessons, by position in the learner's own order of them."""
+
+
+class Pair(NamedTuple):
+    sentence: str
+    meaning: Meaning
+
+
+@dataclass(frozen=True, eq=False)
+class Atn:
+    """A whole grammar. It is never changed once built: the engine keeps tables compiled from it."""
+
+    start: str
+    networks: Mapping[str, tuple[Arc, ...]]
+    classes: Mapping[str, tuple[Word, ...]]
+    spelling: Spelling = field(default_factory=Spelling)
+    rote: tuple[Pair, ...] = ()
+    """Lessons that the networks do not cover, understood and spoken whole, ahead of any other result."""
+    refuted: tuple[Pair, ...] = ()
+    """Pairs that are never understood or spoken, whatever the networks allow."""
+    cues: Mapping[str, Any] = field(default_factory=dict)
+    """What lenient understanding learned from noisy lessons, as JSON values; empty for tidy ones."""
