@@ -1,0 +1,258 @@
+from arcspeak.v1 import teaching_pb2 as _teaching_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Grammar(_message.Message):
+    __slots__ = ("name", "revision", "learner", "description", "options", "bundled", "lesson_count", "dictionary", "networks")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    LEARNER_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    BUNDLED_FIELD_NUMBER: _ClassVar[int]
+    LESSON_COUNT_FIELD_NUMBER: _ClassVar[int]
+    DICTIONARY_FIELD_NUMBER: _ClassVar[int]
+    NETWORKS_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    revision: int
+    learner: str
+    description: str
+    options: _containers.RepeatedScalarFieldContainer[str]
+    bundled: bool
+    lesson_count: int
+    dictionary: str
+    networks: str
+    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., learner: _Optional[str] = ..., description: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., bundled: _Optional[bool] = ..., lesson_count: _Optional[int] = ..., dictionary: _Optional[str] = ..., networks: _Optional[str] = ...) -> None: ...
+
+class CreateGrammarRequest(_message.Message):
+    __slots__ = ("grammar", "learner", "dictionary", "options", "description")
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    LEARNER_FIELD_NUMBER: _ClassVar[int]
+    DICTIONARY_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    learner: str
+    dictionary: str
+    options: _containers.RepeatedScalarFieldContainer[str]
+    description: str
+    def __init__(self, grammar: _Optional[str] = ..., learner: _Optional[str] = ..., dictionary: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., description: _Optional[str] = ...) -> None: ...
+
+class CreateGrammarResponse(_message.Message):
+    __slots__ = ("grammar",)
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    grammar: Grammar
+    def __init__(self, grammar: _Optional[_Union[Grammar, _Mapping]] = ...) -> None: ...
+
+class GetGrammarRequest(_message.Message):
+    __slots__ = ("grammar", "revision", "networks")
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    NETWORKS_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    revision: int
+    networks: bool
+    def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., networks: _Optional[bool] = ...) -> None: ...
+
+class GetGrammarResponse(_message.Message):
+    __slots__ = ("grammar",)
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    grammar: Grammar
+    def __init__(self, grammar: _Optional[_Union[Grammar, _Mapping]] = ...) -> None: ...
+
+class ListGrammarsRequest(_message.Message):
+    __slots__ = ("page_size", "page_token")
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    page_size: int
+    page_token: str
+    def __init__(self, page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListGrammarsResponse(_message.Message):
+    __slots__ = ("grammars", "next_page_token")
+    GRAMMARS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    grammars: _containers.RepeatedCompositeFieldContainer[Grammar]
+    next_page_token: str
+    def __init__(self, grammars: _Optional[_Iterable[_Union[Grammar, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class DeleteGrammarRequest(_message.Message):
+    __slots__ = ("grammar",)
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    def __init__(self, grammar: _Optional[str] = ...) -> None: ...
+
+class DeleteGrammarResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class CopyGrammarRequest(_message.Message):
+    __slots__ = ("source", "target")
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    source: str
+    target: str
+    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ...) -> None: ...
+
+class CopyGrammarResponse(_message.Message):
+    __slots__ = ("grammar",)
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    grammar: Grammar
+    def __init__(self, grammar: _Optional[_Union[Grammar, _Mapping]] = ...) -> None: ...
+
+class ExportGrammarRequest(_message.Message):
+    __slots__ = ("grammar",)
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    def __init__(self, grammar: _Optional[str] = ...) -> None: ...
+
+class ExportGrammarResponse(_message.Message):
+    __slots__ = ("data",)
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    data: bytes
+    def __init__(self, data: _Optional[bytes] = ...) -> None: ...
+
+class ImportGrammarRequest(_message.Message):
+    __slots__ = ("grammar", "data")
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    data: bytes
+    def __init__(self, grammar: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
+
+class ImportGrammarResponse(_message.Message):
+    __slots__ = ("grammar",)
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    grammar: Grammar
+    def __init__(self, grammar: _Optional[_Union[Grammar, _Mapping]] = ...) -> None: ...
+
+class ListLessonsRequest(_message.Message):
+    __slots__ = ("grammar", "revision", "page_size", "page_token")
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    revision: int
+    page_size: int
+    page_token: str
+    def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListLessonsResponse(_message.Message):
+    __slots__ = ("lessons", "revision", "next_page_token")
+    LESSONS_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    lessons: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Lesson]
+    revision: int
+    next_page_token: str
+    def __init__(self, lessons: _Optional[_Iterable[_Union[_teaching_pb2.Lesson, _Mapping]]] = ..., revision: _Optional[int] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class ForgetLessonsRequest(_message.Message):
+    __slots__ = ("grammar", "ids", "request_id")
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    IDS_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    ids: _containers.RepeatedScalarFieldContainer[int]
+    request_id: str
+    def __init__(self, grammar: _Optional[str] = ..., ids: _Optional[_Iterable[int]] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class ForgetLessonsResponse(_message.Message):
+    __slots__ = ("update",)
+    UPDATE_FIELD_NUMBER: _ClassVar[int]
+    update: _teaching_pb2.Update
+    def __init__(self, update: _Optional[_Union[_teaching_pb2.Update, _Mapping]] = ...) -> None: ...
+
+class GeneralizeRequest(_message.Message):
+    __slots__ = ("grammar", "request_id")
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    request_id: str
+    def __init__(self, grammar: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class GeneralizeResponse(_message.Message):
+    __slots__ = ("update",)
+    UPDATE_FIELD_NUMBER: _ClassVar[int]
+    update: _teaching_pb2.Update
+    def __init__(self, update: _Optional[_Union[_teaching_pb2.Update, _Mapping]] = ...) -> None: ...
+
+class Revision(_message.Message):
+    __slots__ = ("number", "created", "summary", "lesson_count")
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    CREATED_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    LESSON_COUNT_FIELD_NUMBER: _ClassVar[int]
+    number: int
+    created: str
+    summary: str
+    lesson_count: int
+    def __init__(self, number: _Optional[int] = ..., created: _Optional[str] = ..., summary: _Optional[str] = ..., lesson_count: _Optional[int] = ...) -> None: ...
+
+class ListRevisionsRequest(_message.Message):
+    __slots__ = ("grammar", "page_size", "page_token")
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    page_size: int
+    page_token: str
+    def __init__(self, grammar: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListRevisionsResponse(_message.Message):
+    __slots__ = ("revisions", "next_page_token")
+    REVISIONS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    revisions: _containers.RepeatedCompositeFieldContainer[Revision]
+    next_page_token: str
+    def __init__(self, revisions: _Optional[_Iterable[_Union[Revision, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class CompareRevisionsRequest(_message.Message):
+    __slots__ = ("grammar", "before", "after")
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    BEFORE_FIELD_NUMBER: _ClassVar[int]
+    AFTER_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    before: int
+    after: int
+    def __init__(self, grammar: _Optional[str] = ..., before: _Optional[int] = ..., after: _Optional[int] = ...) -> None: ...
+
+class CompareRevisionsResponse(_message.Message):
+    __slots__ = ("before", "after", "lessons_added", "lessons_removed", "verdicts_added", "verdicts_removed", "changes")
+    BEFORE_FIELD_NUMBER: _ClassVar[int]
+    AFTER_FIELD_NUMBER: _ClassVar[int]
+    LESSONS_ADDED_FIELD_NUMBER: _ClassVar[int]
+    LESSONS_REMOVED_FIELD_NUMBER: _ClassVar[int]
+    VERDICTS_ADDED_FIELD_NUMBER: _ClassVar[int]
+    VERDICTS_REMOVED_FIELD_NUMBER: _ClassVar[int]
+    CHANGES_FIELD_NUMBER: _ClassVar[int]
+    before: int
+    after: int
+    lessons_added: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Lesson]
+    lessons_removed: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Lesson]
+    verdicts_added: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Verdict]
+    verdicts_removed: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Verdict]
+    changes: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Change]
+    def __init__(self, before: _Optional[int] = ..., after: _Optional[int] = ..., lessons_added: _Optional[_Iterable[_Union[_teaching_pb2.Lesson, _Mapping]]] = ..., lessons_removed: _Optional[_Iterable[_Union[_teaching_pb2.Lesson, _Mapping]]] = ..., verdicts_added: _Optional[_Iterable[_Union[_teaching_pb2.Verdict, _Mapping]]] = ..., verdicts_removed: _Optional[_Iterable[_Union[_teaching_pb2.Verdict, _Mapping]]] = ..., changes: _Optional[_Iterable[_Union[_teaching_pb2.Change, _Mapping]]] = ...) -> None: ...
+
+class RestoreRevisionRequest(_message.Message):
+    __slots__ = ("grammar", "revision", "request_id")
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    revision: int
+    request_id: str
+    def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class RestoreRevisionResponse(_message.Message):
+    __slots__ = ("update",)
+    UPDATE_FIELD_NUMBER: _ClassVar[int]
+    update: _teaching_pb2.Update
+    def __init__(self, update: _Optional[_Union[_teaching_pb2.Update, _Mapping]] = ...) -> None: ...
