@@ -1,0 +1,7 @@
+"""Text to tokens and back, in any script."""
+
+from arcspeak_server.text.habits import learn_spelling
+from arcspeak_server.text.spelling import Layout, Spelling
+from arcspeak_server.text.tokens import Token
+
+__all__ = ["Layout", "Spelling", "Token", "learn_spelling"]
