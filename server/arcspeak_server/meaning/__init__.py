@@ -2,6 +2,7 @@
 
 from arcspeak_server.meaning.checks import MAX_CHARACTERS, MAX_DEPTH, MAX_LINKS, MAX_NODES, make_meaning
 from arcspeak_server.meaning.graph import Meaning
+from arcspeak_server.meaning.ham import Ham, Origin, Proposition, from_ham, ham_links, read_ham, to_ham, write_ham
 from arcspeak_server.meaning.json_notation import (
     FIRST,
     LIST,
@@ -31,19 +32,27 @@ __all__ = [
     "REST",
     "Attribute",
     "Edge",
+    "Ham",
     "Link",
     "Meaning",
+    "Origin",
+    "Proposition",
     "Tree",
+    "from_ham",
     "from_json",
+    "ham_links",
     "is_json",
     "literal",
     "make_meaning",
+    "read_ham",
     "read_json",
     "read_meaning",
     "read_penman",
+    "to_ham",
     "to_json",
     "unfold",
     "value_of",
+    "write_ham",
     "write_json",
     "write_penman",
 ]

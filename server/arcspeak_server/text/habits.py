@@ -1,5 +1,6 @@
 """Learns a `Spelling` from sentences. Every choice is a vote, so their order does not matter."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,7 +8,7 @@ from dataclasses import replace
 from arcspeak_server.text.numerals import learn_numerals
 from arcspeak_server.text.spacing import learn_spacing
 from arcspeak_server.text.spelling import Spelling
-from arcspeak_server.text.tokens import FULL_STOPS, TERMINALS, composed, fold, is_word
+from arcspeak_server.text.tokens import FULL_STOPS, TERMINALS, composed, fold, is_word, token_pattern
 
 MOST_SPACED = 0.05
 """The share of sentences that may hold a space (in a name, say) in a language that is written without them."""
@@ -20,7 +21,8 @@ LEAST_DOTLESS = 0.05
 
 
 def learn_spelling(sentences: Iterable[str]) -> Spelling:
-    texts = sorted({composed(sentence).strip() for sentence in sentences} - {""})
+    written = {sentence.strip() for sentence in sentences} - {""}
+    texts = sorted(set(map(composed, written)))
     if not texts:
         return Spelling()
     unspaced = _is_unspaced(texts)
@@ -35,6 +37,7 @@ def learn_spelling(sentences: Iterable[str]) -> Spelling:
         dotted_words=_dotted_words(spelling, texts) if dotless_i and not unspaced else (),
         numerals=learn_numerals(texts),
         spacing=learn_spacing(texts, unspaced),
+        unnormalized=_unnormalized(written, unspaced),
     )
 
 
@@ -65,3 +68,13 @@ def _dotted_words(spelling: Spelling, texts: list[str]) -> tuple[str, ...]:
     keys = {key for text in texts for key in spelling.word_keys(text)}
     undotted = Counter(key.replace("i", "ı") for key in keys)
     return tuple(sorted(key for key in keys if "i" in key and undotted[key.replace("i", "ı")] == 1))
+
+
+def _unnormalized(texts: set[str], unspaced: bool) -> tuple[str, ...]:
+    if all(composed(text) == text for text in texts):
+        return ()
+    counts = Counter(token for text in texts for token in token_pattern(text, unspaced).findall(text))
+    commonest = {composed(token): token for token in sorted(counts, key=lambda token: (counts[token], token))}
+    return tuple(
+        sorted(token for key, token in commonest.items() if token not in (key, unicodedata.normalize("NFD", key)))
+    )

@@ -35,6 +35,8 @@ class Spelling:
     spacing: tuple[tuple[str, str, str], ...] = ()
     contractions: tuple[tuple[str, str], ...] = ()
     """Pairs such as `de le` and `du`. Grammars see the first, and people the second."""
+    unnormalized: tuple[str, ...] = ()
+    """Tokens that the lessons write in neither of Unicode's normal forms, as Hindi often is. They are written so."""
 
     def keys(self, sentence: str) -> list[str]:
         """The keys of `tokens(sentence)`."""
@@ -76,7 +78,7 @@ class Spelling:
 
     def layout(self, texts: Sequence[str]) -> Layout:
         """`join`, with the place of each text."""
-        layout = self._spaced(texts)
+        layout = self._spaced(list(map(self._as_taught, texts)) if self.unnormalized else texts)
         if self.contractions:
             tokens = self._tokens(layout.sentence)
             for first, last, text in reversed(list(_matches(tokens, self._contractions))):
@@ -104,6 +106,7 @@ class Spelling:
             "numerals": list(self.numerals),
             "spacing": [list(entry) for entry in self.spacing],
             "contractions": [list(pair) for pair in self.contractions],
+            "unnormalized": list(self.unnormalized),
         }
 
     @classmethod
@@ -118,16 +121,17 @@ class Spelling:
                 "numerals": ["" | "." | "," | "٫" as decimal, "" | "." | "," as thousands, str(zero)],
                 "spacing": list(spacing),
                 "contractions": list(contractions),
+                "unnormalized": list(unnormalized),
             } if (
                 (not stop or fold(stop) in FULL_STOPS)
                 and len(zero) == 1
                 and Numerals().read(zero) == "0"
-                and _are_texts(dotted, len(dotted))
+                and all(isinstance(text, str) for text in dotted + unnormalized)
                 and all(_are_texts(entry, 3) and entry[2] in GAPS for entry in spacing)
                 and all(_are_texts(pair, 2) and all(ends(text, False) for text in pair) for pair in contractions)
             ):
                 numerals = Numerals(decimal, thousands, zero)
-                tables = tuple(map(tuple, spacing)), tuple(map(tuple, contractions))
+                tables = tuple(map(tuple, spacing)), tuple(map(tuple, contractions)), tuple(unnormalized)
                 return cls(capital, stop, unspaced, dotless_i, tuple(dotted), numerals, *tables)
         raise InvalidInputError("the grammar's spelling is malformed")
 
@@ -142,6 +146,9 @@ class Spelling:
             return fold(token)
         key = fold(token.replace("I", "ı"))
         return self._dotted.get(key.replace("i", "ı"), key)
+
+    def _as_taught(self, text: str) -> str:
+        return token_pattern(text, self.unspaced).sub(lambda token: self._taught.get(token[0], token[0]), text)
 
     def _spaced(self, texts: Sequence[str]) -> Layout:
         pieces = []
@@ -175,6 +182,10 @@ class Spelling:
     @cached_property
     def _table(self) -> Table:
         return {(left, right): between for left, right, between in self.spacing}
+
+    @cached_property
+    def _taught(self) -> dict[str, str]:
+        return {composed(token): token for token in self.unnormalized}
 
     @cached_property
     def _dotted(self) -> dict[str, str]:
