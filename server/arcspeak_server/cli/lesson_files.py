@@ -73,7 +73,7 @@ def read_lessons(path: str | os.PathLike[str]) -> list[FileLesson]:
 def _records(text: str) -> _Records:
     start = text.lstrip()[:1]
     if "\0" in text:
-        raise _LineError(text.count("\n", 0, text.index("\0")) + 1, "this is not UTF-8 text; save the file as UTF-8")
+        raise _LineError(text.count("\n", 0, text.index("\0")) + 1, "a NUL character; save the file as UTF-8 text")
     if start in ("{", ""):
         return _json_lines(text)
     lines = io.StringIO(text).readlines()
@@ -86,6 +86,8 @@ def _records(text: str) -> _Records:
         return _graphs(lines)
     if start == "[":
         raise _LineError(1, "this is a JSON list; write one lesson a line, with no brackets or commas between them")
+    if any(line.startswith("{") for line in lines[:_LINES_ABOVE_HEADER]):
+        return _json_lines(text)
     raise _LineError(
         1, "expected JSON Lines, a table with columns headed sentence and meaning, or graphs under '# ::snt' lines"
     )

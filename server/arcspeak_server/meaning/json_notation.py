@@ -21,7 +21,7 @@ LIST = "[]"
 FIRST = "first"
 REST = "rest"
 
-_CELLS = ([], [FIRST], [FIRST, REST])
+_CELLS: tuple[list[str], ...] = ([], [FIRST], [FIRST, REST])
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
