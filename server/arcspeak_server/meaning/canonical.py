@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from arcspeak_server.errors import LimitError
 from arcspeak_server.meaning.parts import Graph
 
-MAX_EFFORT = 1_000_000
+MAX_EFFORT = 500_000
 """Nodes and edges looked at in ordering one meaning: about half a second, and only puzzle graphs come near it."""
 
 MAX_CHOICES = 50

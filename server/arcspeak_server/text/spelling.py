@@ -176,7 +176,9 @@ class Spelling:
             letter = token[0][0]
             if letter.isalnum():
                 capital = "İ" if self.dotless_i and letter == "i" else letter.title()
-                return _replaced(layout, token.start(), token.start() + 1, capital) if token[0].islower() else layout
+                if token[0].islower() and self.word_keys(capital) == self.word_keys(letter):
+                    return _replaced(layout, token.start(), token.start() + 1, capital)
+                break
         return layout
 
     @cached_property
