@@ -1,0 +1,296 @@
+"""The generator's tables: how a node with certain parts can be said, its children apart.
+
+A goal is a point in the saying of one node: a configuration, the calls that go on with the same node, and the parts
+still unsaid. Its plans are the best runs of the node's own words up to the next child, or to the end. Goals know a
+child only by its link, so they serve every meaning that has such a node.
+"""
+
+from collections.abc import Hashable, Iterator
+from heapq import heappop, heappush
+from itertools import count
+from typing import Any, NamedTuple
+
+from arcspeak_server.atn.configurations import ANY_GAPS, NO_NAMES, Configuration, Configurations, Return
+from arcspeak_server.atn.effort import Effort
+from arcspeak_server.atn.lexicon import Entry, Lexicon
+from arcspeak_server.atn.networks import Act, Kind, Word
+from arcspeak_server.atn.open_values import write_value
+from arcspeak_server.atn.states import NO_ARC, Need, Rule, State, States
+from arcspeak_server.meaning import Link
+from arcspeak_server.text import Spelling
+
+Part = tuple[Need, Any]
+"""With the concept, the literal, nothing for a child, or the routes that lead to a share's target."""
+
+Parts = tuple[Part, ...]
+Texts = tuple[str, ...]
+
+_LOOKED_AHEAD = 6
+"""With no more parts than this left, a plan is kept only if the node can be finished after it."""
+
+_POINTS_PER_BEAM = 16
+_POINT_STEPS = 8
+
+
+class Rest:
+    """The unsaid parts of a node."""
+
+    __slots__ = ("needs", "parts", "values", "without")
+
+    def __init__(self, parts: Parts, bits: dict[Need, int]) -> None:
+        self.parts = parts
+        self.values: dict[int, dict[Any, int]] = {}
+        """For each need, the values that it has, and where in `parts`."""
+        for index, (need, value) in enumerate(parts):
+            self.values.setdefault(bits.get(need, NO_ARC), {})[value] = index
+        self.needs = sum(self.values)
+        self.without: dict[int, Rest] = {}
+
+
+class Point(NamedTuple):
+    configuration: Configuration
+    callers: tuple[tuple[Return, int], ...]
+    """The calls of this node that are under way, each with the number of parts unsaid when it was made."""
+    rest: Rest
+    tests: int
+    """The lookaheads that the next token must pass."""
+
+
+Ending = tuple[Configuration, int]
+"""The exit of a node's call, and the lookaheads that it leaves open."""
+
+
+class Slot:
+    """A way to call for a child with some link, or, with none, for any descendant to be held."""
+
+    __slots__ = ("goals", "link", "start", "tests")
+
+    def __init__(self, link: Link | None, start: Configuration, tests: int) -> None:
+        self.link, self.start, self.tests = link, start, tests
+        self.goals: dict[Hashable, Goal] = {}
+        """Where a node starts, by its outline."""
+
+
+class Run(NamedTuple):
+    cost: int
+    texts: Texts
+    trail: Any
+    """A linked list, last first, of rules and words."""
+    names: bool
+    """Whether it gives the concept."""
+
+
+class Plan:
+    """A run, and then the end of the node, a gap, or a call for another node."""
+
+    __slots__ = ("cost", "ending", "link", "name", "names", "onward", "returns", "slot", "texts", "then", "trail")
+    link: Link
+    name: str
+    """Of a gap or a hold."""
+    then: Point
+    returns: Return
+
+    def __init__(self, run: Run) -> None:
+        self.cost, self.texts, self.trail, self.names = run
+        self.ending: Ending | None = None
+        self.slot: Slot | None = None
+        self.onward: dict[Ending | None, Goal | None] = {}
+        """The next goal, by how the call ended."""
+
+
+class Goal:
+    __slots__ = ("cut", "plans", "point")
+
+    def __init__(self, point: Point) -> None:
+        self.point = point
+        self.plans: list[Plan] | None = None
+        self.cut = False
+        """Whether the beam kept some way of saying it from being tried."""
+
+
+class Planner:
+    """Keeps up to `keep` runs between two points."""
+
+    def __init__(
+        self, states: States, lexicon: Lexicon, configurations: Configurations, spelling: Spelling, keep: int, beam: int
+    ) -> None:
+        self._bits, self._lexicon, self._all, self._spelling = states.needs, lexicon, configurations, spelling
+        self._keep, self.beam = keep, beam
+        self._rests: dict[Parts, Rest] = {}
+        self._goals: dict[Point, Goal] = {}
+        self._slots: dict[tuple[Link | None, Configuration, int], Slot] = {}
+        gaps = ANY_GAPS if any(rule.act is Act.HOLD for rule in states.rules) else NO_NAMES
+        self._any_ending = configurations.at(State(), named=True, gaps=gaps), 0
+        self.top = Slot(Link(""), configurations.start, 0)
+        self.fails_at_end = lexicon.fails("")
+        self.routes = {rule.arc.action.route for rule in states.rules if rule.act is Act.SHARE}
+
+    def start(self, slot: Slot, parts: Parts) -> Goal:
+        self._all.size += 1 + sum(len(value) for _, value in parts) // 100
+        return self._goal(Point(slot.start, (), self._rest(parts), slot.tests))
+
+    def onward(self, plan: Plan, ending: Ending | None) -> Goal | None:
+        """The goal after a plan's gap, or after its call has ended so."""
+        goal = None
+        if ending is None:
+            goal = self._goal(plan.then)
+        elif after := plan.returns[ending[0]]:
+            goal = self._goal(Point(after, plan.then.callers, plan.then.rest, ending[1]))
+        self._all.size += 1
+        plan.onward[ending] = goal
+        return goal
+
+    def plans(self, goal: Goal, effort: Effort, depth: int = 0) -> list[Plan]:
+        if goal.plans is None:
+            plans = []
+            ends, cut = self._search(goal.point, effort)
+            for (rule, point, call), runs in ends.items():
+                planned = [self._plan(run, rule, point, call) for run in sorted(runs, key=_order)[: self._keep]]
+                if rule.kind is not Kind.POP and len(point.rest.parts) <= _LOOKED_AHEAD:
+                    after = self.onward(planned[0], self._any_ending if call else None)
+                    if after is None or not (self.plans(after, effort) or after.cut):
+                        continue
+                plans += planned
+            self._all.size += 4 * len(plans)
+            goal.cut, goal.plans = cut, plans
+        return goal.plans
+
+    def _plan(self, run: Run, rule: Rule, point: Point, call: tuple[Configuration, Return] | None) -> Plan:
+        plan = Plan(run)
+        plan.then, plan.link, plan.name = point, rule.arc.action.link, rule.arc.action.value
+        if call:
+            key = plan.link if rule.act is Act.ATTACH else None, call[0], point.tests
+            plan.slot, plan.returns = self._slots.setdefault(key, Slot(*key)), call[1]
+        elif rule.kind is Kind.POP:
+            plan.ending = point.configuration, point.tests
+        return plan
+
+    def _goal(self, point: Point) -> Goal:
+        self._all.size += 2 * (point not in self._goals)
+        return self._goals.setdefault(point, Goal(point))
+
+    def _rest(self, parts: Parts) -> Rest:
+        if parts not in self._rests:
+            self._all.size += 3 + len(parts)
+            self._rests.setdefault(parts, Rest(parts, self._bits))
+        return self._rests[parts]
+
+    def _without(self, rest: Rest, index: int) -> Rest:
+        if index not in rest.without:
+            rest.without[index] = self._rest(rest.parts[:index] + rest.parts[index + 1 :])
+        return rest.without[index]
+
+    def _search(self, start: Point, effort: Effort) -> tuple[dict[tuple[Rule, Point, Any], list[Run]], bool]:
+        """Best first among the points with the most parts unsaid. Also says whether any had to be left out."""
+        ends: dict[tuple[Rule, Point, Any], list[Run]] = {}
+        seen: dict[Point, list[tuple[int, Texts]]] = {}
+        crowds: dict[int, int] = {}
+        cut = False
+        serial = count(1)
+        heap = [(0, 0, (), 0, start, Run(0, (), None, False))] if _may_finish(start) else []
+        while heap:
+            level, _, _, _, point, run = heappop(heap)
+            if point not in seen:
+                crowds[level] = crowds.get(level, 0) + 1
+                if crowds[level] > _POINTS_PER_BEAM * self.beam:
+                    cut = True
+                    continue
+            if not self._admits(seen.setdefault(point, []), run):
+                continue
+            effort.spend(_POINT_STEPS + len(point.configuration.state.rules) + len(point.rest.parts))
+            for rule, entry, after, call in self._arcs(point):
+                longer = _extended(run, rule, entry)
+                if call or rule.act is Act.GAP or not after.configuration.state.rules:
+                    ends.setdefault((rule, after, call), []).append(longer)
+                else:
+                    heappush(heap, (-len(after.rest.parts), longer.cost, longer.texts, next(serial), after, longer))
+        return ends, cut
+
+    def _admits(self, earlier: list[tuple[int, Texts]], run: Run) -> bool:
+        """A better run comes late only by a positive weight, and round a cycle such runs would never stop coming."""
+        better = [texts for cost, texts in earlier if (cost, texts) <= run[:2]]
+        if run.texts in better or len(set(better)) >= self._keep or len(earlier) > 2 * self._keep + 4:
+            return False
+        earlier.append(run[:2])
+        return True
+
+    def _arcs(self, point: Point) -> Iterator[tuple[Rule, Entry | None, Point, tuple[Configuration, Return] | None]]:
+        """Each arc that can be taken, with its word, the point after it, and any call for another node."""
+        before, callers, rest, tests = point
+        beyond = 0
+        for returns, _ in callers:
+            beyond |= returns.caller.state.meets
+        for rule in before.state.rules:
+            onward = rule.callee.meets if rule.callee and rule.act is Act.NONE else 0
+            if rule.need & ~rest.needs or rest.needs & ~(rule.need | rule.target.meets | onward | beyond):
+                continue
+            if rule.callee:
+                yield from self._push(point, rule)
+                continue
+            for entry, unsaid in self._choices(rule, rest):
+                if entry and entry.keys and tests and tests & self._lexicon.fails(entry.keys[0]):
+                    continue
+                after = self._all.after(before, rule, entry.word.registers if entry else ())
+                outer = callers
+                if after and rule.kind is Kind.POP and callers:
+                    after, outer = callers[-1][0][after], callers[:-1]
+                if after and (after.state.rules or (rule.kind is Kind.POP and not callers)):
+                    left = tests if entry is None else entry.tests | (0 if entry.keys else tests)
+                    yield rule, entry, Point(after, outer, unsaid, left), None
+
+    def _push(self, point: Point, rule: Rule) -> Iterator[tuple[Rule, None, Point, Any]]:
+        before, callers, rest, tests = point
+        call = self._all.call(before, rule)
+        if call is None or not call[0].state.rules:
+            return
+        if rule.act is Act.NONE:
+            caller = call[1], len(rest.parts)
+            if callers.count(caller) <= len(rest.parts):
+                yield rule, None, Point(call[0], (*callers, caller), rest, tests), None
+        elif rule.act is Act.ATTACH:
+            yield rule, None, Point(before, callers, self._without(rest, rest.values[rule.need][""]), tests), call
+        elif not any(rule.arc.action.value in it.caller.holds | it.caller.gaps for it, _ in callers):
+            yield rule, None, point, call
+
+    def _choices(self, rule: Rule, rest: Rest) -> Iterator[tuple[Entry | None, Rest]]:
+        """The words of an arc that is not a push, each with the parts that it leaves."""
+        if not rule.need:
+            if rule.kind is not Kind.WORD:
+                yield None, rest
+            elif rule.words:
+                yield from [(entry, rest) for entries in rule.words.spoken.values() for entry in entries]
+            return
+        action = rule.arc.action
+        for value, index in rest.values[rule.need].items():
+            if rule.kind is Kind.WORD:
+                yield from [(entry, self._without(rest, index)) for entry in self._words(rule, value)]
+            elif action.route in value if rule.act is Act.SHARE else rule.act is Act.GAP or value == action.value:
+                yield None, self._without(rest, index)
+
+    def _words(self, rule: Rule, value: str) -> list[Entry]:
+        if rule.words:
+            spoken = rule.words.spoken
+            return spoken.get(value, []) + (spoken.get("", []) if value == rule.arc.action.value else [])
+        opening = rule.arc.open_value
+        if opening and (text := write_value(opening, value, self._spelling)):
+            keys = self._spelling.word_keys(text)
+            return [Entry(Word(text, value, weight=opening.token_weight * len(keys)), keys)]
+        return []
+
+
+def _may_finish(point: Point) -> bool:
+    return not point.rest.needs & NO_ARC
+
+
+def _order(run: Run) -> tuple[int, Texts]:
+    return run.cost, run.texts
+
+
+def _extended(run: Run, rule: Rule, entry: Entry | None) -> Run:
+    """Each text costs a trifle, so that a tie goes to the shorter sentence and then to the first in the alphabet."""
+    cost, texts = run.cost + rule.cost, run.texts
+    if entry:
+        cost += rule.cost_of(entry)
+        if entry.keys:
+            cost, texts = cost + 1, (*texts, entry.word.text)
+    return Run(cost, texts, (run.trail, rule, entry), run.names or rule.act is Act.CONCEPT)

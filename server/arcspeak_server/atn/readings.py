@@ -1,0 +1,127 @@
+"""Builds the meaning of one derivation. The chart has already seen to it that concepts, holds and gaps add up."""
+
+from typing import Any, NamedTuple
+
+from arcspeak_server.atn.chart import Node, unpacked
+from arcspeak_server.atn.costs import cost_of
+from arcspeak_server.atn.moves import CALL, SKIP
+from arcspeak_server.atn.networks import Act, Action
+from arcspeak_server.atn.routes import Routes
+from arcspeak_server.atn.steps import Taken
+from arcspeak_server.meaning import OBJECT, Edge, Link, Meaning, unfold
+
+_CONCEPT, _ATTRIBUTE, _ATTACH, _HOLD = Act.CONCEPT, Act.ATTRIBUTE, Act.ATTACH, Act.HOLD
+
+_Frame = Any
+"""The callers of a call, as a linked list: where the nearest goes on, its node, its move, and the rest. None at the top."""
+
+
+class Reading(NamedTuple):
+    meaning: Meaning
+    cost: int
+    mention: tuple[int, ...]
+    taken: list[Taken]
+    """Filled on request."""
+
+
+class Ambiguous(Exception):  # noqa: N818
+    """The node holds more than one derivation."""
+
+
+def read(node: Node | None, explain: bool) -> Reading | None:
+    """None if the meaning is ill-formed. Edges lead backward, so this goes from the last word to the first."""
+    concepts = [""]
+    edges: list[Edge] = []
+    attributes: list[tuple[int, str, str]] = []
+    mention: list[int] = []
+    joins: list[tuple[int, Action, _Frame]] = []
+    holds: list[tuple[str, int, _Frame]] = []
+    taken: list[Taken] = []
+    frame: _Frame = None
+    here = cost = 0
+    while node or frame:
+        if node:
+            if len(node) > 1:
+                raise Ambiguous
+            before, move, below = node[0] if node[0][1] else unpacked(node[0])
+            if move.kind == CALL:
+                parent, node = here, below
+                if move.act is _ATTACH or move.act is _HOLD:
+                    here = len(concepts)
+                    concepts.append("")
+                    if move.act is _HOLD:
+                        holds.append((move.value, here, frame))
+                    else:
+                        role, inverse = move.link
+                        edges.append((here, role, parent) if inverse else (parent, role, here))
+                frame = before, parent, move, frame
+                continue
+            node = before
+            if move.kind != SKIP:
+                cost += below.cost + cost_of(move.biases.get(below.meaning, 0)) if move.biases else below.cost
+                if move.act is _CONCEPT:
+                    concepts[here] = below.meaning or move.value
+                    mention.append(here)
+                elif move.act is _ATTRIBUTE:
+                    attributes.append((here, move.link.role, below.meaning or move.value))
+                if explain:
+                    taken.append(Taken(move.rule, here, below.word, below.width))
+        else:
+            node, here, move, frame = frame
+            if explain:
+                taken.append(Taken(move.rule, here))
+        cost += move.cost
+        if move.trail:
+            if move.concept:
+                concepts[here] = move.concept
+                mention.append(here)
+            for role, value in reversed(move.attributes):
+                attributes.append((here, role, value))
+            for action in move.joins:
+                joins.append((here, action, frame))
+            if explain:
+                taken += [Taken(rule, here, word) for rule, word in reversed(move.trail)]
+    meaning: Meaning | None = Meaning(tuple(concepts), tuple(edges[::-1]), tuple(attributes[::-1]))
+    if meaning and joins:
+        meaning = _joined(meaning, joins, holds)
+    if meaning is None or (OBJECT in concepts and _repeats_a_key(meaning)):
+        return None
+    return Reading(meaning, cost, tuple(mention[::-1]), taken[::-1])
+
+
+def _edge(node: int, link: Link, other: int) -> Edge:
+    return (other, link.role, node) if link.inverse else (node, link.role, other)
+
+
+def _joined(
+    meaning: Meaning, joins: list[tuple[int, Action, _Frame]], holds: list[tuple[str, int, _Frame]]
+) -> Meaning | None:
+    """Add the edges of gaps, and then those of shares."""
+    held = {(name, id(frame)): node for name, node, frame in holds}
+    edges = list(meaning.edges)
+    shares = []
+    for node, action, frame in reversed(joins):
+        if action.act is Act.SHARE:
+            shares.append((node, action))
+            continue
+        while (action.value, id(frame)) not in held:
+            frame = frame[3]
+        edges.append(_edge(node, action.link, held[action.value, id(frame)]))
+    tree = unfold(Meaning(meaning.concepts, tuple(edges)))
+    if len(tree.order) < len(meaning.concepts):
+        return None
+    if shares:
+        routes = Routes(tree)
+        for node, action in sorted(shares, key=lambda share: routes.depths[share[0]]):
+            other = routes.follow(node, action.route)
+            if other is None:
+                return None
+            tree.shares[node].append((action.link, other))
+            edges.append(_edge(node, action.link, other))
+    return Meaning(meaning.concepts, tuple(edges), meaning.attributes)
+
+
+def _repeats_a_key(meaning: Meaning) -> bool:
+    parts = (*meaning.edges, *meaning.attributes)
+    keys = [(node, role) for node, role, _ in parts if meaning.concepts[node] == OBJECT]
+    return len(set(keys)) < len(keys)

@@ -1,0 +1,85 @@
+"""All that the engine keeps of an ATN between requests.
+
+Nothing here is an answer. What is filled lazily depends on the grammar alone, so threads that race to fill an entry do
+no harm, and when it has grown too large it is dropped whole, while the requests under way keep the old one.
+"""
+
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from arcspeak_server.atn.configurations import Configurations
+from arcspeak_server.atn.lexicon import Lexicon
+from arcspeak_server.atn.moves import Columns
+from arcspeak_server.atn.networks import Atn, Pair
+from arcspeak_server.atn.plans import Planner
+from arcspeak_server.atn.states import States
+from arcspeak_server.meaning import Meaning
+from arcspeak_server.text import Spelling
+
+MAX_SIZE = 300_000
+"""Objects of a few hundred bytes kept for one grammar. Fewer would mean working common paths out again."""
+
+
+class Pairs:
+    """Whole pairs, by either half."""
+
+    def __init__(self, pairs: tuple[Pair, ...], spelling: Spelling) -> None:
+        self._pairs, self._spelling = pairs, spelling
+        self._outlines = {tuple(sorted(pair.meaning.concepts)) for pair in pairs}
+
+    @cached_property
+    def _by_keys(self) -> dict[tuple[str, ...], list[Meaning]]:
+        found: dict[tuple[str, ...], list[Meaning]] = {}
+        for sentence, meaning in self._pairs:
+            found.setdefault(tuple(self._spelling.keys(sentence)), []).append(meaning)
+        return found
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return {key for keys in self._by_keys for key in keys}
+
+    @cached_property
+    def _by_meaning(self) -> dict[Meaning, list[str]]:
+        found: dict[Meaning, list[str]] = {}
+        for sentence, meaning in self._pairs:
+            found.setdefault(meaning, []).append(sentence)
+        return found
+
+    def meanings(self, keys: list[str]) -> list[Meaning]:
+        return self._by_keys.get(tuple(keys), []) if self._pairs else []
+
+    def sentences(self, meaning: Meaning) -> list[str]:
+        if self._pairs and tuple(sorted(meaning.concepts)) in self._outlines:
+            return self._by_meaning.get(meaning, [])
+        return []
+
+
+class Tables:
+    def __init__(self, lexicon: Lexicon, states: States, spelling: Spelling, rote: Pairs, refuted: Pairs) -> None:
+        self.lexicon, self.states, self.spelling, self.rote, self.refuted = lexicon, states, spelling, rote, refuted
+        self.configurations = Configurations(states)
+        self.columns = Columns(lexicon, self.configurations)
+        self._planners: dict[tuple[int, int], Planner] = {}
+
+    def planner(self, keep: int, beam: int) -> Planner:
+        if (keep, beam) not in self._planners:
+            planner = Planner(self.states, self.lexicon, self.configurations, self.spelling, keep, beam)
+            self._planners.setdefault((keep, beam), planner)
+        return self._planners[keep, beam]
+
+
+_tables: WeakKeyDictionary[Atn, Tables] = WeakKeyDictionary()
+
+
+def tables_of(atn: Atn) -> Tables:
+    tables = _tables.get(atn)
+    if tables is None:
+        spelling = atn.spelling
+        lexicon = Lexicon(atn.classes, spelling)
+        states = States(atn.start, atn.networks, lexicon)
+        tables = _tables[atn] = Tables(
+            lexicon, states, spelling, Pairs(atn.rote, spelling), Pairs(atn.refuted, spelling)
+        )
+    elif tables.configurations.size > MAX_SIZE:
+        tables = _tables[atn] = Tables(tables.lexicon, tables.states, tables.spelling, tables.rote, tables.refuted)
+    return tables

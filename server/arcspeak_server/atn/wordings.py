@@ -1,0 +1,240 @@
+"""The search for a whole meaning's best wordings: which child goes in which slot, and which descendant is held.
+
+Each node is searched once for each slot that calls for it, and gives its best wordings for each way of ending. The
+search is exact but for a node with many children, where a beam keeps it about linear.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any
+
+from arcspeak_server.atn.costs import cost_of
+from arcspeak_server.atn.effort import Effort
+from arcspeak_server.atn.networks import Act
+from arcspeak_server.atn.plans import Ending, Goal, Parts, Plan, Planner, Slot, Texts
+from arcspeak_server.atn.routes import Routes
+from arcspeak_server.atn.states import CONCEPT
+from arcspeak_server.meaning import Link, Meaning, Tree
+
+Wording = tuple[int, Texts, tuple[int, ...], Any]
+"""Its cost, its texts, the nodes that it names, and how it was made: the wording before, a plan, a child, the child's."""
+
+Displaced = frozenset[tuple[str, int]]
+"""The holds that lack their gaps and the gaps that lack their holds, each with its node."""
+
+Option = tuple[Ending, Displaced, int, list[Wording]]
+"""A way to fill a slot: how the call ends, the node that it says, and the best wordings."""
+
+_Frontier = dict[tuple[Goal, int, Displaced], list[Wording]]
+"""The number has a bit for each child that is unsaid."""
+
+FEW_CHILDREN = 4
+"""Every order is tried of up to so many children in one role. Each more would double the work."""
+
+ROLES_SWAPPED = cost_of(-1e6)
+"""The cost of saying two children against the order of mention: more than any weight."""
+LIKES_SWAPPED = cost_of(-5.0)
+"""The same for two in one role, such as adjectives, where an order that the language all but forbids is worse."""
+
+_BLANK: list[Wording] = [(0, (), (), None)]
+_SETTLED: Displaced = frozenset()
+_MOVE_STEPS = 3
+
+
+class Search:
+    def __init__(
+        self, planner: Planner, meaning: Meaning, tree: Tree, mention: Sequence[int], keep: int, effort: Effort
+    ) -> None:
+        self._planner, self._concepts, self._tree, self._keep, self._effort = (
+            planner,
+            meaning.concepts,
+            tree,
+            keep,
+            effort,
+        )
+        self._ranks = _first_mentions(tree, mention) if mention else None
+        self._routes = Routes(tree) if len(meaning.edges) >= len(meaning.concepts) else None
+        self.options: dict[tuple[int, Slot], list[Option]] = {}
+        self.cut = False
+        """Whether a wider beam would have tried more."""
+
+    def run(self) -> list[Wording]:
+        top = self._planner.top
+        stack = [self._fill(-1, top)]
+        while stack:
+            if wanted := next(stack[-1], None):
+                stack.append(self._fill(*wanted))
+            else:
+                stack.pop()
+        found = []
+        for (_, tests), displaced, _, wordings in self.options[-1, top]:
+            if not displaced and not tests & self._planner.fails_at_end:
+                found += wordings
+        return self._best(found) if len(found) > 1 else found
+
+    def fillers(self, parent: int, slot: Slot) -> list[int]:
+        if parent < 0:
+            return [0]
+        children = self._tree.children
+        if slot.link:
+            return [child for link, child in children[parent] if link == slot.link]
+        below = [parent]
+        for node in below:
+            below += [child for _, child in children[node]]
+        return below[1:]
+
+    def parts(self, node: int) -> Parts:
+        tree = self._tree
+        return (
+            (CONCEPT, self._concepts[node]),
+            *[((Act.ATTRIBUTE, Link(role)), value) for role, value in sorted(tree.attributes[node])],
+            *[((Act.ATTACH, link), "") for link, _ in sorted(tree.children[node])],
+            *[((Act.SHARE, link), routes) for link, routes in self._shares(node)],
+        )
+
+    def _shares(self, node: int) -> list[tuple[Link, tuple[tuple[Link, ...], ...]]]:
+        routes, known = self._routes, self._planner.routes
+        return sorted(
+            (link, tuple(sorted(route for route in known if routes and routes.follow(node, route) == other)))
+            for link, other in self._tree.shares[node]
+        )
+
+    def _start(self, node: int, slot: Slot) -> Goal:
+        tree = self._tree
+        outline: Hashable = (self._concepts[node], *tree.attributes[node], *[it for it, _ in tree.children[node]])
+        if tree.shares[node]:
+            outline = (outline, *self._shares(node))
+        goal = slot.goals.get(outline)
+        if goal is None:
+            goal = slot.goals[outline] = self._planner.start(slot, self.parts(node))
+        return goal
+
+    def _fill(self, parent: int, slot: Slot) -> Iterator[tuple[int, Slot]]:
+        """Find the slot's options, yielding each slot below whose options are needed first."""
+        planner, effort, known = self._planner, self._effort, self.options
+        options: list[Option] = []
+        for node in self.fillers(parent, slot):
+            children = self._tree.children[node]
+            unsaid = sum([1 << child for _, child in children])
+            frontier: _Frontier = {(self._start(node, slot), unsaid, _SETTLED): _BLANK}
+            ends: dict[tuple[Ending, Displaced], list[Wording]] = {}
+            while frontier:
+                following: _Frontier = {}
+                steps = 0
+                for (goal, unsaid, displaced), wordings in frontier.items():
+                    plans = goal.plans or planner.plans(goal, effort)
+                    self.cut |= goal.cut
+                    if len(wordings) > 1:
+                        wordings = self._best(wordings)
+                    for plan in plans:
+                        if plan.ending:
+                            found = ends.setdefault((plan.ending, displaced), [])
+                            self._join(found, wordings, plan, node, -1, _BLANK, 0)
+                            continue
+                        if plan.slot is None:
+                            fillers: Sequence[Any] = self._gaps(node, plan)
+                        else:
+                            if (node, plan.slot) not in known:
+                                yield node, plan.slot
+                            fillers = known[node, plan.slot]
+                        holding = plan.slot and not plan.slot.link
+                        if len(children) > FEW_CHILDREN and plan.slot and not holding:
+                            fillers = self._foremost(fillers, unsaid)
+                        steps += len(fillers)
+                        for ending, more, child, below in fillers:
+                            left, cost = unsaid, 0
+                            if holding:
+                                more = more ^ {(plan.name, child)}
+                            elif unsaid >> child & 1:
+                                left ^= 1 << child
+                                cost = self._swaps(node, child, plan.link, left) if self._ranks and left else 0
+                            else:
+                                continue
+                            after = plan.onward.get(ending) or planner.onward(plan, ending)
+                            both = displaced ^ more if more else displaced
+                            if after and not (more and len(dict(both)) < len(both)):
+                                found = following.setdefault((after, left, both), [])
+                                self._join(found, wordings, plan, node, child, below, cost)
+                effort.spend(_MOVE_STEPS * (steps + 1))
+                frontier = self._narrowed(following) if len(following) > planner.beam else following
+            for (ending, displaced), wordings in ends.items():
+                options.append((ending, displaced, node, self._best(wordings) if len(wordings) > 1 else wordings))
+        if len(options) > FEW_CHILDREN:
+            options.sort(key=lambda option: (self._ranks[option[2]] if self._ranks else 0, option[3][0][1]))
+        known[parent, slot] = options
+
+    def _join(
+        self,
+        found: list[Wording],
+        left: list[Wording],
+        plan: Plan,
+        node: int,
+        child: int,
+        right: list[Wording],
+        more: int,
+    ) -> None:
+        room = self._keep
+        for rank, one in enumerate(left, 1):
+            cost, texts = one[0] + plan.cost + more, one[1] + plan.texts
+            named = (*one[2], node) if plan.names else one[2]
+            for other in right[: room // rank]:
+                found.append((cost + other[0], texts + other[1], named + other[2], (one, plan, child, other)))
+        if room > 1:
+            self._effort.spend(len(left) + len(right))
+
+    def _best(self, wordings: list[Wording]) -> list[Wording]:
+        if self._keep == 1:
+            return [min(wordings, key=_order)]
+        distinct: dict[Texts, Wording] = {}
+        for wording in sorted(wordings, key=_order):
+            if len(distinct) < self._keep:
+                distinct.setdefault(wording[1], wording)
+        return list(distinct.values())
+
+    def _gaps(self, node: int, plan: Plan) -> list[tuple[None, Displaced, int, list[Wording]]]:
+        children = [child for link, child in self._tree.children[node] if link == plan.link]
+        return [(None, frozenset([(plan.name, child)]), child, _BLANK) for child in children]
+
+    def _foremost(self, options: Sequence[Option], unsaid: int) -> list[Option]:
+        """Of many children that fill a slot and end alike, only the first few are tried."""
+        options = [option for option in options if unsaid >> option[2] & 1]
+        if len(options) <= FEW_CHILDREN and self._keep > 1:
+            return options
+        breadth = max(self._planner.beam // NARROWEST_BEAM, 2 * (self._keep > 1))
+        alike: dict[tuple[Ending, Displaced], list[Option]] = {}
+        for option in options:
+            alike.setdefault(option[:2], []).append(option)
+        self.cut |= any(len(group) > breadth for group in alike.values())
+        return [option for group in alike.values() for option in group[:breadth]]
+
+    def _narrowed(self, frontier: _Frontier) -> _Frontier:
+        self.cut = True
+        ranked = sorted(frontier.items(), key=lambda entry: min(map(_order, entry[1])))
+        return dict(ranked[: self._planner.beam])
+
+    def _swaps(self, node: int, child: int, link: Link, unsaid: int) -> int:
+        """The cost of saying this child ahead of the siblings that were mentioned before it."""
+        ranks = self._ranks
+        assert ranks
+        return sum(
+            LIKES_SWAPPED if other == link else ROLES_SWAPPED
+            for other, sibling in self._tree.children[node]
+            if unsaid >> sibling & 1 and ranks[sibling] < ranks[child] < len(ranks)
+        )
+
+
+NARROWEST_BEAM = 48
+
+
+def _order(wording: Wording) -> tuple[int, Texts]:
+    return wording[0], wording[1]
+
+
+def _first_mentions(tree: Tree, mention: Sequence[int]) -> list[int]:
+    """For each node, how early anything at or below it is mentioned; the number of nodes if nothing is."""
+    size = len(tree.parent)
+    ranks = [size] * size
+    for rank, node in enumerate(dict.fromkeys(node for node in mention if 0 <= node < size)):
+        ranks[node] = rank
+    for node in reversed(tree.order[1:]):
+        ranks[tree.parent[node]] = min(ranks[tree.parent[node]], ranks[node])
+    return ranks
