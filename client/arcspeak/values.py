@@ -34,8 +34,19 @@ class Graph:
 
 
 @dataclass(frozen=True)
+class Proposition:
+    name: str = ""
+    origin: str = ""
+    subject: str = ""
+    word: str = ""
+    object: str = ""
+
+
+@dataclass(frozen=True)
 class Ham:
     text: str = ""
+    propositions: tuple[Proposition, ...] = ()
+    main: str = ""
 
 
 @dataclass(frozen=True)

@@ -24,15 +24,15 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x61rcspeak/v1/meaning.proto\x12\x0b\x61rcspeak.v1\"\x86\x01\n\x07Meaning\x12\x0e\n\x06penman\x18\x01 \x01(\t\x12\x0c\n\x04json\x18\x02 \x01(\t\x12!\n\x05graph\x18\x03 \x01(\x0b\x32\x12.arcspeak.v1.Graph\x12\x1d\n\x03ham\x18\x04 \x01(\x0b\x32\x10.arcspeak.v1.Ham\x12\x1b\n\x02\x63\x64\x18\x05 \x01(\x0b\x32\x0f.arcspeak.v1.Cd\"g\n\x05Graph\x12\x10\n\x08\x63oncepts\x18\x01 \x03(\t\x12 \n\x05\x65\x64ges\x18\x02 \x03(\x0b\x32\x11.arcspeak.v1.Edge\x12*\n\nattributes\x18\x03 \x03(\x0b\x32\x16.arcspeak.v1.Attribute\"4\n\x04\x45\x64ge\x12\x0e\n\x06source\x18\x01 \x01(\r\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\r\"8\n\tAttribute\x12\x0c\n\x04node\x18\x01 \x01(\r\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0f\n\x07literal\x18\x03 \x01(\t\"\x13\n\x03Ham\x12\x0c\n\x04text\x18\x01 \x01(\t\"\x12\n\x02\x43\x64\x12\x0c\n\x04text\x18\x01 \x01(\t*\x83\x01\n\x08Notation\x12\x18\n\x14NOTATION_UNSPECIFIED\x10\x00\x12\x13\n\x0fNOTATION_PENMAN\x10\x01\x12\x11\n\rNOTATION_JSON\x10\x02\x12\x12\n\x0eNOTATION_GRAPH\x10\x03\x12\x10\n\x0cNOTATION_HAM\x10\x04\x12\x0f\n\x0bNOTATION_CD\x10\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x61rcspeak/v1/meaning.proto\x12\x0b\x61rcspeak.v1\"\x86\x01\n\x07Meaning\x12\x0e\n\x06penman\x18\x01 \x01(\t\x12\x0c\n\x04json\x18\x02 \x01(\t\x12!\n\x05graph\x18\x03 \x01(\x0b\x32\x12.arcspeak.v1.Graph\x12\x1d\n\x03ham\x18\x04 \x01(\x0b\x32\x10.arcspeak.v1.Ham\x12\x1b\n\x02\x63\x64\x18\x05 \x01(\x0b\x32\x0f.arcspeak.v1.Cd\"g\n\x05Graph\x12\x10\n\x08\x63oncepts\x18\x01 \x03(\t\x12 \n\x05\x65\x64ges\x18\x02 \x03(\x0b\x32\x11.arcspeak.v1.Edge\x12*\n\nattributes\x18\x03 \x03(\x0b\x32\x16.arcspeak.v1.Attribute\"4\n\x04\x45\x64ge\x12\x0e\n\x06source\x18\x01 \x01(\r\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\r\"8\n\tAttribute\x12\x0c\n\x04node\x18\x01 \x01(\r\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0f\n\x07literal\x18\x03 \x01(\t\"Q\n\x03Ham\x12\x0c\n\x04text\x18\x01 \x01(\t\x12.\n\x0cpropositions\x18\x02 \x03(\x0b\x32\x18.arcspeak.v1.Proposition\x12\x0c\n\x04main\x18\x03 \x01(\t\"Z\n\x0bProposition\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06origin\x18\x02 \x01(\t\x12\x0f\n\x07subject\x18\x03 \x01(\t\x12\x0c\n\x04word\x18\x04 \x01(\t\x12\x0e\n\x06object\x18\x05 \x01(\t\"\x12\n\x02\x43\x64\x12\x0c\n\x04text\x18\x01 \x01(\t*\x83\x01\n\x08Notation\x12\x18\n\x14NOTATION_UNSPECIFIED\x10\x00\x12\x13\n\x0fNOTATION_PENMAN\x10\x01\x12\x11\n\rNOTATION_JSON\x10\x02\x12\x12\n\x0eNOTATION_GRAPH\x10\x03\x12\x10\n\x0cNOTATION_HAM\x10\x04\x12\x0f\n\x0bNOTATION_CD\x10\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'arcspeak.v1.meaning_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_NOTATION']._serialized_start=438
-  _globals['_NOTATION']._serialized_end=569
+  _globals['_NOTATION']._serialized_start=592
+  _globals['_NOTATION']._serialized_end=723
   _globals['_MEANING']._serialized_start=43
   _globals['_MEANING']._serialized_end=177
   _globals['_GRAPH']._serialized_start=179
@@ -42,7 +42,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ATTRIBUTE']._serialized_start=338
   _globals['_ATTRIBUTE']._serialized_end=394
   _globals['_HAM']._serialized_start=396
-  _globals['_HAM']._serialized_end=415
-  _globals['_CD']._serialized_start=417
-  _globals['_CD']._serialized_end=435
+  _globals['_HAM']._serialized_end=477
+  _globals['_PROPOSITION']._serialized_start=479
+  _globals['_PROPOSITION']._serialized_end=569
+  _globals['_CD']._serialized_start=571
+  _globals['_CD']._serialized_end=589
 # @@protoc_insertion_point(module_scope)

@@ -67,10 +67,28 @@ class Attribute(_message.Message):
     def __init__(self, node: _Optional[int] = ..., role: _Optional[str] = ..., literal: _Optional[str] = ...) -> None: ...
 
 class Ham(_message.Message):
-    __slots__ = ("text",)
+    __slots__ = ("text", "propositions", "main")
     TEXT_FIELD_NUMBER: _ClassVar[int]
+    PROPOSITIONS_FIELD_NUMBER: _ClassVar[int]
+    MAIN_FIELD_NUMBER: _ClassVar[int]
     text: str
-    def __init__(self, text: _Optional[str] = ...) -> None: ...
+    propositions: _containers.RepeatedCompositeFieldContainer[Proposition]
+    main: str
+    def __init__(self, text: _Optional[str] = ..., propositions: _Optional[_Iterable[_Union[Proposition, _Mapping]]] = ..., main: _Optional[str] = ...) -> None: ...
+
+class Proposition(_message.Message):
+    __slots__ = ("name", "origin", "subject", "word", "object")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    WORD_FIELD_NUMBER: _ClassVar[int]
+    OBJECT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    origin: str
+    subject: str
+    word: str
+    object: str
+    def __init__(self, name: _Optional[str] = ..., origin: _Optional[str] = ..., subject: _Optional[str] = ..., word: _Optional[str] = ..., object: _Optional[str] = ...) -> None: ...
 
 class Cd(_message.Message):
     __slots__ = ("text",)
