@@ -1,0 +1,21 @@
+"""The default learner, which needs only sentences and their meanings. `induction` lists its stages."""
+
+from arcspeak_server.atn.networks import Atn
+from arcspeak_server.learners.corpus.changes import changes
+from arcspeak_server.learners.corpus.induction import induce
+from arcspeak_server.learners.corpus.one_more import extend
+from arcspeak_server.learners.protocol import Change, Course, Learned, Progress, no_progress
+
+__all__ = ["learn"]
+
+LARGE = 500
+"""From so many lessons on, a single further one extends the grammar. Below, relearning it all is quick enough."""
+
+
+def learn(course: Course, *, known: int = 0, previous: Atn | None = None, progress: Progress = no_progress) -> Learned:
+    if previous and LARGE <= known == len(course.lessons) - 1:
+        atn = extend(previous, course.lessons[-1])
+        advice = Change("quick", "the lesson was added without relearning; generalize to learn all that it implies")
+        return Learned(atn, (*changes(previous, atn), advice) if atn is not previous else ())
+    atn = induce(course.lessons, progress)
+    return Learned(atn, tuple(changes(previous, atn)))

@@ -1,0 +1,53 @@
+"""Guesses a word's form in a cell of its paradigm from the words that have been seen in that cell and another."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from os.path import commonprefix
+
+Paradigms = Mapping[str, Mapping[Hashable, str]]
+"""For each concept, its form in each cell where it has been seen."""
+
+RHYME = 3.0
+LONGEST_RHYME = 4
+"""Each letter of a common ending, up to so many, makes a model count so many times more."""
+
+
+def guess(concept: str, cell: Hashable, paradigms: Paradigms) -> dict[str, float]:
+    """Forms, each with the share of the evidence that is for it."""
+    votes: dict[str, float] = defaultdict(float)
+    for source, form in paradigms[concept].items():
+        shares: dict[str, float] = defaultdict(float)
+        total, models = 0.0, 0
+        for forms in paradigms.values():
+            if source in forms and cell in forms:
+                rhyme = len(commonprefix([form[::-1], forms[source][::-1]]))
+                weight = RHYME ** min(rhyme, LONGEST_RHYME)
+                total, models = total + weight, models + 1
+                if (changed := _changed(form, forms[source], forms[cell])) is not None:
+                    shares[changed] += weight
+        # A pair of cells that many words relate in one way is trusted far more than one that they relate in several.
+        for changed, weight in shares.items():
+            votes[changed] += (weight / (total + 1) * models / (models + 0.5)) ** 3
+    total = sum(votes.values())
+    return {form: vote / total for form, vote in votes.items()}
+
+
+def _changed(form: str, before: str, after: str) -> str | None:
+    """The form, changed at its ends as `before` is to become `after`; None if it lacks what must be taken away."""
+    stem = _stem(before, after)
+    if not stem:
+        return None
+    old_start, _, old_end = before.partition(stem)
+    new_start, _, new_end = after.partition(stem)
+    if form.startswith(old_start) and form.endswith(old_end) and len(form) > len(old_start) + len(old_end):
+        return new_start + form[len(old_start) : len(form) - len(old_end)] + new_end
+    return None
+
+
+def _stem(one: str, other: str) -> str:
+    """The longest run that both have."""
+    for size in range(min(len(one), len(other)), 0, -1):
+        for start in range(len(one) - size + 1):
+            if one[start : start + size] in other:
+                return one[start : start + size]
+    return ""

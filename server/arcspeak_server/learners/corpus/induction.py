@@ -1,0 +1,51 @@
+"""The learner's stages, in order, from a set of lessons to an ATN."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from arcspeak_server.atn.networks import Atn
+from arcspeak_server.learners.corpus.anchoring import anchor, unworded
+from arcspeak_server.learners.corpus.chunks import join_chunks
+from arcspeak_server.learners.corpus.copies import find_copies
+from arcspeak_server.learners.corpus.coverage import uncovered
+from arcspeak_server.learners.corpus.examples import Example, prepare
+from arcspeak_server.learners.corpus.groups import assign_groups, governing_roles
+from arcspeak_server.learners.corpus.model import fit
+from arcspeak_server.learners.corpus.oddities import badly_anchored, exceptions
+from arcspeak_server.learners.corpus.vocabulary import distribute, split_vocabulary
+from arcspeak_server.learners.corpus.widening import widen
+from arcspeak_server.learners.corpus.writing import Writer
+from arcspeak_server.learners.protocol import Lesson, Progress
+from arcspeak_server.meaning import LIST, OBJECT
+from arcspeak_server.text import Spelling, learn_spelling
+
+MOST_NODES = 100
+MOST_WORDS = 300
+"""A larger lesson is learned by rote: aligning it would take long, and teach nothing that short ones do not."""
+
+
+def induce(lessons: Sequence[Lesson], progress: Progress) -> Atn:
+    spelling = learn_spelling(lesson.sentence for lesson in lessons)
+    examples = prepare(lessons, spelling)
+    usable = [it for it in examples if 0 < len(it.words) <= MOST_WORDS and len(it.meaning.concepts) <= MOST_NODES]
+    governing = governing_roles(usable)
+    sentences, given = split_vocabulary(usable, governing)
+    _align(sentences, governing, spelling, progress)
+    odd = badly_anchored(sentences)
+    model = fit([example for example in sentences if example not in odd], given, spelling, progress)
+    if more := exceptions(model):
+        odd |= more
+        model = fit([example for example in sentences if example not in odd], given, spelling, progress)
+    atn = Writer(model, distribute(given, model.wordings), spelling).write()
+    return replace(atn, rote=uncovered(atn, examples, progress))
+
+
+def _align(examples: Sequence[Example], governing: frozenset[str], spelling: Spelling, progress: Progress) -> None:
+    assign_groups(examples, governing)
+    skipped = unworded(examples, governing, frozenset([OBJECT, LIST]))
+    copies = find_copies(examples, spelling, governing)
+    copied = frozenset(part for found in copies for part in found)
+    if join_chunks(examples, skipped | copied, copies):
+        copies = find_copies(examples, spelling, governing)
+    anchor(examples, copies, skipped, progress)
+    widen(examples, frozenset(part.role for part in copied))

@@ -1,0 +1,81 @@
+"""All that is generalized from the bracketed lessons, before it is written as networks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from arcspeak_server.atn.networks import Act
+from arcspeak_server.learners.corpus.choices import Forest, leaves, splits
+from arcspeak_server.learners.corpus.examples import Example, Part
+from arcspeak_server.learners.corpus.features import CONCEPT, TAIL, About, Feature, Observer
+from arcspeak_server.learners.corpus.function_words import place_function_words
+from arcspeak_server.learners.corpus.gaps import find_gaps
+from arcspeak_server.learners.corpus.paths import Automaton, merge_paths
+from arcspeak_server.learners.corpus.phrases import Is, Phrase, bracket
+from arcspeak_server.learners.corpus.registers import RegisterPlan
+from arcspeak_server.learners.corpus.slots import Slots
+from arcspeak_server.learners.corpus.surfaces import Surfaces
+from arcspeak_server.learners.corpus.word_classes import tied_tails
+from arcspeak_server.learners.corpus.wording import Wordings, fit_wordings
+from arcspeak_server.learners.protocol import Progress
+from arcspeak_server.text import Spelling
+
+
+@dataclass
+class Model:
+    phrases: list[Phrase]
+    slots: Slots
+    surfaces: Surfaces
+    observer: Observer
+    wordings: Wordings
+
+    def automata(self) -> dict[tuple[str, str], Automaton]:
+        """By class and style."""
+        kinds: dict[tuple[str, str], list[Phrase]] = defaultdict(list)
+        for phrase in self.phrases:
+            kinds[phrase.use[:2]].append(phrase)
+        return {kind: merge_paths(phrases, self.wordings) for kind, phrases in kinds.items()}
+
+    def gaps(self) -> dict[tuple[str, Act], Counter[tuple[str, bool]]]:
+        """For each class and kind of gap, the roles seen missing, each with whether it came first."""
+        gaps: dict[tuple[str, Act], Counter[tuple[str, bool]]] = defaultdict(Counter)
+        for phrase in self.phrases:
+            for index, item in enumerate(phrase.items if phrase.use.gap else ()):
+                if item.label.kind is Is.CHILD and not item.child and phrase.use.gap:
+                    gaps[phrase.use.group, phrase.use.gap.act][item.label.link.role, index == 0] += 1
+        return gaps
+
+    def questions(self) -> RegisterPlan:
+        """A plan with every question that a register must answer."""
+        plan = RegisterPlan(self.observer)
+        for choice in [*self.wordings.strings.values(), *self.wordings.forms.values()]:
+            groups = dict.fromkeys(case.phrase.use.group for leaf in leaves(choice) for case in leaf.cases)
+            for split in splits(choice):
+                if split.feature.trait.about not in (About.LOCAL, About.NEXT):
+                    plan.ask(groups, split.feature, split.listed)
+                if split.feature.trait.concept:
+                    plan.ask((), Feature((), CONCEPT), frozenset([split.feature.trait.concept]))
+        for place, choice in self.wordings.strings.items():
+            for tails in {tails for leaf in leaves(choice) for tails in tied_tails(leaf).values()}:
+                plan.ask([place.group], Feature((), TAIL), tails)
+        for slot, (concepts, _) in self.slots.limits.items():
+            plan.ask([use.group for use in self.slots.fillers(*slot)], Feature((), CONCEPT), concepts)
+        return plan
+
+
+def fit(examples: Sequence[Example], given: dict[Part, list[str]], spelling: Spelling, progress: Progress) -> Model:
+    roots = [root for example in examples if (root := bracket(example))]
+    place_function_words(roots, progress)
+    find_gaps(roots)
+    phrases = [phrase for root in roots for phrase in root.walk()]
+    slots, surfaces = Slots(phrases), Surfaces(phrases, spelling)
+    capitalized = {part.value: texts[0][0].isupper() for part, texts in given.items() if part.role is None}
+    heads = {
+        phrase.concept: tuple(phrase.example.words[item.start : item.end])
+        for phrase in phrases
+        for item in phrase.items
+        if item.label.kind is Is.HEAD
+    }
+    capitalized |= {concept: surfaces.text(concept, words)[0].isupper() for concept, words in heads.items()}
+    observer = Observer(slots)
+    return Model(phrases, slots, surfaces, observer, fit_wordings(phrases, Forest(observer, capitalized), progress))

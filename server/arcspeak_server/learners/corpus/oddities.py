@@ -1,0 +1,71 @@
+"""Finds the lessons that alone go against a well-attested rule. They are learned by rote, and generalize to nothing."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import combinations
+
+from arcspeak_server.learners.corpus.choices import leaves
+from arcspeak_server.learners.corpus.examples import Example
+from arcspeak_server.learners.corpus.model import Model
+from arcspeak_server.learners.corpus.phrases import Is, Phrase
+from arcspeak_server.learners.corpus.wording import outcomes_by_key
+
+RULE = 6
+"""Cases that make a rule which one lesson cannot overturn. Fewer would discard more that is merely rare."""
+
+NOISE = 0.01
+"""Beside a rule with hundreds of cases, this share of exceptions is as odd as one."""
+
+
+def _is_odd(count: int, usual: int) -> bool:
+    return usual >= RULE and count <= max(1, NOISE * usual)
+
+
+def badly_anchored(examples: Sequence[Example]) -> set[Example]:
+    """Lessons that lack the word for something always said, or have a content word that stands for nothing."""
+    uses: Counter[tuple[Hashable, bool]] = Counter()
+    misses: list[tuple[Example, Hashable]] = []
+    for example in examples:
+        taken = {position for span in example.anchors.values() for position in range(*span)}
+        found: list[tuple[Hashable, bool]] = [(word, at in taken) for at, word in enumerate(example.words)]
+        for node, part in example.places():
+            voiced = (node, part) in example.anchors
+            found += [(part, voiced), ((example.groups[node], part.role), voiced)]
+        uses.update(found)
+        misses += [(example, thing) for thing, anchored in found if not anchored]
+    return {example for example, thing in misses if _is_odd(uses[thing, False], uses[thing, True])}
+
+
+def exceptions(model: Model) -> set[Example]:
+    return {phrase.example for phrase in (*_odd_orders(model.phrases), *_odd_words(model))}
+
+
+def _odd_orders(phrases: Sequence[Phrase]) -> Iterator[Phrase]:
+    orders: dict[tuple[Hashable, Hashable, Hashable], list[Phrase]] = {}
+    for phrase in phrases:
+        names = [
+            (item.label.kind, item.label.link, item.child.concept if item.child and item.label.link.inverse else "")
+            for item in phrase.items
+        ]
+        for first, second in set(combinations(names, 2)):
+            orders.setdefault((phrase.use[:2], first, second), []).append(phrase)
+    for (use, one, other), found in orders.items():
+        if len(found) == 1 and len(orders.get((use, other, one), ())) >= 2 * RULE:
+            yield from found
+    holders = [phrase for phrase in phrases if any(item.label.kind is Is.HOLD for item in phrase.items)]
+    if len(holders) == 1 and len(phrases) > RULE * RULE:
+        yield from holders
+
+
+def _odd_words(model: Model) -> Iterator[Phrase]:
+    """A form in the wrong place is odd. A new word for a known concept is a synonym, and is kept."""
+    for choice in [*model.wordings.strings.values(), *model.wordings.forms.values()]:
+        everywhere = outcomes_by_key([case for leaf in leaves(choice) for case in leaf.cases])
+        for leaf in leaves(choice):
+            here = outcomes_by_key(leaf.cases)
+            for case in leaf.cases:
+                counts = here[case.key]
+                if 1 < len(counts) <= 3 and counts[case.outcome] == 1:
+                    usual, known = max(counts.values()), everywhere[case.key][case.outcome] > 1
+                    if usual >= (RULE // 2 if known else RULE) and (known or not case.key):
+                        yield case.phrase
