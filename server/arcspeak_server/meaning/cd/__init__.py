@@ -1,0 +1,40 @@
+"""Conceptual Dependency: events in Schank's primitives, and the dictionary that relates them to words and meanings."""
+
+from arcspeak_server.meaning.cd.claims import STATE, role_of
+from arcspeak_server.meaning.cd.descriptions import Description, describe, equivalents
+from arcspeak_server.meaning.cd.dictionary import NOUNS, Category, Definition, Dictionary
+from arcspeak_server.meaning.cd.dictionary_reader import is_dictionary, read_dictionary
+from arcspeak_server.meaning.cd.events import PRIMITIVES, Act, Event, Fact, Range, make_event
+from arcspeak_server.meaning.cd.expansion import expand
+from arcspeak_server.meaning.cd.matching import Referent, Term, match, meaning_of
+from arcspeak_server.meaning.cd.notation import display, read_event, write_event, write_item, write_range
+
+__all__ = [
+    "NOUNS",
+    "PRIMITIVES",
+    "STATE",
+    "Act",
+    "Category",
+    "Definition",
+    "Description",
+    "Dictionary",
+    "Event",
+    "Fact",
+    "Range",
+    "Referent",
+    "Term",
+    "describe",
+    "display",
+    "equivalents",
+    "expand",
+    "is_dictionary",
+    "make_event",
+    "match",
+    "meaning_of",
+    "read_dictionary",
+    "read_event",
+    "role_of",
+    "write_event",
+    "write_item",
+    "write_range",
+]
