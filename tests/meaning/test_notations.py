@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import penman
 import pytest
@@ -185,3 +186,13 @@ def test_damaged_text_is_refused_cleanly_or_is_a_sound_meaning(write, read):
         accepted += 1
         assert read(write(meaning)) == read_penman(str(meaning).encode().decode()) == meaning
     assert 50 < accepted < 1000
+
+
+def test_each_pair_of_examples_in_the_manual_is_one_meaning():
+    page = (Path(__file__).parents[2] / "docs" / "meanings.md").read_text(encoding="utf-8")
+    _, plain, graph, ham = page.split("## Limits")[0].split("```")[1::2]
+    for block in (plain, graph):
+        first, second = block.strip().splitlines()
+        assert read_meaning(first) == read_meaning(second)
+    first, second = ham.strip().split("\n\n")
+    assert write_ham(to_ham(read_meaning(first))) == second

@@ -21,7 +21,8 @@ def bracketed(sentence, scene, **options):
 def test_the_bank_robber():
     found = bracketed(
         "The man who robbed the bank had a bloody nose",
-        "(h / have :subject (x / man :subject-of (r / rob :object (y / bank))) :object (z / nose :subject-of (b / bloody)))",
+        "(h / have :subject (x / man :subject-of (r / rob :object (y / bank)))"
+        " :object (z / nose :subject-of (b / bloody)))",
     )
     assert write_brackets(found.phrase) == "((The () man (who robbed (the () bank ()))) had (a (bloody) nose ()))"
     assert found.left_out == ()
@@ -56,7 +57,8 @@ def test_a_stranded_function_word_is_misplaced_as_in_the_paper():
     "scene",
     [
         "(b / borrow :subject (j / John) :object (m / mower :object-of (r / return :subject (i / Bill))))",
-        "(a / and :op1 (b / borrow :subject (j / John) :object (m / mower)) :op2 (r / return :subject (i / Bill) :object m))",
+        "(a / and :op1 (b / borrow :subject (j / John) :object (m / mower))"
+        " :op2 (r / return :subject (i / Bill) :object m))",
     ],
 )
 def test_respectively_is_refused(scene):

@@ -20,6 +20,10 @@ UNTAUGHT_ORDER = -10.0
 """The weight of one modifier after another in an order that no lesson has, as in "small large". LAS allows it, but any
 other wording should be spoken first."""
 
+FUNCTION_WORD = -1.0
+"""Added for each word that means nothing, so that "large circle" is spoken before "circle which is large" even where
+the lessons happen to have more of the second."""
+
 PATH_REGISTER = "modifier"
 
 
@@ -70,6 +74,7 @@ class _Writer:
             target = next(states) if position < len(steps) else 1
             if isinstance(step, WordClass):
                 self.classes[step.name] = _words(step)
+                weight += FUNCTION_WORD if slot.action.act == Act.NONE else 0.0
                 yield supported(Arc(source, Kind.WORD, target, step.name, slot.action, weight=weight), path.uses)
             elif step.network:
                 push = _push(source, target, step, slot.action)
