@@ -2,15 +2,25 @@
 
 from arcspeak_server.meaning.cd.claims import STATE, role_of
 from arcspeak_server.meaning.cd.descriptions import Description, describe, equivalents
-from arcspeak_server.meaning.cd.dictionary import NOUNS, Category, Definition, Dictionary
+from arcspeak_server.meaning.cd.dictionary import Category, Definition, Dictionary, Keys
 from arcspeak_server.meaning.cd.dictionary_reader import is_dictionary, read_dictionary
 from arcspeak_server.meaning.cd.events import PRIMITIVES, Act, Event, Fact, Range, make_event
 from arcspeak_server.meaning.cd.expansion import expand
-from arcspeak_server.meaning.cd.matching import Referent, Term, match, meaning_of
+from arcspeak_server.meaning.cd.matching import (
+    Referent,
+    Term,
+    groups,
+    has_main_verb,
+    match,
+    meaning_of,
+    plausible,
+    settle,
+    settled_meaning,
+)
 from arcspeak_server.meaning.cd.notation import display, read_event, write_event, write_item, write_range
+from arcspeak_server.meaning.cd.scenes import Path
 
 __all__ = [
-    "NOUNS",
     "PRIMITIVES",
     "STATE",
     "Act",
@@ -20,6 +30,8 @@ __all__ = [
     "Dictionary",
     "Event",
     "Fact",
+    "Keys",
+    "Path",
     "Range",
     "Referent",
     "Term",
@@ -27,13 +39,18 @@ __all__ = [
     "display",
     "equivalents",
     "expand",
+    "groups",
+    "has_main_verb",
     "is_dictionary",
     "make_event",
     "match",
     "meaning_of",
+    "plausible",
     "read_dictionary",
     "read_event",
     "role_of",
+    "settle",
+    "settled_meaning",
     "write_event",
     "write_item",
     "write_range",

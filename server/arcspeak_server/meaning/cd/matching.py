@@ -155,17 +155,21 @@ def groups(settled: Settled) -> list[range]:
 
 def meaning_of(sentence: str, event: Event, dictionary: Dictionary, *, forced: bool = False) -> Meaning:
     """What a sentence says of its event. A sentence that does not describe the event is refused."""
-    terms = match(sentence, event, dictionary)
-    settled = settle(terms)
-    check_adjectives(terms, settled, forced=forced)
-    return settled_meaning(settled)
+    return settled_meaning(settle(plausible(match(sentence, event, dictionary), forced=forced)))
 
 
-def check_adjectives(terms: Sequence[Term], settled: Settled, *, forced: bool) -> None:
+def plausible(terms: Sequence[Term], *, forced: bool) -> list[Term]:
+    """The words, with an adjective kept only to things that a noun of the sentence may name."""
+    _check_adjectives(terms, settle(terms), forced)
+    named = {it.name for term in terms for it in term.referents if it.category is not Category.ADJECTIVE}
+    return [term._replace(referents=tuple(it for it in term.referents if it.name in named)) for term in terms]
+
+
+def _check_adjectives(terms: Sequence[Term], settled: Settled, forced: bool) -> None:
     """An adjective needs its noun in the sentence. Right beside another noun it is a slip, unless it is forced."""
     for group in groups(settled):
         referents = [it for place in group if (it := settled[place])]
-        if all(it.category is Category.ADJECTIVE for it in referents):
+        if referents and all(it.category is Category.ADJECTIVE for it in referents):
             term = next(terms[place] for place in group if settled[place])
             if not any(it and it.category in NOUNS and same(it, referents[0]) for it in settled):
                 raise _no_referent(term, "among the things that the sentence names")
