@@ -20,6 +20,7 @@ from arcspeak.errors import (
     UnavailableError,
 )
 from arcspeak.values import (
+    Act,
     Alignment,
     Answer,
     Attribute,
@@ -27,6 +28,7 @@ from arcspeak.values import (
     Change,
     Comparison,
     Edge,
+    Fact,
     Failure,
     Finding,
     Generalization,
@@ -41,6 +43,7 @@ from arcspeak.values import (
     Probe,
     Progress,
     Proposition,
+    Range,
     Result,
     Revision,
     RoundTrip,
@@ -51,6 +54,7 @@ from arcspeak.values import (
 
 __all__ = [
     "AccessError",
+    "Act",
     "Alignment",
     "AlreadyExistsError",
     "Answer",
@@ -64,6 +68,7 @@ __all__ = [
     "ConflictError",
     "DeadlineError",
     "Edge",
+    "Fact",
     "Failure",
     "Finding",
     "Generalization",
@@ -83,6 +88,7 @@ __all__ = [
     "Probe",
     "Progress",
     "Proposition",
+    "Range",
     "Result",
     "Revision",
     "RoundTrip",

@@ -50,8 +50,38 @@ class Ham:
 
 
 @dataclass(frozen=True)
+class Range:
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Fact:
+    thing: str = ""
+    name: str = ""
+    other: str = ""
+    value: Range | None = None
+
+
+@dataclass(frozen=True)
+class Act:
+    name: str = ""
+    actor: str = ""
+    object: str = ""
+    goal: str = ""
+    source: str = ""
+    instrument: str = ""
+    time: Range | None = None
+    results: tuple[Fact, ...] = ()
+
+
+@dataclass(frozen=True)
 class Cd:
     text: str = ""
+    acts: tuple[Act, ...] = ()
+    things: tuple[str, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    display: str = ""
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,55 @@ class Proposition(_message.Message):
     def __init__(self, name: _Optional[str] = ..., origin: _Optional[str] = ..., subject: _Optional[str] = ..., word: _Optional[str] = ..., object: _Optional[str] = ...) -> None: ...
 
 class Cd(_message.Message):
-    __slots__ = ("text",)
+    __slots__ = ("text", "acts", "things", "facts", "display")
     TEXT_FIELD_NUMBER: _ClassVar[int]
+    ACTS_FIELD_NUMBER: _ClassVar[int]
+    THINGS_FIELD_NUMBER: _ClassVar[int]
+    FACTS_FIELD_NUMBER: _ClassVar[int]
+    DISPLAY_FIELD_NUMBER: _ClassVar[int]
     text: str
-    def __init__(self, text: _Optional[str] = ...) -> None: ...
+    acts: _containers.RepeatedCompositeFieldContainer[Act]
+    things: _containers.RepeatedScalarFieldContainer[str]
+    facts: _containers.RepeatedCompositeFieldContainer[Fact]
+    display: str
+    def __init__(self, text: _Optional[str] = ..., acts: _Optional[_Iterable[_Union[Act, _Mapping]]] = ..., things: _Optional[_Iterable[str]] = ..., facts: _Optional[_Iterable[_Union[Fact, _Mapping]]] = ..., display: _Optional[str] = ...) -> None: ...
+
+class Act(_message.Message):
+    __slots__ = ("name", "actor", "object", "goal", "source", "instrument", "time", "results")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ACTOR_FIELD_NUMBER: _ClassVar[int]
+    OBJECT_FIELD_NUMBER: _ClassVar[int]
+    GOAL_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    INSTRUMENT_FIELD_NUMBER: _ClassVar[int]
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    actor: str
+    object: str
+    goal: str
+    source: str
+    instrument: str
+    time: Range
+    results: _containers.RepeatedCompositeFieldContainer[Fact]
+    def __init__(self, name: _Optional[str] = ..., actor: _Optional[str] = ..., object: _Optional[str] = ..., goal: _Optional[str] = ..., source: _Optional[str] = ..., instrument: _Optional[str] = ..., time: _Optional[_Union[Range, _Mapping]] = ..., results: _Optional[_Iterable[_Union[Fact, _Mapping]]] = ...) -> None: ...
+
+class Fact(_message.Message):
+    __slots__ = ("thing", "name", "other", "value")
+    THING_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    OTHER_FIELD_NUMBER: _ClassVar[int]
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    thing: str
+    name: str
+    other: str
+    value: Range
+    def __init__(self, thing: _Optional[str] = ..., name: _Optional[str] = ..., other: _Optional[str] = ..., value: _Optional[_Union[Range, _Mapping]] = ...) -> None: ...
+
+class Range(_message.Message):
+    __slots__ = ("low", "high")
+    LOW_FIELD_NUMBER: _ClassVar[int]
+    HIGH_FIELD_NUMBER: _ClassVar[int]
+    low: float
+    high: float
+    def __init__(self, low: _Optional[float] = ..., high: _Optional[float] = ...) -> None: ...
