@@ -55,7 +55,7 @@ def translate(
     check: Check | None = None,
 ) -> Answer:
     """Sentences whose event, by the target dictionary, is the one that the meaning has by the source dictionary."""
-    speaker = _Speaker(atn, limit, explain, check, {meaning: mention})
+    speaker = _Speaker(atn, limit, explain, check, [_roles(meaning).get(node, "") for node in mention])
     try:
         for equivalent in equivalents(meaning, source, target, speaker.says, vocabulary(atn)):
             speaker.keep(equivalent)
@@ -82,28 +82,27 @@ def vocabulary(atn: Atn) -> frozenset[str]:
     return _vocabularies[atn]
 
 
+def _roles(meaning: Meaning) -> dict[int, str]:
+    return {0: ""} | {node: role for _, role, node in meaning.edges}
+
+
 def _lacking(meaning: Meaning, atn: Atn) -> tuple[str, ...]:
     return tuple(dict.fromkeys(concept for concept in meaning.concepts if concept not in vocabulary(atn)))
 
 
 class _Speaker:
-    def __init__(
-        self,
-        atn: Atn,
-        limit: int,
-        explain: bool,
-        check: Check | None,
-        mentions: dict[Meaning, Sequence[int]] | None = None,
-    ) -> None:
+    def __init__(self, atn: Atn, limit: int, explain: bool, check: Check | None, order: Sequence[str] = ()) -> None:
         self.atn, self.limit, self.explain, self.check = atn, limit, explain, check
-        self.mentions = mentions or {}
+        self.order = order
+        """The roles in the order that they should be mentioned."""
         self.said: dict[Meaning, tuple[Result, ...]] = {}
         self.kept: dict[str, Result] = {}
 
     def says(self, meaning: Meaning) -> bool:
         if self.check:
             self.check()
-        mention = self.mentions.pop(meaning, ())
+        roles = _roles(meaning)
+        mention = [node for wanted in dict.fromkeys(self.order) for node, role in roles.items() if role == wanted]
         answer = speak(self.atn, meaning, limit=self.limit, mention=mention, explain=self.explain, check=self.check)
         if answer.results:
             self.said[meaning] = answer.results

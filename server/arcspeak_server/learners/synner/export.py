@@ -2,6 +2,7 @@
 
 Synner only tests a word's role, given the event. Here the same roles build the meaning: the push to a subnetwork
 attaches a node under the path of its words. Where a subnetwork serves several paths, a register keeps them apart.
+An arc is weighed against the commonest beside it, so that a path is not marked down for the choices along it.
 """
 
 from collections import defaultdict
@@ -16,7 +17,7 @@ from arcspeak_server.learners.editing import log_share, supported
 from arcspeak_server.learners.protocol import Progress
 from arcspeak_server.learners.synner.differences import parse
 from arcspeak_server.learners.synner.networks import TOP, Arc, Grammar, Network, Role, Token
-from arcspeak_server.learners.synner.preferences import Preferences
+from arcspeak_server.learners.synner.preferences import UNFAMILIAR, Preferences
 from arcspeak_server.meaning import Link
 from arcspeak_server.meaning.cd import STATE, Category, Path, role_of, settled_meaning
 from arcspeak_server.text import Spelling
@@ -47,6 +48,7 @@ def export(grammar: Grammar, lessons: Sequence[Taught], spelling: Spelling, prog
         preferences.count(moves, tokens)
         for move in moves:
             writer.uses[move.arc].append(number)
+            writer.seen.update((move.arc, it.path, it.concept) for term in move.terms for it in term.referents)
     networks = {network.name: tuple(writer.arcs(network)) for network in (grammar.top, *grammar.subnetworks.values())}
     written = Atn(TOP, networks, preferences.classes(), spelling)
     pairs = dict.fromkeys(Pair(it.sentence, settled_meaning([token.referent for token in it.tokens])) for it in lessons)
@@ -63,15 +65,16 @@ class _Writer:
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
         self.uses: defaultdict[Arc | None, list[int]] = defaultdict(list)
+        self.seen: set[tuple[Arc | None, Path, str]] = set()
         self.topics = {name: _topics(network) for name, network in grammar.subnetworks.items()}
 
     def arcs(self, network: Network) -> Iterator[atn.Arc]:
         numbers = {state: number for number, state in enumerate(_in_order(network))}
         for state, number in numbers.items():
-            total = sum(len(self.uses[arc]) + 1 for arc in network.arcs[state])
+            most = max((len(self.uses[arc]) + 1 for arc in network.arcs[state]), default=1)
             for arc in network.arcs[state]:
                 target = 0 if arc.kind is Kind.POP else numbers[arc.target]
-                plain = atn.Arc(number, arc.kind, target, arc.label, weight=log_share(len(self.uses[arc]) + 1, total))
+                plain = atn.Arc(number, arc.kind, target, arc.label, weight=log_share(len(self.uses[arc]) + 1, most))
                 yield from (supported(it, self.uses[arc]) for it in self._acting(network, arc, plain))
 
     def _acting(self, network: Network, arc: Arc, plain: atn.Arc) -> list[atn.Arc]:
@@ -82,9 +85,19 @@ class _Writer:
                 for topic in self.topics[arc.label]
             ]
         return [
-            replace(plain, action=_naming(network, role), registers=self._about(network, role.path))
+            replace(
+                plain,
+                action=_naming(network, role),
+                registers=self._about(network, role.path),
+                biases=self._biases(arc, role),
+            )
             for role in arc.roles
         ] or [plain]
+
+    def _biases(self, arc: Arc, role: Role) -> dict[str, float]:
+        """Under a widened restriction, a word is read first in a role that it was taught in."""
+        concepts = [member.concept for member in self.grammar.classes[arc.label]] if len(arc.roles) > 1 else []
+        return {concept: UNFAMILIAR for concept in concepts if (arc, role.path, concept) not in self.seen}
 
     def _about(self, network: Network, topic: _Topic) -> Registers:
         value = "none" if topic is None else role_of(topic) or "act"

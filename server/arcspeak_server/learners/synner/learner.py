@@ -11,6 +11,7 @@ from arcspeak_server.learners.synner.export import Taught, export
 from arcspeak_server.learners.synner.loops import form_loops
 from arcspeak_server.learners.synner.networks import Grammar, Token
 from arcspeak_server.learners.synner.table_one import DIFFERENCE, Account, add_path, described, modify
+from arcspeak_server.learners.synonyms import with_synonyms
 from arcspeak_server.meaning.cd import (
     Dictionary,
     Term,
@@ -52,7 +53,8 @@ def learn(course: Course, *, known: int = 0, previous: Atn | None = None, progre
             elif known == total == number + 1:
                 changes = loops
     spelling = learn_spelling(lesson.sentence for lesson in course.lessons)
-    return Learned(export(pupil.grammar, pupil.taught, spelling, progress), tuple(changes))
+    atn = export(pupil.grammar, pupil.taught, spelling, progress)
+    return Learned(with_synonyms(atn, course.dictionary), tuple(changes))
 
 
 class _Pupil:

@@ -11,12 +11,9 @@ from arcspeak_server.atn import Lookahead, Word
 from arcspeak_server.learners.editing import log_share
 from arcspeak_server.learners.synner.differences import Move
 from arcspeak_server.learners.synner.networks import Grammar, Member, Token
-from arcspeak_server.meaning.cd import Category
 
 UNFAMILIAR = -4.0
 """The weight of a word before one never seen after it. It must outweigh a difference in the words' own frequency."""
-SYNONYM = -6.0
-"""The weight of a word that was taught only elsewhere. Below `UNFAMILIAR`, so that it paraphrases but does not lead."""
 
 
 class Preferences:
@@ -24,7 +21,6 @@ class Preferences:
         self.grammar = grammar
         self.counts: Counter[tuple[str, Member]] = Counter()
         self.followers: defaultdict[Member, set[str]] = defaultdict(set)
-        self.synonyms: defaultdict[str, dict[Member, str]] = defaultdict(dict)
 
     def count(self, moves: Sequence[Move], tokens: Sequence[Token]) -> None:
         """A word's followers are the next word and the later words of its phrase."""
@@ -33,8 +29,6 @@ class Preferences:
             self.counts[move.arc.label if move.arc else "", token.member] += 1
             later = [it for it in taken[move.start + 1 :] if it.start == move.start + 1 or it.network is move.network]
             self.followers[token.member].update([it.terms[0].keys[0] for it in later] or [""])
-            if token.referent and token.referent.category is not Category.VERB:
-                self.synonyms[token.referent.concept][token.member] = token.term.text
 
     def classes(self) -> dict[str, tuple[Word, ...]]:
         rivalries = {
@@ -47,21 +41,17 @@ class Preferences:
 
     def _words(self, name: str, contested: list[frozenset[str]]) -> Iterator[Word]:
         members = self.grammar.classes[name]
-        total = sum(self.counts[name, member] + 1 for member in members)
         firsts = {member.keys[0] for member in members}
         repeats = any(firsts & self.followers[member] for member in members)
         for member, text in members.items():
-            word = Word(text, member.concept, weight=log_share(self.counts[name, member] + 1, total))
+            most = max(self.counts[name, rival] + 1 for rival in _rivals(members, member))
+            word = Word(text, member.concept, weight=log_share(self.counts[name, member] + 1, most))
             followers = self.followers[member]
             decides = any(keys & followers and keys - followers for keys in contested)
             if followers and (decides or repeats or len(_rivals(members, member)) > 1):
                 yield word._replace(lookaheads=_before(followers, contested))
                 word = word._replace(weight=round(word.weight + UNFAMILIAR, 6))
             yield word
-        for concept in dict.fromkeys(member.concept for member in members):
-            for member, text in self.synonyms.get(concept, {}).items():
-                if member not in members:
-                    yield Word(text, concept, weight=round(log_share(1, total) + SYNONYM, 6), guessed=True)
 
 
 def _rivals(members: dict[Member, str], member: Member) -> list[Member]:

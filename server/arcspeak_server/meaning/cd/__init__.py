@@ -1,9 +1,10 @@
 """Conceptual Dependency: events in Schank's primitives, and the dictionary that relates them to words and meanings."""
 
 from arcspeak_server.meaning.cd.claims import STATE, role_of
-from arcspeak_server.meaning.cd.descriptions import Description, describe, equivalents
-from arcspeak_server.meaning.cd.dictionary import Category, Definition, Dictionary, Keys
+from arcspeak_server.meaning.cd.descriptions import Description, describe
+from arcspeak_server.meaning.cd.dictionary import Category, Definition, Dictionary, Keys, keys_of
 from arcspeak_server.meaning.cd.dictionary_reader import is_dictionary, read_dictionary
+from arcspeak_server.meaning.cd.equivalents import equivalents
 from arcspeak_server.meaning.cd.events import PRIMITIVES, Act, Event, Fact, Range, make_event
 from arcspeak_server.meaning.cd.expansion import expand
 from arcspeak_server.meaning.cd.matching import (
@@ -42,6 +43,7 @@ __all__ = [
     "groups",
     "has_main_verb",
     "is_dictionary",
+    "keys_of",
     "make_event",
     "match",
     "meaning_of",

@@ -10,16 +10,15 @@ from collections.abc import Callable, Container, Iterator
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
-from arcspeak_server.errors import InvalidInputError, LimitError
+from arcspeak_server.errors import LimitError
 from arcspeak_server.meaning.cd.claims import STATE, SUBJECT, Mention, claim, role_of
 from arcspeak_server.meaning.cd.dictionary import Category, Definition, Dictionary
 from arcspeak_server.meaning.cd.events import Event
-from arcspeak_server.meaning.cd.expansion import expand
 from arcspeak_server.meaning.cd.omissions import Telling
 from arcspeak_server.meaning.cd.scenes import Path, Route, Scene
 from arcspeak_server.meaning.graph import Meaning
 
-MAX_TRIES = 20_000
+MAX_TRIES = 5_000
 """How many meanings are offered to a grammar for one event."""
 CHOICES = 128
 """Up to this many choices of adjectives for an outline are all tried. With more, adjectives are added one by one."""
@@ -67,27 +66,6 @@ def describe(
     return _Describer(Scene(event, dictionary), sayable, known, exactly).run()
 
 
-def equivalents(
-    meaning: Meaning,
-    source: Dictionary,
-    target: Dictionary,
-    sayable: Callable[[Meaning], bool],
-    known: Container[str] | None = None,
-) -> Iterator[Meaning]:
-    """The meanings in the target dictionary's concepts whose event is that of `meaning`, starting with itself."""
-    event = expand(meaning, source)
-    try:
-        unchanged = source is target or expand(meaning, target) == event
-    except InvalidInputError:
-        unchanged = False
-    if unchanged and sayable(meaning):
-        yield meaning
-        return
-    for description in describe(event, target, sayable, known, exactly=True):
-        if not description.omitted:
-            yield description.meaning
-
-
 class _Describer:
     def __init__(
         self, scene: Scene, sayable: Callable[[Meaning], bool], known: Container[str] | None, exactly: bool
@@ -130,16 +108,16 @@ class _Describer:
         things = [self._choices(path, name, route) for (path, name), route in roles.items() if path]
         things = [it if it[0][1] and self._knows(role_of(it[0][1].path)) else it[-1:] for it in things]
         vagueness = len(self._omitted((top,), ()))
-        heap = [(0, (0,) * len(things), 0)]
+        heap = [(sum(choices[0][0] - SILENCE for choices in things), (0,) * len(things), 0)]
         while heap:
-            _, picks, first = heapq.heappop(heap)
-            chosen = [choices[pick] for choices, pick in zip(things, picks, strict=True)]
-            named = [it for _, it in chosen if it]
-            yield (sum(cost for cost, _ in chosen) - SILENCE * len(things), vagueness), (top, *named)
+            cost, picks, first = heapq.heappop(heap)
+            named = [it for choices, pick in zip(things, picks, strict=True) if (it := choices[pick][1])]
+            yield (cost, vagueness), (top, *named)
             for place in range(first, len(things)):
-                if picks[place] + 1 < len(things[place]):
-                    more = (*picks[:place], picks[place] + 1, *picks[place + 1 :])
-                    heapq.heappush(heap, (sum(it[pick][0] for it, pick in zip(things, more, strict=True)), more, place))
+                choices, pick = things[place], picks[place]
+                if pick + 1 < len(choices):
+                    more = (*picks[:place], pick + 1, *picks[place + 1 :])
+                    heapq.heappush(heap, (cost + choices[pick + 1][0] - choices[pick][0], more, place))
 
     def _adjectives(self, outline: _Outline) -> list[list[_Adjective]]:
         """For each scale of each thing, the adjectives of which one at most is said, the narrowest first."""

@@ -34,13 +34,25 @@ class Definition(NamedTuple):
     concept: str
     """Its name in meanings: the first of its words."""
     category: Category
-    words: tuple[str, ...]
+    forms: tuple[tuple[str, ...], ...]
+    """Of each of its words: `petit/petite` is one word with two."""
     kinds: frozenset[str] = frozenset()
     """Noun: its own concept and every class above it."""
     ranges: tuple[tuple[str, Range], ...] = ()
     """Adjective: the part of each scale that it names."""
     template: Event = Event()
     """Verb: an event whose things are slots."""
+
+    @property
+    def words(self) -> list[str]:
+        """Every form of every word."""
+        return list(dict.fromkeys(form for word in self.forms for form in word))
+
+    def synonyms(self, text: str) -> list[str]:
+        """The like form of each word that has as many forms as this one."""
+        keys = keys_of(text)
+        places = {(len(word), at) for word in self.forms for at, form in enumerate(word) if keys_of(form) == keys}
+        return [form for word in self.forms for at, form in enumerate(word) if (len(word), at) in places]
 
 
 class Scale(NamedTuple):

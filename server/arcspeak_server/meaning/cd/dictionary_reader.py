@@ -4,9 +4,10 @@
     class boy = human, male
     individual John = boy
     adjective scared, frightened = fear -7..-2
-    verb grab, grabbed = GRASP: actor human1, object solid2
+    verb grab/grabbed = GRASP: actor human1, object solid2
 
-Entries may come in any order. A verb's template is an event, and may go on over further lines.
+Commas part synonyms, and slashes the forms of one word. Entries may come in any order.
+A verb's template is an event, and may go on over further lines.
 """
 
 import re
@@ -25,6 +26,7 @@ from arcspeak_server.meaning.literals import is_symbol, shown
 
 MAX_DICTIONARY_CHARACTERS = 1_000_000
 MAX_ANCESTORS = 100
+MAX_FORMS = 500
 
 _SCALE = "scale"
 _KINDS = (_SCALE, *map(str, Category))
@@ -34,8 +36,12 @@ _ENTRY = re.compile(rf"({'|'.join(_KINDS)})(?:\s+|$)(?![\s:])", re.IGNORECASE)
 class _Entry(NamedTuple):
     line: int
     kind: str
-    words: tuple[str, ...]
+    forms: tuple[tuple[str, ...], ...]
     body: list[str]
+
+    @property
+    def words(self) -> list[str]:
+        return list(dict.fromkeys(form for word in self.forms for form in word))
 
     @property
     def items(self) -> list[str]:
@@ -66,7 +72,7 @@ def read_dictionary(text: str) -> Dictionary:
                 definition = (_verb if entry.kind == Category.VERB else _adjective)(entry, nouns)
                 same = definition.ranges, definition.template
                 if first := alike.get(same):
-                    alike[same] = first._replace(words=tuple(dict.fromkeys(first.words + entry.words)))
+                    alike[same] = first._replace(forms=_few(first.forms + entry.forms))
                 else:
                     alike[same] = definition._replace(concept=_fresh(definition.concept, taken))
     return Dictionary({**nouns.definitions, **{it.concept: it for it in alike.values()}}, scales)
@@ -92,7 +98,7 @@ def _entries(text: str) -> list[_Entry]:
         with _at(number):
             if found := _ENTRY.match(line):
                 words, _, body = line[found.end() :].partition("=")
-                entries.append(_Entry(number, found[1].lower(), _words(words), [body]))
+                entries.append(_Entry(number, found[1].lower(), _forms(words), [body]))
             elif entries and entries[-1].kind == Category.VERB and "=" not in line:
                 read_event(re.sub(r"(?i)\binstrument\s+\S+", "", line))  # so that an error names this very line
                 entries[-1].body.append(line)
@@ -101,9 +107,9 @@ def _entries(text: str) -> list[_Entry]:
     return entries
 
 
-def _words(text: str) -> tuple[str, ...]:
-    words = tuple(dict.fromkeys(" ".join(word.split()) for word in text.split(",")))
-    for word in words:
+def _forms(text: str) -> tuple[tuple[str, ...], ...]:
+    words = _few(tuple(tuple(" ".join(form.split()) for form in word.split("/")) for word in text.split(",")))
+    for word in (form for forms in words for form in forms):
         if not keys_of(word):
             raise InvalidInputError("a word is missing: list the words with commas between them, and then '='")
         if len(word) > MAX_NAME:
@@ -111,6 +117,12 @@ def _words(text: str) -> tuple[str, ...]:
         if ":" in word or ";" in word:
             raise InvalidInputError(f"{shown(word)} is not a word: commas part the words, and '=' follows them")
     return words
+
+
+def _few(words: tuple[tuple[str, ...], ...]) -> tuple[tuple[str, ...], ...]:
+    if sum(map(len, words)) > MAX_FORMS:
+        raise LimitError("the number of words with one definition", MAX_FORMS)
+    return tuple(dict.fromkeys(words))
 
 
 def _concept(entry: _Entry) -> str:
@@ -159,7 +171,7 @@ def _nouns(entries: list[_Entry]) -> dict[str, Definition]:
             concepts[keys_of(concept)] = concept
     concepts = {keys_of(word): concept for concept, entry in reversed(named.items()) for word in entry.words} | concepts
     kinds = _kinds({concept: _parents(entry, concepts, named) for concept, entry in named.items()}, named)
-    return {name: Definition(name, Category(it.kind), it.words, kinds[name]) for name, it in named.items()}
+    return {name: Definition(name, Category(it.kind), it.forms, kinds[name]) for name, it in named.items()}
 
 
 def _parents(entry: _Entry, concepts: dict[Keys, str], named: dict[str, _Entry]) -> list[str]:
@@ -194,7 +206,7 @@ def _adjective(entry: _Entry, nouns: Dictionary) -> Definition:
     ranges = dict(nouns.state(scale, read_range(value)) for scale, value in items)
     if len(ranges) < len(items):
         raise InvalidInputError("an adjective takes one range of each scale")
-    return Definition(_concept(entry), Category.ADJECTIVE, entry.words, ranges=tuple(sorted(ranges.items())))
+    return Definition(_concept(entry), Category.ADJECTIVE, entry.forms, ranges=tuple(sorted(ranges.items())))
 
 
 def _verb(entry: _Entry, nouns: Dictionary) -> Definition:
@@ -206,4 +218,4 @@ def _verb(entry: _Entry, nouns: Dictionary) -> Definition:
     reached = {name for _, name in scene.paths(template.acts[0].name)}
     if apart := [thing for thing in template.things if thing not in reached]:
         raise InvalidInputError(f"{apart[0]} has no part in the act")
-    return Definition(_concept(entry), Category.VERB, entry.words, template=scene.event)
+    return Definition(_concept(entry), Category.VERB, entry.forms, template=scene.event)

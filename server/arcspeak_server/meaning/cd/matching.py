@@ -20,6 +20,8 @@ MAX_WORDS = 100
 SETTLINGS = 2_000
 """How many ways of sharing out ambiguous nouns are compared: more settles longer lists of like things, more slowly."""
 
+_FORCE = " (force the lesson if it is right)"
+
 
 class Referent(NamedTuple):
     """One thing that a word may name. Its category and its path are the word's semantic role."""
@@ -160,9 +162,22 @@ def meaning_of(sentence: str, event: Event, dictionary: Dictionary, *, forced: b
 
 def plausible(terms: Sequence[Term], *, forced: bool) -> list[Term]:
     """The words, with an adjective kept only to things that a noun of the sentence may name."""
-    _check_adjectives(terms, settle(terms), forced)
+    settled = settle(terms)
+    _check_adjectives(terms, settled, forced)
+    if not forced:
+        _check_nouns(terms, settled)
     named = {it.name for term in terms for it in term.referents if it.category is not Category.ADJECTIVE}
     return [term._replace(referents=tuple(it for it in term.referents if it.name in named)) for term in terms]
+
+
+def _check_nouns(terms: Sequence[Term], settled: Settled) -> None:
+    """In "the boy hit the boy", said of a boy and a girl, the second noun has no referent of its own."""
+    named: set[tuple[Path, str]] = set()
+    for group in groups(settled):
+        nouns = {(it.path, it.name): terms[at] for at in group if (it := settled[at]) and it.category in NOUNS}
+        for key in nouns.keys() & named:
+            raise _no_referent(nouns[key], f"but {key[1]}, which is already named{_FORCE}")
+        named |= nouns.keys()
 
 
 def _check_adjectives(terms: Sequence[Term], settled: Settled, forced: bool) -> None:
@@ -177,7 +192,7 @@ def _check_adjectives(terms: Sequence[Term], settled: Settled, forced: bool) -> 
                 beside = settled[place] if 0 <= place < len(settled) else None
                 inner = settled[group.start if place < group.start else group.stop - 1]
                 if beside and inner and beside.category is not Category.VERB and not forced:
-                    raise _no_referent(term, f"beside {shown(terms[place].text)} (force the lesson if it is right)")
+                    raise _no_referent(term, f"beside {shown(terms[place].text)}{_FORCE}")
 
 
 def settled_meaning(settled: Settled) -> Meaning:
