@@ -19,3 +19,23 @@ class LimitError(ArcspeakError):
 
     def __str__(self) -> str:
         return f"{self.what} is past the limit of {self.limit}"
+
+
+class NotFoundError(ArcspeakError):
+    """No such grammar, revision, lesson or verdict."""
+
+
+class AlreadyExistsError(ArcspeakError):
+    """The name is taken."""
+
+
+class ConflictError(ArcspeakError):
+    """A well-formed request that the present state does not allow, such as a store or an export of a newer version."""
+
+
+class UnavailableError(ArcspeakError):
+    """The database cannot be reached. The same call may succeed later."""
+
+
+class StorageFullError(ArcspeakError):
+    """There is no room for the write, and none of it was kept."""

@@ -1,0 +1,56 @@
+"""Learns the bundled grammars from their lessons: `python -m arcspeak_server.cli.bundle [NAME...] [--check]`."""
+
+import argparse
+import json
+import sys
+from typing import Any
+
+from arcspeak_server import learners
+from arcspeak_server.atn import to_data
+from arcspeak_server.store import Taught, bundled
+
+_LEVELS_SPREAD = 3
+"""Each arc and each word gets a line of its own, so that a change reads well in a diff."""
+
+
+def learned_text(name: str) -> str:
+    settings, events = bundled.read_source(name)
+    course = Taught(frozenset(settings.options)).after(events).course
+    return _spread(to_data(learners.named(settings.learner)(course).atn)) + "\n"
+
+
+def _spread(value: Any, level: int = 0) -> str:
+    if level == _LEVELS_SPREAD or not value or not isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, dict):
+        ends, items = "{}", [f"{_spread(key)}: {_spread(item, level + 1)}" for key, item in value.items()]
+    else:
+        ends, items = "[]", [_spread(item, _LEVELS_SPREAD) for item in value]
+    margin = "\n" + " " * level
+    return f"{ends[0]}{margin} " + f",{margin} ".join(items) + margin + ends[1]
+
+
+def main(arguments: list[str] | None = None) -> int:
+    every = sorted(path.parent.name for path in bundled.FOLDER.glob("*/grammar.toml"))
+    parser = argparse.ArgumentParser(description="Learn the bundled grammars from their lessons.")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: {', '.join(every)}")
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if an ATN is stale")
+    options = parser.parse_args(arguments)
+    if unknown := [name for name in options.names if name not in every]:
+        parser.error(f"no bundled grammar is named {', '.join(unknown)}")
+    stale = False
+    for name in options.names or every:
+        path, text = bundled.FOLDER / name / bundled.ATN_FILE, learned_text(name).encode()
+        if path.exists() and path.read_bytes() == text:
+            print(f"{name}: up to date")
+        elif options.check:
+            print(f"{name}: stale; run `python -m arcspeak_server.cli.bundle {name}`")
+            stale = True
+        else:
+            path.write_bytes(text)
+            print(f"{name}: written")
+    return int(stale)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,140 @@
+"""What the store asks of a database: pooled connections, transactions, and a queue for each grammar's writers.
+
+The SQL is the same for SQLite and PostgreSQL. Their drivers are used directly, since every read makes one query.
+"""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, wait
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, ClassVar
+
+from arcspeak_server.errors import ArcspeakError
+
+Check = Callable[[], object]
+"""Called now and then during a wait. It raises to give up."""
+Execute = Callable[..., list[Any]]
+"""Runs a statement with `?` for each parameter, and gives its rows."""
+
+IDLE_CONNECTIONS = 8
+"""Kept open in each process: the cost of connecting, against PostgreSQL's default of 100 in all."""
+CHECK_SECONDS = 0.05
+"""How soon a queued writer notices that its call was cancelled."""
+
+
+def no_check() -> None:
+    """The `Check` of a caller that never gives up."""
+
+
+class Database(ABC):
+    blob_type: ClassVar[str]
+    begin: ClassVar[str]
+    failures: ClassVar[tuple[type[Exception], ...]]
+
+    def __init__(self) -> None:
+        self._idle: list[Any] = []
+
+    @abstractmethod
+    def _connect(self) -> Any: ...
+
+    @abstractmethod
+    def _execute(self, connection: Any, sql: str, parameters: Sequence[Any]) -> list[Any]: ...
+
+    @abstractmethod
+    def _explained(self, failure: Exception) -> ArcspeakError: ...
+
+    @abstractmethod
+    def tables(self, execute: Execute) -> set[str]:
+        """The tables that share the store's place."""
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Called once the database is known to be a store of ours, or empty."""
+
+    @abstractmethod
+    def turn(self, name: str, check: Check) -> AbstractContextManager[object]:
+        """Wait behind the other holders of this name, in any process. A holder that dies gives up its turn."""
+
+    @abstractmethod
+    def check_present(self) -> None:
+        """Raise `UnavailableError` if open connections would go on using a database that is gone."""
+
+    def query(self, sql: str, *parameters: Any) -> list[Any]:
+        """One read. An idle connection may have died with its server, so a failure is tried again on a new one."""
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            pass
+        else:
+            try:
+                rows = self._execute(connection, sql, parameters)
+            except self.failures:
+                connection.close()
+                self.close()
+            else:
+                self._release(connection)
+                return rows
+        with self.connection() as connection:
+            return self._execute(connection, sql, parameters)
+
+    @contextmanager
+    def connection(self) -> Iterator[Any]:
+        """After an error the connection is closed, which also rolls back what it had begun."""
+        try:
+            try:
+                connection = self._idle.pop()
+            except IndexError:
+                connection = self._connect()
+            try:
+                yield connection
+            except BaseException:
+                connection.close()
+                raise
+            self._release(connection)
+        except self.failures as failure:
+            raise self._explained(failure) from failure
+
+    @contextmanager
+    def transaction(self) -> Iterator[Execute]:
+        self.check_present()
+        with self.connection() as connection:
+            self._execute(connection, self.begin, ())
+            yield lambda sql, *parameters: self._execute(connection, sql, parameters)
+            self._execute(connection, "COMMIT", ())
+
+    def _release(self, connection: Any) -> None:
+        if len(self._idle) < IDLE_CONNECTIONS:
+            self._idle.append(connection)
+        else:
+            connection.close()
+
+    def close(self) -> None:
+        """Close the idle connections. A later call opens new ones."""
+        idle, self._idle = self._idle, []
+        while True:
+            try:
+                idle.pop().close()
+            except IndexError:
+                return
+
+
+@contextmanager
+def queued(acquire: Callable[[], object], release: Callable[[], object], check: Check) -> Iterator[None]:
+    """Hold a lock whose `acquire` blocks. Polling for it would let later writers go first, so a thread waits."""
+    acquired: Future[object] = Future()
+
+    def take() -> None:
+        try:
+            acquired.set_result(acquire())
+        except Exception as failure:
+            acquired.set_exception(failure)
+
+    threading.Thread(target=take, daemon=True).start()
+    try:
+        while not wait([acquired], CHECK_SECONDS).done:
+            check()
+        acquired.result()
+        yield
+    finally:
+        acquired.add_done_callback(lambda _: release())

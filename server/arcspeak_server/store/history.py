@@ -1,0 +1,118 @@
+"""The events of a grammar's history, and what a grammar has been taught once they are replayed.
+
+Lessons and verdicts are each numbered from 1 in the order in which they entered the history, so an id is never reused.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from arcspeak_server.errors import NotFoundError
+from arcspeak_server.learners.protocol import Course, Lesson
+from arcspeak_server.meaning import Meaning
+
+
+class Verdict(NamedTuple):
+    sentence: str
+    meaning: Meaning
+    correct: bool
+
+
+class Forget(NamedTuple):
+    lesson: int
+
+
+class Withdraw(NamedTuple):
+    verdict: int
+
+
+class SetDictionary(NamedTuple):
+    text: str
+
+
+class Generalize(NamedTuple):
+    """Synner's generalize call."""
+
+
+class Restore(NamedTuple):
+    """Brings back the lessons, dictionary and generalize calls of an earlier revision. Verdicts stay as they are."""
+
+    position: int
+    """That revision's `Entry.position`, which survives a copy or an import, as its number may not."""
+
+
+Event = Lesson | Verdict | Forget | Withdraw | SetDictionary | Generalize | Restore
+
+
+@dataclass(frozen=True)
+class Taught:
+    """What stands after some revisions. Lessons and verdicts are by id, oldest first."""
+
+    options: frozenset[str] = frozenset()
+    lessons: Mapping[int, Lesson] = field(default_factory=dict)
+    verdicts: Mapping[int, Verdict] = field(default_factory=dict)
+    dictionary: str = ""
+    generalized_at: tuple[int, ...] = ()
+    """For each generalize call, the id of the last lesson before it."""
+    last_lesson: int = 0
+    last_verdict: int = 0
+
+    @cached_property
+    def course(self) -> Course:
+        after = [sum(lesson <= last for lesson in self.lessons) for last in self.generalized_at]
+        return Course(tuple(self.lessons.values()), self.dictionary, tuple(after), self.options)
+
+    def after(self, events: Iterable[Event], earlier: Mapping[int, "Taught"] | None = None) -> "Taught":
+        """What would stand after more events. `earlier` gives, by position, each revision that they restore."""
+        lessons, verdicts = dict(self.lessons), dict(self.verdicts)
+        dictionary, generalized_at = self.dictionary, list(self.generalized_at)
+        last_lesson, last_verdict = self.last_lesson, self.last_verdict
+        for event in events:
+            match event:
+                case Lesson():
+                    last_lesson += 1
+                    lessons[last_lesson] = event
+                case Verdict():
+                    last_verdict += 1
+                    verdicts[last_verdict] = event
+                case Forget():
+                    if lessons.pop(event.lesson, None) is None:
+                        raise NotFoundError(f"the grammar has no lesson {event.lesson}")
+                case Withdraw():
+                    if verdicts.pop(event.verdict, None) is None:
+                        raise NotFoundError(f"the grammar has no verdict {event.verdict}")
+                case SetDictionary():
+                    dictionary = event.text
+                case Generalize():
+                    generalized_at.append(last_lesson)
+                case Restore():
+                    old = (earlier or {})[event.position]
+                    lessons, dictionary, generalized_at = dict(old.lessons), old.dictionary, list(old.generalized_at)
+        return replace(
+            self,
+            lessons=lessons,
+            verdicts=verdicts,
+            dictionary=dictionary,
+            generalized_at=tuple(generalized_at),
+            last_lesson=last_lesson,
+            last_verdict=last_verdict,
+        )
+
+
+def restored(events: Iterable[Event]) -> set[int]:
+    return {event.position for event in events if isinstance(event, Restore)}
+
+
+def replay(options: frozenset[str], revisions: Sequence[Sequence[Event]]) -> Taught:
+    """What stands after a history from its first revision. Only the revisions that a later one restores are kept."""
+    wanted = restored(event for events in revisions for event in events)
+    earlier: dict[int, Taught] = {}
+    taught = Taught(options)
+    pending: list[Event] = []
+    for position, events in enumerate(revisions):
+        pending += events
+        if position in wanted:
+            taught = earlier[position] = taught.after(pending, earlier)
+            pending = []
+    return taught.after(pending, earlier)

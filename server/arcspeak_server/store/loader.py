@@ -1,0 +1,68 @@
+"""Rebuilds revisions and their lessons from the tables, and keeps those in use."""
+
+import json
+import threading
+from dataclasses import fields
+from typing import Any
+from weakref import WeakValueDictionary
+
+from arcspeak_server.atn import Atn, from_data
+from arcspeak_server.store.cache import Cache
+from arcspeak_server.store.event_codec import read_events
+from arcspeak_server.store.history import Event, Taught, replay, restored
+from arcspeak_server.store.packing import unpack, value_in
+from arcspeak_server.store.revisions import Entry, Revision
+from arcspeak_server.store.tables import Tables
+
+CACHED_BYTES = 16 << 20
+"""Revisions kept, by the size of their JSON. Compiled, they take some tens of times as much memory."""
+CACHED_REVISIONS = 64
+CACHED_LESSONS = 100_000
+CACHED_HISTORIES = 16
+
+
+class Loader:
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self.revisions: Cache[Revision] = Cache(CACHED_BYTES, CACHED_REVISIONS)
+        """By stamp."""
+        self._taught: Cache[tuple[Entry, Taught]] = Cache(CACHED_LESSONS, CACHED_HISTORIES)
+        """By name: the latest that was asked for, from which later revisions are reached by their events alone."""
+        self._loading: WeakValueDictionary[str, Any] = WeakValueDictionary()
+        self._lock = threading.Lock()
+
+    def revision(self, entry: Entry) -> Revision:
+        """Readers who come for the same new revision wait for one of them to load it."""
+        with self._lock:
+            loading = self._loading.setdefault(entry.stamp, threading.Lock())
+        with loading:
+            if cached := self.revisions.get(entry.stamp):
+                return cached
+            snapshot = self._tables.snapshot(entry, entry.position)
+            data = value_in(snapshot)
+            return self.keep(entry, from_data(data["atn"]), data["dictionary"], data["guard"], len(snapshot))
+
+    def keep(self, entry: Entry, atn: Atn, dictionary: str, guard: Any, size: int) -> Revision:
+        about = {field.name: getattr(entry, field.name) for field in fields(Entry)}
+        return self.revisions.put(entry.stamp, Revision(**about, atn=atn, dictionary=dictionary, guard=guard), size)
+
+    def taught(self, entry: Entry) -> Taught:
+        known, taught = self._taught.get(entry.name) or (None, Taught())
+        if known and known.stamp == entry.stamp:
+            return taught
+        if known and self._tables.stamp(known.name, known.number) == known.stamp:
+            if known.number > entry.number:
+                return self._replay(entry)
+            events = [event for batch in self._events(entry, known.position + 1) for event in batch]
+            if not restored(events):
+                return self.keep_taught(entry, taught.after(events))
+        return self.keep_taught(entry, self._replay(entry))
+
+    def keep_taught(self, entry: Entry, taught: Taught) -> Taught:
+        return self._taught.put(entry.name, (entry, taught), len(taught.lessons))[1]
+
+    def _replay(self, entry: Entry) -> Taught:
+        return replay(frozenset(entry.settings.options), self._events(entry, 0))
+
+    def _events(self, entry: Entry, start: int) -> list[list[Event]]:
+        return [read_events(json.loads(unpack(events))) for events in self._tables.events(entry, start)]

@@ -1,0 +1,179 @@
+"""The store: grammars by name, read from a cache after one small query, and written by one writer at a time."""
+
+import os
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+from arcspeak_server.errors import AlreadyExistsError, ConflictError, InvalidInputError, LimitError, NotFoundError
+from arcspeak_server.store import bundled, schema
+from arcspeak_server.store.database import Check, Database, no_check
+from arcspeak_server.store.exports import Export, read_export, write_export
+from arcspeak_server.store.history import Taught
+from arcspeak_server.store.loader import Loader
+from arcspeak_server.store.revisions import Entry, Revision, Settings
+from arcspeak_server.store.tables import Request, Tables
+from arcspeak_server.store.writer import Writer, missing
+
+NAME_CHARACTERS = 100
+
+
+def open_store(url: str = "") -> "Store":
+    """`url` is a file's path or a `postgresql://` URL. Empty means `ARCSPEAK_STORE`, or else the user's own file."""
+    database = _database(url or os.environ.get("ARCSPEAK_STORE") or _default_path())
+    try:
+        schema.migrate(database)
+    except BaseException:
+        database.close()
+        raise
+    return Store(database)
+
+
+def _default_path() -> str:
+    import platformdirs
+
+    return str(platformdirs.user_data_path("arcspeak") / "store.db")
+
+
+def _database(url: str) -> Database:
+    scheme, is_url, _ = url.partition("://")
+    if not is_url:
+        from arcspeak_server.store.sqlite import Sqlite
+
+        return Sqlite(url)
+    if scheme not in ("postgresql", "postgres"):
+        raise InvalidInputError(f"a store is a file's path or a postgresql:// URL, not a {scheme}:// URL")
+    try:
+        from arcspeak_server.store.postgres import Postgres
+    except ImportError as error:
+        raise ConflictError("a PostgreSQL store needs Arcspeak installed with its `postgres` extra") from error
+    return Postgres(url)
+
+
+class Store:
+    """Safe between threads. Wherever a revision's number is asked for, 0 means the latest."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._tables = Tables(database)
+        self._loader = Loader(self._tables)
+
+    def read(self, name: str, number: int = 0) -> Revision:
+        """Sees every write that any process has committed."""
+        stamp = self._tables.stamp(_checked(name), number)
+        return (stamp and self._loader.revisions.get(stamp)) or self._loader.revision(self.entry(name, number))
+
+    def entry(self, name: str, number: int = 0) -> Entry:
+        """As `read`, without loading the ATN."""
+        entry = self._tables.entry(_checked(name), number)
+        if entry is None:
+            self._install(name)
+            entry = self._tables.entry(name, number)
+        if entry is None and self._tables.entry(name):
+            raise NotFoundError(f"the grammar {name!r} has no revision {number}")
+        if entry is None:
+            raise missing(name)
+        return entry
+
+    def taught(self, entry: Entry) -> Taught:
+        """The lessons and verdicts that stand at a revision."""
+        return self._loader.taught(entry)
+
+    def grammars(self) -> list[Entry]:
+        """The latest revision of each, by name."""
+        for name in bundled.names():
+            self._install(name)
+        return sorted(self._tables.heads(), key=lambda entry: entry.name)
+
+    def revisions(self, name: str) -> list[Entry]:
+        """Oldest first."""
+        return self._tables.entries(self.entry(name).name)
+
+    @contextmanager
+    def write(
+        self,
+        name: str,
+        *,
+        create: Settings | None = None,
+        request_id: str = "",
+        fingerprint: bytes = b"",
+        check: Check = no_check,
+    ) -> Iterator[Writer]:
+        """Wait for the grammar's turn. With `create`, a missing grammar is made by the commit, with those settings."""
+        with self._database.turn(_checked(name), check):
+            self._install(name)
+            yield Writer(self._tables, self._loader, name, Request(request_id, fingerprint), create)
+
+    def delete(self, name: str, check: Check = no_check) -> None:
+        """A bundled grammar comes back at its next use, as the installed package has it."""
+        self.entry(name)
+        with self._database.turn(name, check):
+            head = self._tables.entry(name)
+            if head is None:
+                raise missing(name)
+            if head.bundled and self._tables.records(head) == [bundled.first_record(name)[1]]:
+                raise ConflictError(f"the grammar {name!r} comes with Arcspeak, and has no changes to delete")
+            self._tables.delete(name)
+
+    def copy(self, source: str, target: str, check: Check = no_check) -> Entry:
+        return self._add(target, self._export(source), check)
+
+    def export(self, name: str) -> Iterator[bytes]:
+        """The lines of a file that holds the whole grammar. A line can be of any length."""
+        return write_export(self._export(name))
+
+    def import_(self, name: str, data: bytes, check: Check = no_check) -> Entry:
+        """Revisions keep their numbers, unless the name has had those numbers before."""
+        self._check_free(name)
+        return self._add(name, read_export(data, check), check)
+
+    def ping(self) -> None:
+        """Raise the error that a call would get if the database cannot be used."""
+        self._database.check_present()
+        schema.checked_version(self._database.query)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _export(self, name: str) -> Export:
+        head = self.entry(name)
+        return Export(head.settings, head.number - head.position, self._tables.records(head))
+
+    def _add(self, name: str, export: Export, check: Check) -> Entry:
+        self._check_free(name)
+        with self._database.turn(name, check):
+            self._check_free(name)
+            self._insert(name, export)
+            return self.entry(name)
+
+    def _check_free(self, name: str) -> None:
+        if _checked(name) in bundled.names() or self._tables.stamp(name, 0):
+            raise AlreadyExistsError(f"there is already a grammar {name!r}")
+
+    def _insert(self, name: str, export: Export) -> None:
+        last = self._tables.last_number(name)
+        first = max(last + 1, export.first_number)
+        self._tables.append(name, export.settings, export.records, last_number=last, number=first, position=0)
+
+    def _lacks(self, name: str) -> bool:
+        return name in bundled.names() and not self._tables.stamp(name, 0)
+
+    def _install(self, name: str) -> None:
+        """Copy in a bundled grammar. The turn is not the grammar's own, so a reader never waits behind a learner."""
+        if self._lacks(name):
+            with self._database.turn(f"{name} install", no_check):
+                if self._lacks(name):
+                    settings, record = bundled.first_record(name)
+                    self._insert(name, Export(settings, 1, [record]))
+
+
+@lru_cache(maxsize=1024)
+def _checked(name: str) -> str:
+    if len(name) > NAME_CHARACTERS:
+        raise LimitError("the length of a grammar's name", NAME_CHARACTERS)
+    if not name[:1].isalnum() or not all(it in "._-" or unicodedata.category(it)[0] in "LMN" for it in name):
+        raise InvalidInputError(
+            f"{name!r} cannot name a grammar: start with a letter or a digit, and use only those and . _ -"
+        )
+    return name

@@ -1,0 +1,153 @@
+"""Every query on the store's tables. Each write is one transaction."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from arcspeak_server.errors import ConflictError, UnavailableError
+from arcspeak_server.store import bundled, packing, schema
+from arcspeak_server.store.database import Database, Execute
+from arcspeak_server.store.revisions import Entry, Record, Settings
+
+_HEAD = "SELECT stamp FROM arcspeak_revisions WHERE grammar = ? ORDER BY number DESC LIMIT 1"
+_PINNED = "SELECT stamp FROM arcspeak_revisions WHERE grammar = ? AND number = ?"
+_ENTRIES = """SELECT name, number, position, settings, created, summary, lesson_count, stamp
+    FROM arcspeak_grammars JOIN arcspeak_revisions ON grammar = name WHERE """
+_MAX_NUMBER = 2**63 - 1
+
+
+class Request(NamedTuple):
+    """A write that may be retried."""
+
+    id: str
+    fingerprint: bytes
+    """Tells a retry from another write under the same id."""
+
+    @property
+    def key(self) -> bytes:
+        return hashlib.sha256(self.id.encode()).digest()
+
+
+class Tables:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._query = database.query
+
+    def stamp(self, name: str, number: int) -> str | None:
+        """The one query that a read makes once its revision is cached."""
+        rows = self._query(_PINNED, name, min(number, _MAX_NUMBER)) if number else self._query(_HEAD, name)
+        return rows[0][0] if rows else None
+
+    def entry(self, name: str, number: int = 0) -> Entry | None:
+        if number:
+            found = self._entries("name = ? AND number = ?", name, min(number, _MAX_NUMBER))
+        else:
+            found = self._entries("name = ? AND number = last_number", name)
+        return found[0] if found else None
+
+    def heads(self) -> list[Entry]:
+        return self._entries("number = last_number")
+
+    def entries(self, name: str) -> list[Entry]:
+        return self._entries("name = ? ORDER BY number", name)
+
+    def _entries(self, condition: str, *parameters: Any) -> list[Entry]:
+        return [_entry(*row) for row in self._query(_ENTRIES + condition, *parameters)]
+
+    def last_number(self, name: str) -> int:
+        rows = self._query("SELECT last_number FROM arcspeak_grammars WHERE name = ?", name)
+        return rows[0][0] if rows else 0
+
+    def snapshot(self, entry: Entry, position: int) -> bytes:
+        """That of the revision at a position in the entry's history."""
+        numbers = [entry.number - entry.position + step for step in packing.chain_to(position)]
+        places = ", ".join("?" * len(numbers))
+        snapshot = b""
+        for (difference,) in self._whole("snapshot", f"IN ({places})", entry, numbers, len(numbers)):
+            snapshot = packing.unpack(difference, snapshot)
+        return snapshot
+
+    def events(self, entry: Entry, start: int = 0) -> list[bytes]:
+        """Those of each revision from a position up to the entry."""
+        return [events for (events,) in self._since("events", entry, start)]
+
+    def records(self, entry: Entry) -> list[Record]:
+        rows = self._since("created, summary, lesson_count, events, snapshot", entry, 0)
+        return [Record(created, json.loads(summary), *rest) for created, summary, *rest in rows]
+
+    def _since(self, columns: str, entry: Entry, start: int) -> list[Any]:
+        numbers = [entry.number - entry.position + start, entry.number]
+        return self._whole(columns, "BETWEEN ? AND ?", entry, numbers, entry.position - start + 1)
+
+    def _whole(self, columns: str, condition: str, entry: Entry, numbers: list[int], count: int) -> list[Any]:
+        sql = f"SELECT {columns} FROM arcspeak_revisions WHERE grammar = ? AND number {condition} ORDER BY number"
+        rows = self._query(sql, entry.name, *numbers)
+        if len(rows) != count:
+            raise UnavailableError(f"the grammar {entry.name!r} was deleted while it was being read")
+        return rows
+
+    def reply(self, name: str, request: Request) -> bytes | None:
+        sql = "SELECT fingerprint, reply FROM arcspeak_requests WHERE grammar = ? AND id = ?"
+        for fingerprint, reply in self._query(sql, name, request.key):
+            if fingerprint != request.fingerprint:
+                raise ConflictError("the request id has already been used for a different write to this grammar")
+            return packing.unpack(reply)
+        return None
+
+    def append(
+        self,
+        name: str,
+        settings: Settings,
+        records: Sequence[Record],
+        *,
+        last_number: int,
+        number: int,
+        position: int,
+        replies: Iterable[tuple[Request, bytes]] = (),
+    ) -> list[str]:
+        """Add revisions from a number and a position on, if `last_number` still stands. Gives their stamps."""
+        stamps = [os.urandom(12).hex() for _ in records]
+        with self.database.transaction() as execute:
+            schema.checked_version(execute)
+            _advance(execute, name, settings, (last_number, position == 0), number + len(records) - 1)
+            for step, (stamp, (created, summary, *rest)) in enumerate(zip(stamps, records, strict=True)):
+                row = (name, number + step, position + step, stamp, created, json.dumps(summary), *rest)
+                execute("INSERT INTO arcspeak_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
+            for request, reply in replies:
+                row = (name, request.key, request.fingerprint, packing.pack(reply))
+                execute("INSERT INTO arcspeak_requests VALUES (?, ?, ?, ?)", *row)
+        return stamps
+
+    def delete(self, name: str) -> None:
+        with self.database.transaction() as execute:
+            schema.checked_version(execute)
+            execute("UPDATE arcspeak_grammars SET settings = '' WHERE name = ?", name)
+            execute("DELETE FROM arcspeak_revisions WHERE grammar = ?", name)
+            execute("DELETE FROM arcspeak_requests WHERE grammar = ?", name)
+
+
+def _advance(execute: Execute, name: str, settings: Settings, expected: tuple[int, bool], last_number: int) -> None:
+    """`expected` is the last number, and whether the name is free. They differ if the writer lost its turn unawares."""
+    execute("INSERT INTO arcspeak_grammars VALUES (?, 0, '') ON CONFLICT DO NOTHING", name)
+    sql = """UPDATE arcspeak_grammars SET last_number = ?, settings = ?
+        WHERE name = ? AND last_number = ? AND (settings = '') = ? RETURNING name"""
+    if not execute(sql, last_number, json.dumps(settings), name, *expected):
+        raise UnavailableError(f"the grammar {name!r} changed under this write, which was not applied; try again")
+
+
+def _entry(name: str, number: int, position: int, settings: str, created: str, summary: str, *rest: Any) -> Entry:
+    learner, description, options = json.loads(settings)
+    lesson_count, stamp = rest
+    return Entry(
+        name,
+        number,
+        position,
+        Settings(learner, description, tuple(options)),
+        created,
+        json.loads(summary),
+        lesson_count,
+        not created and name in bundled.names(),
+        stamp,
+    )

@@ -1,0 +1,85 @@
+"""One write to a grammar, made while no other writer has its turn. Nothing is stored before `commit`."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from arcspeak_server.atn import Atn, validate
+from arcspeak_server.errors import NotFoundError
+from arcspeak_server.store.event_codec import events_data
+from arcspeak_server.store.history import Event, Taught, restored
+from arcspeak_server.store.loader import Loader
+from arcspeak_server.store.packing import base_of, json_bytes, pack
+from arcspeak_server.store.revisions import Entry, Record, Revision, Settings, snapshot_of
+from arcspeak_server.store.tables import Request, Tables
+
+
+class Writer:
+    def __init__(self, tables: Tables, loader: Loader, name: str, request: Request, create: Settings | None) -> None:
+        self._tables, self._loader, self._name, self._request = tables, loader, name, request
+        self._head = tables.entry(name)
+        settings = self._head.settings if self._head else create
+        if settings is None:
+            raise missing(name)
+        self.settings = settings
+        self.reply = tables.reply(name, request) if request.id else None
+        """If the request has been applied already, the reply that it got."""
+        self.number = (self._head.number if self._head else tables.last_number(name)) + 1
+        """The number that `commit` will give."""
+
+    @property
+    def head(self) -> Revision | None:
+        """None if this write creates the grammar."""
+        return self._loader.revision(self._head) if self._head else None
+
+    @property
+    def taught(self) -> Taught:
+        return self._loader.taught(self._head) if self._head else Taught(frozenset(self.settings.options))
+
+    def after(self, events: Sequence[Event]) -> Taught:
+        """What would stand after these events: the course and the verdicts to learn from."""
+        return self.taught.after(events, {position: self._earlier(position) for position in restored(events)})
+
+    def _earlier(self, position: int) -> Taught:
+        head = self._head
+        entry = head and position >= 0 and self._tables.entry(self._name, head.number - head.position + position)
+        if not entry:
+            raise NotFoundError(f"the grammar {self._name!r} has no such revision")
+        return self._loader.taught(entry)
+
+    def commit(
+        self, events: Sequence[Event], atn: Atn, summary: str, *, guard: Any = None, reply: bytes = b""
+    ) -> Revision:
+        """Store the next revision, and the reply for a retry of the request, in one transaction."""
+        validate(atn)
+        taught = self.after(events)
+        position = self._head.position + 1 if self._head else 0
+        snapshot = snapshot_of(atn, taught.dictionary, guard)
+        base = self._tables.snapshot(self._head, base_of(position)) if self._head else b""
+        created = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        count = len(taught.lessons)
+        record = Record(created, summary, count, pack(json_bytes(events_data(events))), pack(snapshot, base))
+        (stamp,) = self._append([record], position, reply)
+        entry = Entry(self._name, self.number, position, self.settings, created, summary, count, False, stamp)
+        self._loader.keep_taught(entry, taught)
+        return self._loader.keep(entry, atn, taught.dictionary, guard, len(snapshot))
+
+    def commit_nothing(self, reply: bytes) -> None:
+        """End a write that had nothing new in it. A late retry then gets this reply, whatever has changed since."""
+        if self._head and self._request.id:
+            self._append([], self._head.position + 1, reply)
+
+    def _append(self, records: list[Record], position: int, reply: bytes) -> list[str]:
+        return self._tables.append(
+            self._name,
+            self.settings,
+            records,
+            last_number=self.number - 1,
+            number=self.number,
+            position=position,
+            replies=[(self._request, reply)] if self._request.id else [],
+        )
+
+
+def missing(name: str) -> NotFoundError:
+    return NotFoundError(f"there is no grammar {name!r}")
