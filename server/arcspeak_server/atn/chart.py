@@ -52,8 +52,8 @@ class Chart:
         self.frontier: list[tuple[Item, Any]] = []
         """The last position that any item got to, and the items there."""
 
-    def parse(self, start: Configuration) -> list[Node]:
-        """The nodes of the whole parses."""
+    def parse(self, start: Configuration) -> Node:
+        """The last edges of the whole parses."""
         agenda: list[tuple[Item, Any]] = [((start, 0), None)]
         for position, items in enumerate(self._items):
             if position:
@@ -61,7 +61,7 @@ class Chart:
             if agenda:
                 self._fill(position, items, agenda)
                 self.reached, self.frontier = position, agenda
-        return [node for item, node in agenda if is_whole(item)]
+        return [edge for item, node in agenda if not item[1] and is_whole(item) for edge in node]
 
     def _fill(self, position: int, items: dict[Item, Node], agenda: list[tuple[Item, Any]]) -> None:
         table, words = self._columns[position]
@@ -88,8 +88,9 @@ class Chart:
                     entry = words[move.word]
                     end = position + entry.width
                     if entry.width == 1 or self._keys[position:end] == entry.keys:
-                        if not (entry.tests and entry.tests & self._columns[end].table.fails):
-                            self._items[end].setdefault((move.target, call), []).append((node, move, entry))
+                        if entry.tests and entry.tests & self._columns[end].table.fails:
+                            continue
+                        self._items[end].setdefault((move.target, call), []).append((node, move, entry))
                 elif kind == SKIP:
                     _add(items, agenda, (move.target, call), (node, move, None))
                 elif kind != CALL:
@@ -109,10 +110,10 @@ class Chart:
         self._effort.spend(_ITEM_STEPS * len(agenda))
 
     def _copy(self, position: int, node: Node | None, move: Move, call: int) -> None:
-        tokens = self._tokens = self._tokens or self._spelling.tokens(self._sentence)
+        tokens = self._tokens = self._tokens or self._spelling.tokens(self._sentence)[: len(self._keys)]
         value = move.rule.arc.open_value
         assert value
-        for end in value_ends(value, tokens[: len(self._keys)], position):
+        for end in value_ends(value, tokens, position):
             self._effort.spend(1)
             if value.kind != "text" or self._columns[end].table[move.target]:
                 self._effort.spend(_COPY_STEPS + (end - position) // 8)

@@ -11,6 +11,7 @@ from arcspeak_server.atn.networks import Act, Registers
 from arcspeak_server.atn.states import Rule, State, States
 
 Names = frozenset[str]
+_Agreements = tuple[tuple[str, str], ...]
 
 NO_NAMES: Names = frozenset()
 ANY_GAPS: Names = frozenset(["\0"])
@@ -45,14 +46,16 @@ def narrowed(registers: Registers, tests: Iterable[tuple[str, frozenset[str]]]) 
 class Return(dict[Configuration, Configuration | None]):
     """For each exit of a called network, where its caller goes on; None if it cannot."""
 
-    __slots__ = ("_agrees", "_all", "_new_node", "caller")
+    __slots__ = ("_agrees", "_all", "_held", "_new_node", "caller")
     __hash__ = object.__hash__  # type: ignore[assignment]
     __eq__ = object.__eq__
 
     def __init__(
-        self, owner: "Configurations", caller: Configuration, agrees: tuple[tuple[str, str], ...], new_node: bool
+        self, owner: "Configurations", caller: Configuration, agrees: _Agreements, new_node: bool, held: Names
     ) -> None:
         self._all, self.caller, self._agrees, self._new_node = owner, caller, agrees, new_node
+        self._held = held
+        """What is held cannot fill a gap inside itself."""
 
     def __missing__(self, exit: Configuration) -> Configuration | None:
         self._all.size += 1
@@ -63,7 +66,7 @@ class Return(dict[Configuration, Configuration | None]):
         caller, theirs = self.caller, dict(exit.registers)
         registers = narrowed(caller.registers, [(mine, theirs[it]) for mine, it in self._agrees if it in theirs])
         one_concept = exit.named if self._new_node else not (exit.named and caller.named)
-        if registers is None or not one_concept or caller.gaps & exit.gaps - ANY_GAPS:
+        if registers is None or not one_concept or (caller.gaps | self._held) & (exit.gaps - ANY_GAPS):
             return None
         named = caller.named or (exit.named and not self._new_node)
         return self._all.at(caller.state, registers, named, caller.holds, caller.gaps | exit.gaps)
@@ -125,5 +128,5 @@ class Configurations:
         sent = narrowed((), [*arc.sends, *[(theirs, mine[it]) for it, theirs in arc.agrees if it in mine]])
         if sent is None:
             return None
-        key = caller, arc.agrees, rule.act is not Act.NONE
+        key = caller, arc.agrees, rule.act is not Act.NONE, caller.holds - before.holds
         return self.at(rule.callee, sent), self._returns.setdefault(key, Return(self, *key))

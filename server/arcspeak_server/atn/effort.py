@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from arcspeak_server.errors import LimitError
 
-MAX_EFFORT = 400_000
+MAX_EFFORT = 300_000
 """Steps of search, each a microsecond or so. More would answer longer ambiguous input, and refuse the rest later."""
 
 _BETWEEN_CHECKS = 5_000

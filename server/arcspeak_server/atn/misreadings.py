@@ -53,11 +53,11 @@ def _expected(tables: Tables, sentence: str, keys: list[str], effort: Effort) ->
     chart.parse(tables.configurations.start)
     queue: list[Configuration] = list(dict.fromkeys(configuration for (configuration, _), _ in chart.frontier))
     costs: dict[str, int] = {}
-    others = {"(the end)": None for item, _ in chart.frontier if is_whole(item)}
+    others = {"(the end)"} if any(is_whole(item) for item, _ in chart.frontier) else set()
     for before in dict.fromkeys(before for start in queue for before, _, _ in table.runs(start)):
         for rule in before.state.rules:
             if rule.arc.open_value and tables.configurations.after(before, rule):
-                others["(a number)" if rule.classes == NUMBER_BIT else "(any text)"] = None
+                others.add("(a number)" if rule.classes == NUMBER_BIT else "(any text)")
             for registers, entries in rule.words.by_registers.items() if rule.words else ():
                 if tables.configurations.after(before, rule, registers):
                     costs |= entries

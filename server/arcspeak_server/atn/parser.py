@@ -1,6 +1,6 @@
 """Understand: from a sentence to its readings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from arcspeak_server.atn.chart import Chart, Node
 from arcspeak_server.atn.costs import score_of
@@ -8,7 +8,7 @@ from arcspeak_server.atn.effort import Check, Effort
 from arcspeak_server.atn.misreadings import why_not_understood
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.ranking import Ranking
-from arcspeak_server.atn.readings import Ambiguous, Reading, read
+from arcspeak_server.atn.readings import Reading, read, read_all
 from arcspeak_server.atn.results import Answer, Failure, Result
 from arcspeak_server.atn.steps import placed
 from arcspeak_server.atn.tables import tables_of
@@ -21,7 +21,10 @@ MAX_CHARACTERS = 20_000
 MAX_DROPPED = 500
 """Ill-formed or repeated readings passed over, once one is in hand, before the rest are taken to be like them."""
 
-_STEPS_PER_NODE = 10
+_FEW_DERIVATIONS = 8
+"""Reading so many one by one takes about as long as ranking them."""
+
+_STEPS_PER_TOKEN = 6
 
 
 def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False, check: Check | None = None) -> Answer:
@@ -32,14 +35,21 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
     keys = spelling.keys(sentence)
     if len(keys) > MAX_TOKENS:
         raise LimitError("the number of words and marks in the sentence", MAX_TOKENS)
+    rote = tables.rote.meanings(keys) if atn.rote else []
+    refuted = tables.refuted.meanings(keys) if atn.refuted else []
     effort = Effort("parsing the sentence", check)
     chart = Chart(sentence, keys, list(map(tables.columns.__getitem__, [*keys, ""])), spelling, effort)
-    roots = chart.parse(tables.configurations.start)
-    refuted = tables.refuted.meanings(keys)
-    rote = [Reading(meaning, 0, (), []) for meaning in tables.rote.meanings(keys)]
-    readings = _best(roots, rote, refuted, max(limit, 2), explain, effort)
+    try:
+        root = chart.parse(tables.configurations.start)
+        readings = read_all(root, _FEW_DERIVATIONS, explain) if root else []
+        if readings is None or len(readings) > 1 or rote or refuted:
+            ranked = _ranked(root, len(keys), explain, effort) if readings is None else readings
+            readings = _distinct(ranked, rote, refuted, max(limit, 2))
+    except LimitError:
+        if not (readings := _distinct([], rote, refuted, max(limit, 2))):
+            raise
     if not readings:
-        if refuted or roots:
+        if refuted or root:
             cause = "was judged wrong" if refuted else "follows the grammar, but has no well-formed meaning"
             return Answer((), failure=Failure(f"the sentence {cause}"))
         return Answer((), failure=why_not_understood(tables, sentence, chart.reached, effort))
@@ -47,37 +57,31 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
     results = []
     for meaning, cost, mention, taken in readings[:limit]:
         if len(meaning.concepts) > MAX_DEPTH:
-            make_meaning(meaning.concepts, meaning.edges, meaning.attributes)
+            make_meaning(meaning.concepts, meaning.edges, meaning.attributes)  # raises if it is too large or deep
         results.append(Result(sentence, meaning, score_of(cost), mention, placed(taken, spans) if taken else ()))
     return Answer(tuple(results), len(readings) > 1)
 
 
-def _best(
-    roots: list[Node], rote: list[Reading], refuted: list[Meaning], count: int, explain: bool, effort: Effort
+def _ranked(root: Node, length: int, explain: bool, effort: Effort) -> Iterator[Reading | None]:
+    for derivation in Ranking(effort).derivations(root):
+        effort.spend(_STEPS_PER_TOKEN * length)
+        yield read(derivation, [], [], explain)
+
+
+def _distinct(
+    readings: Iterable[Reading | None], rote: list[Meaning], refuted: list[Meaning], count: int
 ) -> list[Reading]:
-    if len(roots) == 1 and not rote and not refuted:
-        try:
-            only = read(roots[0], explain)
-            return [only] if only else []
-        except Ambiguous:
-            pass
-    found: list[Reading] = []
-    seen = set(refuted)
+    """Those known by rote come first. If the networks give one too, they show the order in which it is mentioned."""
+    found = {meaning: Reading(meaning, 0, (), []) for meaning in rote if meaning not in refuted}
     dropped = 0
-    for reading in _candidates(roots, rote, explain, effort):
-        if reading and reading.meaning not in seen:
-            seen.add(reading.meaning)
-            found.append(reading)
+    for reading in readings:
+        earlier = reading and found.get(reading.meaning)
+        if reading and not earlier and reading.meaning not in refuted:
+            found[reading.meaning] = reading
+        elif reading and earlier and not earlier.mention:
+            found[reading.meaning] = reading._replace(cost=0, taken=[])
         else:
             dropped += bool(found)
-        if len(found) == count or dropped == MAX_DROPPED:
+        if len(found) >= count + len(rote) or dropped == MAX_DROPPED:
             break
-    return found
-
-
-def _candidates(roots: list[Node], rote: list[Reading], explain: bool, effort: Effort) -> Iterator[Reading | None]:
-    yield from rote
-    for derivation in Ranking(effort).derivations(roots):
-        reading = read(derivation, explain)
-        effort.spend(_STEPS_PER_NODE * (len(reading.meaning.concepts) if reading else 10))
-        yield reading
+    return list(found.values())

@@ -29,7 +29,10 @@ _LOOKED_AHEAD = 6
 """With no more parts than this left, a plan is kept only if the node can be finished after it."""
 
 _POINTS_PER_BEAM = 16
-_POINT_STEPS = 8
+_PARTS_PER_BEAM = 4
+"""Of the ways to have so many parts left, the beam sets how many are tried: enough for any order of six parts."""
+
+_ARC_STEPS = 12
 
 
 class Rest:
@@ -47,10 +50,18 @@ class Rest:
         self.without: dict[int, Rest] = {}
 
 
+class Caller(NamedTuple):
+    """A call under way that goes on with the same node."""
+
+    returns: Return
+    callee: State
+    unsaid: int
+    """How many parts were left when it was made, which bounds left recursion."""
+
+
 class Point(NamedTuple):
     configuration: Configuration
-    callers: tuple[tuple[Return, int], ...]
-    """The calls of this node that are under way, each with the number of parts unsaid when it was made."""
+    callers: tuple[Caller, ...]
     rest: Rest
     tests: int
     """The lookaheads that the next token must pass."""
@@ -78,6 +89,9 @@ class Run(NamedTuple):
     """A linked list, last first, of rules and words."""
     names: bool
     """Whether it gives the concept."""
+
+
+_BLANK = Run(0, (), None, False)
 
 
 class Plan:
@@ -140,13 +154,13 @@ class Planner:
         plan.onward[ending] = goal
         return goal
 
-    def plans(self, goal: Goal, effort: Effort, depth: int = 0) -> list[Plan]:
+    def plans(self, goal: Goal, effort: Effort) -> list[Plan]:
         if goal.plans is None:
             plans = []
             ends, cut = self._search(goal.point, effort)
             for (rule, point, call), runs in ends.items():
                 planned = [self._plan(run, rule, point, call) for run in sorted(runs, key=_order)[: self._keep]]
-                if rule.kind is not Kind.POP and len(point.rest.parts) <= _LOOKED_AHEAD:
+                if rule.need and len(point.rest.parts) <= _LOOKED_AHEAD:
                     after = self.onward(planned[0], self._any_ending if call else None)
                     if after is None or not (self.plans(after, effort) or after.cut):
                         continue
@@ -166,12 +180,14 @@ class Planner:
         return plan
 
     def _goal(self, point: Point) -> Goal:
-        self._all.size += 2 * (point not in self._goals)
-        return self._goals.setdefault(point, Goal(point))
+        if point not in self._goals:
+            self._all.size += 2 + len(point.callers) // 16
+            self._goals.setdefault(point, Goal(point))
+        return self._goals[point]
 
     def _rest(self, parts: Parts) -> Rest:
         if parts not in self._rests:
-            self._all.size += 3 + len(parts)
+            self._all.size += 4 + len(parts) // 2
             self._rests.setdefault(parts, Rest(parts, self._bits))
         return self._rests[parts]
 
@@ -183,46 +199,31 @@ class Planner:
     def _search(self, start: Point, effort: Effort) -> tuple[dict[tuple[Rule, Point, Any], list[Run]], bool]:
         """Best first among the points with the most parts unsaid. Also says whether any had to be left out."""
         ends: dict[tuple[Rule, Point, Any], list[Run]] = {}
-        seen: dict[Point, list[tuple[int, Texts]]] = {}
-        crowds: dict[int, int] = {}
-        cut = False
+        gate = _Gate(self._keep, self.beam, len(start.rest.parts))
         serial = count(1)
-        heap = [(0, 0, (), 0, start, Run(0, (), None, False))] if _may_finish(start) else []
+        heap = [] if start.rest.needs & NO_ARC else [(0, 0, _BLANK.texts, 0, start, _BLANK)]
         while heap:
-            level, _, _, _, point, run = heappop(heap)
-            if point not in seen:
-                crowds[level] = crowds.get(level, 0) + 1
-                if crowds[level] > _POINTS_PER_BEAM * self.beam:
-                    cut = True
-                    continue
-            if not self._admits(seen.setdefault(point, []), run):
+            _, _, _, _, point, run = heappop(heap)
+            if not gate.admits(point, run):
                 continue
-            effort.spend(_POINT_STEPS + len(point.configuration.state.rules) + len(point.rest.parts))
+            effort.spend(len(point.configuration.state.rules) // 4)
             for rule, entry, after, call in self._arcs(point):
+                effort.spend(_ARC_STEPS + len(point.callers) + len(point.rest.parts) // 4)
                 longer = _extended(run, rule, entry)
                 if call or rule.act is Act.GAP or not after.configuration.state.rules:
                     ends.setdefault((rule, after, call), []).append(longer)
                 else:
                     heappush(heap, (-len(after.rest.parts), longer.cost, longer.texts, next(serial), after, longer))
-        return ends, cut
-
-    def _admits(self, earlier: list[tuple[int, Texts]], run: Run) -> bool:
-        """A better run comes late only by a positive weight, and round a cycle such runs would never stop coming."""
-        better = [texts for cost, texts in earlier if (cost, texts) <= run[:2]]
-        if run.texts in better or len(set(better)) >= self._keep or len(earlier) > 2 * self._keep + 4:
-            return False
-        earlier.append(run[:2])
-        return True
+        return ends, gate.cut
 
     def _arcs(self, point: Point) -> Iterator[tuple[Rule, Entry | None, Point, tuple[Configuration, Return] | None]]:
         """Each arc that can be taken, with its word, the point after it, and any call for another node."""
         before, callers, rest, tests = point
         beyond = 0
-        for returns, _ in callers:
+        for returns, _, _ in callers:
             beyond |= returns.caller.state.meets
         for rule in before.state.rules:
-            onward = rule.callee.meets if rule.callee and rule.act is Act.NONE else 0
-            if rule.need & ~rest.needs or rest.needs & ~(rule.need | rule.target.meets | onward | beyond):
+            if not _is_hopeful(rule, rest.needs, beyond):
                 continue
             if rule.callee:
                 yield from self._push(point, rule)
@@ -233,7 +234,7 @@ class Planner:
                 after = self._all.after(before, rule, entry.word.registers if entry else ())
                 outer = callers
                 if after and rule.kind is Kind.POP and callers:
-                    after, outer = callers[-1][0][after], callers[:-1]
+                    after, outer = callers[-1].returns[after], callers[:-1]
                 if after and (after.state.rules or (rule.kind is Kind.POP and not callers)):
                     left = tests if entry is None else entry.tests | (0 if entry.keys else tests)
                     yield rule, entry, Point(after, outer, unsaid, left), None
@@ -244,12 +245,13 @@ class Planner:
         if call is None or not call[0].state.rules:
             return
         if rule.act is Act.NONE:
-            caller = call[1], len(rest.parts)
-            if callers.count(caller) <= len(rest.parts):
+            size = len(rest.parts)
+            if sum(it.callee is rule.callee and it.unsaid == size for it in callers) <= size:
+                caller = Caller(call[1], call[0].state, size)
                 yield rule, None, Point(call[0], (*callers, caller), rest, tests), None
         elif rule.act is Act.ATTACH:
             yield rule, None, Point(before, callers, self._without(rest, rest.values[rule.need][""]), tests), call
-        elif not any(rule.arc.action.value in it.caller.holds | it.caller.gaps for it, _ in callers):
+        elif not any(rule.arc.action.value in it.caller.holds | it.caller.gaps for it, _, _ in callers):
             yield rule, None, point, call
 
     def _choices(self, rule: Rule, rest: Rest) -> Iterator[tuple[Entry | None, Rest]]:
@@ -278,8 +280,44 @@ class Planner:
         return []
 
 
-def _may_finish(point: Point) -> bool:
-    return not point.rest.needs & NO_ARC
+class _Gate:
+    """Decides which runs are extended. They come best first within each number of parts left."""
+
+    def __init__(self, keep: int, beam: int, parts: int) -> None:
+        self._keep = keep
+        self._most_points, self._most_rests = _POINTS_PER_BEAM * beam, 1 + _PARTS_PER_BEAM * beam // (parts + 1)
+        self._size = -1
+        self._points: dict[Point, list[tuple[int, Texts]]] = {}
+        self._rests: set[Rest] = set()
+        self.cut = False
+
+    def admits(self, point: Point, run: Run) -> bool:
+        if len(point.rest.parts) != self._size:
+            self._size, self._points, self._rests = len(point.rest.parts), {}, set()
+        earlier = self._points.get(point)
+        if earlier is None:
+            crowded = len(self._rests) == self._most_rests and point.rest not in self._rests
+            if crowded or len(self._points) == self._most_points:
+                self.cut = True
+                return False
+            self._rests.add(point.rest)
+            self._points[point] = [_order(run)]
+            return True
+        # A better run comes late only by a positive weight, and round a cycle such runs would never stop coming.
+        better = {texts for cost, texts in earlier if (cost, texts) <= _order(run)}
+        if run.texts in better or len(better) >= self._keep or len(earlier) > 2 * self._keep + 4:
+            return False
+        earlier.append(_order(run))
+        return True
+
+
+def _is_hopeful(rule: Rule, needs: int, beyond: int) -> bool:
+    """Whether the arc and the next have something to say, and all the rest can be said after them or by a caller."""
+    target = rule.target
+    if rule.need & ~needs or (target.next and not target.next & needs):
+        return False
+    inside = rule.callee.meets if rule.callee and rule.act is Act.NONE else 0
+    return not needs & ~(rule.need | inside | target.meets | beyond)
 
 
 def _order(run: Run) -> tuple[int, Texts]:

@@ -52,8 +52,8 @@ class Ranking:
         self._start = _Ranked([])
         self._start.found.append(_NOTHING)
 
-    def derivations(self, roots: list[Node]) -> Iterator[Node]:
-        top = _Ranked([edge for root in roots for edge in root])
+    def derivations(self, root: Node) -> Iterator[Node]:
+        top = _Ranked(root)
         while True:
             count = len(top.found)
             stack = [self._advance(top)]
@@ -85,9 +85,9 @@ class Ranking:
                 left = self._ranked(before)
                 right = self._ranked(below) if move.kind == CALL else self._start
                 for part, rank in (left, first), (right, second):
-                    if rank == len(part.found) and not part.busy and part.blocked != self._found:
-                        if part.pending or part.candidates:
-                            yield part
+                    idle = not part.busy and part.blocked != self._found
+                    if rank == len(part.found) and idle and (part.pending or part.candidates):
+                        yield part
                 if first < len(left.found) and second < len(right.found):
                     one, other = left.found[first], right.found[second]
                     cost = one[0] + other[0] + move.cost

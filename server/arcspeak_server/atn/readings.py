@@ -1,5 +1,6 @@
 """Builds the meaning of one derivation. The chart has already seen to it that concepts, holds and gaps add up."""
 
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from arcspeak_server.atn.chart import Node, unpacked
@@ -12,8 +13,10 @@ from arcspeak_server.meaning import OBJECT, Edge, Link, Meaning, unfold
 
 _CONCEPT, _ATTRIBUTE, _ATTACH, _HOLD = Act.CONCEPT, Act.ATTRIBUTE, Act.ATTACH, Act.HOLD
 
+_cost = attrgetter("cost")
+
 _Frame = Any
-"""The callers of a call, as a linked list: where the nearest goes on, its node, its move, and the rest. None at the top."""
+"""The callers of a call, as a linked list: where the nearest goes on, its node, its move, and the rest."""
 
 
 class Reading(NamedTuple):
@@ -24,12 +27,12 @@ class Reading(NamedTuple):
     """Filled on request."""
 
 
-class Ambiguous(Exception):  # noqa: N818
-    """The node holds more than one derivation."""
+def read(node: Node | None, choices: list[int], forks: list[int], explain: bool) -> Reading | None:
+    """None if the meaning is ill-formed. Edges lead backward, so this goes from the last word to the first.
 
-
-def read(node: Node | None, explain: bool) -> Reading | None:
-    """None if the meaning is ill-formed. Edges lead backward, so this goes from the last word to the first."""
+    At each node with several edges it takes the next of `choices`, or else the first edge, and notes in `forks` how
+    many there were.
+    """
     concepts = [""]
     edges: list[Edge] = []
     attributes: list[tuple[int, str, str]] = []
@@ -41,9 +44,11 @@ def read(node: Node | None, explain: bool) -> Reading | None:
     here = cost = 0
     while node or frame:
         if node:
+            edge = node[0]
             if len(node) > 1:
-                raise Ambiguous
-            before, move, below = node[0] if node[0][1] else unpacked(node[0])
+                edge = node[choices[len(forks)]] if len(forks) < len(choices) else edge
+                forks.append(len(node))
+            before, move, below = edge if edge[1] else unpacked(edge)
             if move.kind == CALL:
                 parent, node = here, below
                 if move.act is _ATTACH or move.act is _HOLD:
@@ -87,6 +92,21 @@ def read(node: Node | None, explain: bool) -> Reading | None:
     if meaning is None or (OBJECT in concepts and _repeats_a_key(meaning)):
         return None
     return Reading(meaning, cost, tuple(mention[::-1]), taken[::-1])
+
+
+def read_all(root: Node, most: int, explain: bool) -> list[Reading] | None:
+    """Every well-formed derivation, best first; None if there are more than `most` to read."""
+    readings = []
+    queue: list[list[int]] = [[]]
+    for choices in queue:
+        forks: list[int] = []
+        if reading := read(root, choices, forks, explain):
+            readings.append(reading)
+        if len(queue) + sum(forks[len(choices) :]) - len(forks) + len(choices) > most:
+            return None
+        for fork in range(len(choices), len(forks)):
+            queue += [[*choices, *[0] * (fork - len(choices)), other] for other in range(1, forks[fork])]
+    return sorted(readings, key=_cost) if len(readings) > 1 else readings
 
 
 def _edge(node: int, link: Link, other: int) -> Edge:

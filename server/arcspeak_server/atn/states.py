@@ -21,7 +21,7 @@ NO_ARC = 1
 
 
 class State:
-    __slots__ = ("ahead", "folds", "live", "meets", "rules")
+    __slots__ = ("ahead", "folds", "live", "meets", "next", "rules")
 
     def __init__(self) -> None:
         self.rules: list[Rule] = []
@@ -31,6 +31,8 @@ class State:
         """The registers that can still matter."""
         self.meets = 0
         """The needs that the rest of this call can meet."""
+        self.next = 0
+        """The needs of which every arc from here meets one; none if some arc meets none."""
         self.folds = False
         """Whether a silent arc to this state can be merged with the arcs from it, and their number not multiply."""
 
@@ -148,6 +150,8 @@ class States:
         flows += [(rule.callee, rule.source) for rule in self.rules if rule.callee and rule.act is Act.NONE]
         for state, mask in _spread([(rule.source, rule.need) for rule in self.rules], flows).items():
             state.meets = mask
+            needs = {rule.need for rule in state.rules}
+            state.next = 0 if 0 in needs else sum(needs)
 
     def _find_folds(self) -> None:
         entrances = Counter(self._starts.values())

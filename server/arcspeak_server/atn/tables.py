@@ -16,8 +16,8 @@ from arcspeak_server.atn.states import States
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.text import Spelling
 
-MAX_SIZE = 300_000
-"""Objects of a few hundred bytes kept for one grammar. Fewer would mean working common paths out again."""
+MAX_SIZE = 150_000
+"""Objects of about 200 bytes kept for one grammar. Fewer would mean working common paths out again."""
 
 
 class Pairs:
@@ -46,7 +46,7 @@ class Pairs:
         return found
 
     def meanings(self, keys: list[str]) -> list[Meaning]:
-        return self._by_keys.get(tuple(keys), []) if self._pairs else []
+        return self._by_keys.get(tuple(keys), [])
 
     def sentences(self, meaning: Meaning) -> list[str]:
         if self._pairs and tuple(sorted(meaning.concepts)) in self._outlines:
@@ -62,6 +62,9 @@ class Tables:
         self._planners: dict[tuple[int, int], Planner] = {}
 
     def planner(self, keep: int, beam: int) -> Planner:
+        """`keep` is rounded up to a power of four, so that there are few sets of plans."""
+        if keep > 1:
+            keep = 1 << ((keep - 1).bit_length() + 1 & ~1)
         if (keep, beam) not in self._planners:
             planner = Planner(self.states, self.lexicon, self.configurations, self.spelling, keep, beam)
             self._planners.setdefault((keep, beam), planner)

@@ -51,7 +51,8 @@ def _says(tables: Tables, rule: Rule, value: str) -> bool:
 
 def _misfit(search: Search, tree: Tree) -> int:
     """Go down from the top for as long as some child was called for and never said."""
-    tried, said = set(), set()
+    tried: set[int] = set()
+    said: set[int] = set()
     for (parent, slot), options in search.options.items():
         if slot.link:
             tried.update(search.fillers(parent, slot))

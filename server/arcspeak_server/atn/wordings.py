@@ -5,6 +5,8 @@ search is exact but for a node with many children, where a beam keeps it about l
 """
 
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice, product
+from operator import itemgetter
 from typing import Any
 
 from arcspeak_server.atn.costs import cost_of
@@ -16,7 +18,7 @@ from arcspeak_server.atn.states import CONCEPT
 from arcspeak_server.meaning import Link, Meaning, Tree
 
 Wording = tuple[int, Texts, tuple[int, ...], Any]
-"""Its cost, its texts, the nodes that it names, and how it was made: the wording before, a plan, a child, the child's."""
+"""Its cost, its texts, the nodes that it names, and its making: an earlier one, a plan, a child and the child's."""
 
 Displaced = frozenset[tuple[str, int]]
 """The holds that lack their gaps and the gaps that lack their holds, each with its node."""
@@ -24,8 +26,13 @@ Displaced = frozenset[tuple[str, int]]
 Option = tuple[Ending, Displaced, int, list[Wording]]
 """A way to fill a slot: how the call ends, the node that it says, and the best wordings."""
 
-_Frontier = dict[tuple[Goal, int, Displaced], list[Wording]]
+_Place = tuple[Goal, int, Displaced]
 """The number has a bit for each child that is unsaid."""
+
+_Frontier = dict[_Place, list[Wording]]
+
+NARROWEST_BEAM = 48
+"""Places kept after each child at the first attempt. More would miss the best wording of a wide node less often."""
 
 FEW_CHILDREN = 4
 """Every order is tried of up to so many children in one role. Each more would double the work."""
@@ -37,7 +44,9 @@ LIKES_SWAPPED = cost_of(-5.0)
 
 _BLANK: list[Wording] = [(0, (), (), None)]
 _SETTLED: Displaced = frozenset()
-_MOVE_STEPS = 3
+_STEPS = 3
+
+_order = itemgetter(0, 1)
 
 
 class Search:
@@ -72,11 +81,12 @@ class Search:
         return self._best(found) if len(found) > 1 else found
 
     def fillers(self, parent: int, slot: Slot) -> list[int]:
+        """The nodes that a slot may be called for. The top's parent is -1."""
         if parent < 0:
             return [0]
-        children = self._tree.children
-        if slot.link:
-            return [child for link, child in children[parent] if link == slot.link]
+        children, wanted = self._tree.children, slot.link
+        if wanted:
+            return [child for link, child in children[parent] if link == wanted]
         below = [parent]
         for node in below:
             below += [child for _, child in children[node]]
@@ -98,88 +108,95 @@ class Search:
             for link, other in self._tree.shares[node]
         )
 
-    def _start(self, node: int, slot: Slot) -> Goal:
+    def _start(self, node: int, slot: Slot) -> _Place:
         tree = self._tree
-        outline: Hashable = (self._concepts[node], *tree.attributes[node], *[it for it, _ in tree.children[node]])
+        parts: list[Hashable] = [self._concepts[node], *tree.attributes[node]]
+        unsaid = 0
+        for link, child in tree.children[node]:
+            parts.append(link)
+            unsaid |= 1 << child
         if tree.shares[node]:
-            outline = (outline, *self._shares(node))
-        goal = slot.goals.get(outline)
+            parts += self._shares(node)
+        goal = slot.goals.get(outline := tuple(parts))
         if goal is None:
             goal = slot.goals[outline] = self._planner.start(slot, self.parts(node))
-        return goal
+        return goal, unsaid, _SETTLED
 
     def _fill(self, parent: int, slot: Slot) -> Iterator[tuple[int, Slot]]:
         """Find the slot's options, yielding each slot below whose options are needed first."""
-        planner, effort, known = self._planner, self._effort, self.options
+        planner, known = self._planner, self.options
         options: list[Option] = []
         for node in self.fillers(parent, slot):
-            children = self._tree.children[node]
-            unsaid = sum([1 << child for _, child in children])
-            frontier: _Frontier = {(self._start(node, slot), unsaid, _SETTLED): _BLANK}
+            frontier: _Frontier = {self._start(node, slot): _BLANK}
             ends: dict[tuple[Ending, Displaced], list[Wording]] = {}
             while frontier:
                 following: _Frontier = {}
-                steps = 0
-                for (goal, unsaid, displaced), wordings in frontier.items():
-                    plans = goal.plans or planner.plans(goal, effort)
-                    self.cut |= goal.cut
+                for place, wordings in frontier.items():
+                    goal = place[0]
                     if len(wordings) > 1:
                         wordings = self._best(wordings)
-                    for plan in plans:
+                    for plan in goal.plans or planner.plans(goal, self._effort):
                         if plan.ending:
-                            found = ends.setdefault((plan.ending, displaced), [])
-                            self._join(found, wordings, plan, node, -1, _BLANK, 0)
+                            self._join(ends.setdefault((plan.ending, place[2]), []), wordings, plan, node)
                             continue
-                        if plan.slot is None:
-                            fillers: Sequence[Any] = self._gaps(node, plan)
-                        else:
-                            if (node, plan.slot) not in known:
-                                yield node, plan.slot
-                            fillers = known[node, plan.slot]
-                        holding = plan.slot and not plan.slot.link
-                        if len(children) > FEW_CHILDREN and plan.slot and not holding:
-                            fillers = self._foremost(fillers, unsaid)
-                        steps += len(fillers)
-                        for ending, more, child, below in fillers:
-                            left, cost = unsaid, 0
-                            if holding:
-                                more = more ^ {(plan.name, child)}
-                            elif unsaid >> child & 1:
-                                left ^= 1 << child
-                                cost = self._swaps(node, child, plan.link, left) if self._ranks and left else 0
-                            else:
-                                continue
-                            after = plan.onward.get(ending) or planner.onward(plan, ending)
-                            both = displaced ^ more if more else displaced
-                            if after and not (more and len(dict(both)) < len(both)):
-                                found = following.setdefault((after, left, both), [])
-                                self._join(found, wordings, plan, node, child, below, cost)
-                effort.spend(_MOVE_STEPS * (steps + 1))
+                        if plan.slot and (node, plan.slot) not in known:
+                            yield node, plan.slot
+                        self._follow(following, node, place, wordings, plan)
+                    self.cut |= goal.cut
                 frontier = self._narrowed(following) if len(following) > planner.beam else following
             for (ending, displaced), wordings in ends.items():
                 options.append((ending, displaced, node, self._best(wordings) if len(wordings) > 1 else wordings))
-        if len(options) > FEW_CHILDREN:
-            options.sort(key=lambda option: (self._ranks[option[2]] if self._ranks else 0, option[3][0][1]))
+        if len(options) > 1:
+            options.sort(key=self._precedence)
         known[parent, slot] = options
+
+    def _follow(self, following: _Frontier, node: int, place: _Place, wordings: list[Wording], plan: Plan) -> None:
+        """Go on by each child that can fill the plan's slot or gap, or each descendant that it can hold."""
+        _, unsaid, displaced = place
+        slot = plan.slot
+        fillers: Sequence[Any] = self.options[node, slot] if slot else self._gaps(node, plan)
+        if len(fillers) > FEW_CHILDREN and slot and slot.link:
+            fillers = self._foremost(fillers, unsaid)
+        self._effort.spend(_STEPS * (1 + len(fillers)))
+        for ending, more, child, below in fillers:
+            left, cost = unsaid, 0
+            if slot and not slot.link:
+                more ^= {(plan.name, child)}
+            elif unsaid >> child & 1:
+                left ^= 1 << child
+                cost = self._swaps(node, child, plan.link, left) if self._ranks and left else 0
+            else:
+                continue
+            after = plan.onward[ending] if ending in plan.onward else self._planner.onward(plan, ending)
+            both = displaced ^ more if more else displaced
+            if after and not (more and len(dict(both)) < len(both)):
+                self._join(following.setdefault((after, left, both), []), wordings, plan, node, child, below, cost)
 
     def _join(
         self,
         found: list[Wording],
-        left: list[Wording],
+        before: list[Wording],
         plan: Plan,
         node: int,
-        child: int,
-        right: list[Wording],
-        more: int,
+        child: int = -1,
+        below: list[Wording] = _BLANK,
+        more: int = 0,
     ) -> None:
-        room = self._keep
-        for rank, one in enumerate(left, 1):
-            cost, texts = one[0] + plan.cost + more, one[1] + plan.texts
-            named = (*one[2], node) if plan.names else one[2]
-            for other in right[: room // rank]:
-                found.append((cost + other[0], texts + other[1], named + other[2], (one, plan, child, other)))
-        if room > 1:
-            self._effort.spend(len(left) + len(right))
+        for one, other in ((before[0], below[0]),) if self._keep == 1 else self._pairs(before, plan.texts, below):
+            cost, texts = one[0] + plan.cost + more + other[0], one[1] + plan.texts + other[1]
+            named = (*one[2], node, *other[2]) if plan.names else one[2] + other[2]
+            found.append((cost, texts, named, (one, plan, child, other)))
+
+    def _pairs(self, before: list[Wording], between: Texts, below: list[Wording]) -> list[tuple[Wording, Wording]]:
+        """Those that could be among the best: i × j are no worse than the ith with the jth, unless some sound alike."""
+        pairs = [(one, other) for rank, one in enumerate(before, 1) for other in below[: self._keep // rank]]
+        if len(pairs) < len(before) * len(below) and len({a[1] + between + b[1] for a, b in pairs}) < len(pairs):
+            pairs = list(product(before, below))
+        self._effort.spend(len(pairs))
+        return pairs
+
+    def _precedence(self, option: Option) -> tuple[int, Texts]:
+        return self._ranks[option[2]] if self._ranks else 0, option[3][0][1]
 
     def _best(self, wordings: list[Wording]) -> list[Wording]:
         if self._keep == 1:
@@ -195,16 +212,19 @@ class Search:
         return [(None, frozenset([(plan.name, child)]), child, _BLANK) for child in children]
 
     def _foremost(self, options: Sequence[Option], unsaid: int) -> list[Option]:
-        """Of many children that fill a slot and end alike, only the first few are tried."""
-        options = [option for option in options if unsaid >> option[2] & 1]
-        if len(options) <= FEW_CHILDREN and self._keep > 1:
-            return options
-        breadth = max(self._planner.beam // NARROWEST_BEAM, 2 * (self._keep > 1))
-        alike: dict[tuple[Ending, Displaced], list[Option]] = {}
+        """Of many children that fill a slot and end alike, only the first few that sound different are tried."""
+        self._effort.spend(len(options) // 4)
+        if len({option[2] for option in options}) <= FEW_CHILDREN:
+            return list(options)
+        breadth = self._planner.beam // NARROWEST_BEAM + (self._keep > 1)
+        alike: dict[tuple[Ending, Displaced], dict[Texts, Option]] = {}
         for option in options:
-            alike.setdefault(option[:2], []).append(option)
+            if unsaid >> option[2] & 1:
+                group = alike.setdefault(option[:2], {})
+                if len(group) <= breadth:
+                    group.setdefault(option[3][0][1], option)
         self.cut |= any(len(group) > breadth for group in alike.values())
-        return [option for group in alike.values() for option in group[:breadth]]
+        return [option for group in alike.values() for option in islice(group.values(), breadth)]
 
     def _narrowed(self, frontier: _Frontier) -> _Frontier:
         self.cut = True
@@ -215,18 +235,12 @@ class Search:
         """The cost of saying this child ahead of the siblings that were mentioned before it."""
         ranks = self._ranks
         assert ranks
+        self._effort.spend(len(self._tree.children[node]) // 8)
         return sum(
             LIKES_SWAPPED if other == link else ROLES_SWAPPED
             for other, sibling in self._tree.children[node]
             if unsaid >> sibling & 1 and ranks[sibling] < ranks[child] < len(ranks)
         )
-
-
-NARROWEST_BEAM = 48
-
-
-def _order(wording: Wording) -> tuple[int, Texts]:
-    return wording[0], wording[1]
 
 
 def _first_mentions(tree: Tree, mention: Sequence[int]) -> list[int]:
