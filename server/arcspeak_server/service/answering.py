@@ -1,0 +1,218 @@
+"""Understand, Speak, Paraphrase and Translate, singly and in batches.
+
+Each is a task: it reads its grammars once, and then answers one input or many from those revisions.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from arcspeak.v1 import language_pb2 as pb
+from arcspeak.v1 import meaning_pb2
+from arcspeak_server.atn import Answer, Result, speak, understand
+from arcspeak_server.errors import ConflictError, InvalidInputError, LimitError
+from arcspeak_server.meaning import Meaning
+from arcspeak_server.service import limits
+from arcspeak_server.service.calls import Call, refusal_for
+from arcspeak_server.service.notations import given, read_meaning
+from arcspeak_server.service.results import add_failure, add_result
+from arcspeak_server.store import Revision, Store
+
+PARAPHRASES = 10
+"""The default number of results for Paraphrase."""
+
+
+class _Task(ABC):
+    input: ClassVar[str] = "sentence"
+    response: ClassVar[Any]
+    batch_response: ClassVar[Any]
+    default_limit: ClassVar[int] = 1
+
+    def __init__(self, store: Store, request: Any, call: Call) -> None:
+        self.request = request
+        self.check = call.check
+        self.limit = limits.within(request.limit or self.default_limit, limits.RESULTS, "the number of results")
+        self.explain: bool = request.explain
+        self.notations = tuple(request.notations)
+        self.source, self.target = self.grammars(store)
+        if meaning_pb2.NOTATION_CD in self.notations:
+            _need_cd(self.target)
+
+    def grammars(self, store: Store) -> tuple[Revision, Revision]:
+        """The one that understands and the one that speaks."""
+        grammar = store.read(self.request.grammar, self.request.revision)
+        return grammar, grammar
+
+    def start(self, response_type: Any) -> Any:
+        return response_type(revision=self.source.number)
+
+    @abstractmethod
+    def answer(self, item: Any, reply: Any) -> None: ...
+
+    @classmethod
+    def single(cls, store: Store, request: Any, call: Call) -> Any:
+        task = cls(store, request, call)
+        response = task.start(cls.response)
+        task.answer(getattr(request, cls.input), response)
+        return response
+
+    @classmethod
+    def batch(cls, store: Store, request: Any, call: Call) -> Any:
+        items = getattr(request, f"{cls.input}s")
+        limits.within(len(items), limits.BATCH_ITEMS, "the number of items in the batch")
+        task = cls(store, request.common, call)
+        response = task.start(cls.batch_response)
+        results = 0
+        for item in items:
+            call.check()
+            reply = response.items.add()
+            try:
+                task.answer(item, reply)
+            except (InvalidInputError, LimitError) as error:
+                code, message = refusal_for(error).args
+                reply.CopyFrom(pb.BatchItem(status=pb.Status(code=code.value[0], message=message)))
+            results += len(reply.results)
+            if results > limits.BATCH_RESULTS:
+                raise LimitError("the number of results in the batch", limits.BATCH_RESULTS)
+        return response
+
+    def readings(self, sentence: str, reply: Any, limit: int, explain: bool = False) -> tuple[Result, ...]:
+        """Understand with the source, and note in the reply any failure or ambiguity."""
+        if self.request.lenient:
+            from arcspeak_server.atn.lenient import understand_leniently
+
+            answer = understand_leniently(self.source.atn, sentence, limit=limit, explain=explain, check=self.check)
+        else:
+            answer = understand(self.source.atn, sentence, limit=limit, explain=explain, check=self.check)
+        reply.ambiguous = answer.ambiguous
+        add_failure(reply, answer.failure, self.source.name, speaking=False)
+        return answer.results
+
+    def add(self, reply: Any, result: Result, reading: Result | None = None) -> Any:
+        """`reading` is what a spoken result was made from, whose guesses it inherits."""
+        if reading and (reading.guesses or reading.confidence < 1):
+            result = result._replace(guesses=reading.guesses, confidence=reading.confidence)
+        return add_result(reply, result, self.notations, self.target.dictionary)
+
+
+class Understanding(_Task):
+    response, batch_response = pb.UnderstandResponse, pb.BatchUnderstandResponse
+
+    def answer(self, item: str, reply: Any) -> None:
+        for reading in self.readings(item, reply, self.limit, self.explain):
+            self.add(reply, reading)
+
+
+class Speaking(_Task):
+    input = "meaning"
+    response, batch_response = pb.SpeakResponse, pb.BatchSpeakResponse
+
+    def answer(self, item: meaning_pb2.Meaning, reply: Any) -> None:
+        notation, value = given(item)
+        if notation == "cd":
+            answer = self._describe(value, reply)
+        else:
+            meaning = read_meaning(notation, value)
+            mention = self._mention(meaning)
+            answer = speak(
+                self.target.atn, meaning, limit=self.limit, mention=mention, explain=self.explain, check=self.check
+            )
+            for result in answer.results:
+                self.add(reply, result)
+        add_failure(reply, answer.failure, self.target.name, speaking=True)
+
+    def _mention(self, meaning: Meaning) -> Sequence[int]:
+        mention = self.request.mention
+        if mention and max(mention) >= len(meaning.concepts):
+            last = len(meaning.concepts) - 1
+            raise InvalidInputError(f"the order of mention has node {max(mention)}, but the nodes are 0 to {last}")
+        return tuple(dict.fromkeys(mention)) if mention else ()
+
+    def _describe(self, event: meaning_pb2.Cd, reply: Any) -> Answer:
+        from arcspeak_server.atn.events import speak_event
+        from arcspeak_server.service.events import read_event
+
+        dictionary = _need_cd(self.target)
+        told = speak_event(
+            self.target.atn, read_event(event), dictionary, limit=self.limit, explain=self.explain, check=self.check
+        )
+        for result, omitted in zip(told.answer.results, told.omitted, strict=True):
+            self.add(reply, result).omitted.extend(omitted)
+        return told.answer
+
+
+class Paraphrasing(_Task):
+    response, batch_response = pb.ParaphraseResponse, pb.BatchParaphraseResponse
+    default_limit = PARAPHRASES
+
+    def answer(self, item: str, reply: Any) -> None:
+        for reading in self.readings(item, reply, 1):
+            atn = self.target.atn
+            answer = speak(atn, reading.meaning, limit=self.limit + 1, explain=self.explain, check=self.check)
+            own = atn.spelling.keys(item)
+            for result in sorted(answer.results, key=lambda it: atn.spelling.keys(it.sentence) == own)[: self.limit]:
+                self.add(reply, result, reading)
+            add_failure(reply, answer.failure, self.target.name, speaking=True)
+
+
+class Translating(_Task):
+    response, batch_response = pb.TranslateResponse, pb.BatchTranslateResponse
+
+    def grammars(self, store: Store) -> tuple[Revision, Revision]:
+        request = self.request
+        return store.read(request.source, request.revision), store.read(request.target, request.target_revision)
+
+    def start(self, response_type: Any) -> Any:
+        return response_type(revision=self.source.number, target_revision=self.target.number)
+
+    def answer(self, item: str, reply: Any) -> None:
+        """The best reading's wordings come first; those of other readings follow if more are wanted."""
+        found: dict[str, tuple[Result, Result]] = {}
+        for reading in self.readings(item, reply, self.limit):
+            answer = self._carry(reading, self.source, self.target, self.limit, self.explain)
+            if answer.failure and not found:
+                add_failure(reply, answer.failure, self.target.name, speaking=True)
+                return
+            for result in _in_one_order(answer.results):
+                found.setdefault(result.sentence, (result, reading))
+            if len(found) >= self.limit:
+                break
+        for result, reading in list(found.values())[: self.limit]:
+            message = self.add(reply, result, reading)
+            if self.request.round_trip:
+                message.round_trip.CopyFrom(self._round_trip(result.sentence, reading.meaning))
+
+    def _carry(self, reading: Result, source: Revision, target: Revision, limit: int, explain: bool) -> Answer:
+        """Say a reading in another grammar: through its event, if both have Conceptual Dependency dictionaries."""
+        options: dict[str, Any] = {"limit": limit, "mention": reading.mention, "explain": explain, "check": self.check}
+        if (theirs := _cd_dictionary(source)) and (ours := _cd_dictionary(target)):
+            from arcspeak_server.atn.events import translate
+
+            return translate(target.atn, reading.meaning, theirs, ours, **options)
+        return speak(target.atn, reading.meaning, **options)
+
+    def _round_trip(self, translation: str, sent: Meaning) -> pb.RoundTrip:
+        for reading in understand(self.target.atn, translation, check=self.check).results:
+            for back in self._carry(reading, self.target, self.source, 1, False).results:
+                return pb.RoundTrip(sentence=back.sentence, survived=back.meaning == sent)
+        return pb.RoundTrip()
+
+
+def _in_one_order(wordings: tuple[Result, ...]) -> list[Result]:
+    """The generator puts first the order of mention nearest to the source's. Other orders would be paraphrases."""
+    kept = next((wording.mention for wording in wordings if wording.mention), ())
+    return [wording for wording in wordings if wording.mention in (kept, ())]
+
+
+def _cd_dictionary(grammar: Revision) -> Any:
+    if not grammar.dictionary:
+        return None
+    from arcspeak_server.service.events import dictionary_in
+
+    return dictionary_in(grammar.dictionary)
+
+
+def _need_cd(grammar: Revision) -> Any:
+    if dictionary := _cd_dictionary(grammar):
+        return dictionary
+    raise ConflictError(f"the grammar {grammar.name!r} has no Conceptual Dependency dictionary")

@@ -1,0 +1,85 @@
+"""What an operation knows of its call, and the status that ends a call that cannot be served."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from google.protobuf.message import Message
+from grpc import StatusCode
+
+from arcspeak_server import errors
+from arcspeak_server.service import limits
+
+M = TypeVar("M", bound=Message)
+
+PROGRESS_SECONDS = 0.1
+"""The least time between two reports of progress: a smooth bar, against messages sent."""
+DETAIL_CHARACTERS = 600
+"""A status travels percent-encoded in a header, which gRPC refuses past 8 KB."""
+
+_STATUS = {
+    errors.LimitError: StatusCode.RESOURCE_EXHAUSTED,
+    errors.StorageFullError: StatusCode.RESOURCE_EXHAUSTED,
+    errors.NotFoundError: StatusCode.NOT_FOUND,
+    errors.AlreadyExistsError: StatusCode.ALREADY_EXISTS,
+    errors.ConflictError: StatusCode.FAILED_PRECONDITION,
+    errors.UnavailableError: StatusCode.UNAVAILABLE,
+}
+"""Any other error of the caller's is INVALID_ARGUMENT."""
+
+
+class Refusal(errors.ArcspeakError):
+    """Its arguments are a status code and a message."""
+
+    def __init__(self, code: StatusCode, message: str) -> None:
+        super().__init__(code, message)
+
+
+def refusal_for(error: errors.ArcspeakError) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    code = next((_STATUS[kind] for kind in type(error).__mro__ if kind in _STATUS), StatusCode.INVALID_ARGUMENT)
+    return Refusal(code, shortened(str(error), DETAIL_CHARACTERS))
+
+
+def shortened(text: str, most: int) -> str:
+    """Both ends of a long text: a message starts with where, and ends with why."""
+    return text if len(text) <= most else f"{text[: most // 2]} … {text[-most // 2 :]}"
+
+
+class Call:
+    __slots__ = ("_active", "_reported", "send")
+
+    def __init__(self, active: Callable[[], bool], send: Callable[[Any], object] = lambda message: None) -> None:
+        self._active = active
+        self._reported = 0.0
+        self.send = send
+        """Sends a response ahead of the last one, on a call that streams them."""
+
+    def check(self) -> None:
+        """Long work calls this now and then, to stop once the client has cancelled or the deadline has passed."""
+        if not self._active():
+            raise Refusal(StatusCode.CANCELLED, "the call was cancelled")
+
+    def progress(self, response_type: Any = None) -> Callable[[str, int, int], None]:
+        """A learner's `Progress`. It checks the call, and reports in responses of that type if one is given."""
+
+        def report(stage: str, done: int, total: int) -> None:
+            self.check()
+            if response_type and time.monotonic() - self._reported >= PROGRESS_SECONDS:
+                self._reported = time.monotonic()
+                self.send(response_type(progress={"stage": stage, "done": done, "total": total}))
+
+        return report
+
+    def received(self, requests: Iterable[M]) -> Iterator[M]:
+        """A stream's messages: at least one, within the limit, and not cut short by a cancellation."""
+        size, request = 0, None
+        for request in requests:
+            size += request.ByteSize()
+            if size > limits.STREAM_BYTES:
+                raise errors.LimitError("the size of the stream in bytes", limits.STREAM_BYTES)
+            yield request
+        self.check()
+        if request is None:
+            raise errors.InvalidInputError("the stream has no message")

@@ -1,0 +1,59 @@
+"""Whole grammars: get, list, delete, copy, export and import."""
+
+import json
+from collections.abc import Iterator
+
+from arcspeak.v1 import grammar_pb2 as pb
+from arcspeak_server.atn import to_data
+from arcspeak_server.service.calls import Call
+from arcspeak_server.service.pages import page
+from arcspeak_server.store import Entry, Store
+
+EXPORT_CHUNK_BYTES = 1 << 20
+"""Well below the 4 MiB that a gRPC client accepts by default."""
+
+
+def grammar_message(entry: Entry) -> pb.Grammar:
+    return pb.Grammar(
+        name=entry.name,
+        revision=entry.number,
+        bundled=entry.bundled,
+        lesson_count=entry.lesson_count,
+        **entry.settings._asdict(),
+    )
+
+
+def get_grammar(store: Store, request: pb.GetGrammarRequest, call: Call) -> pb.GetGrammarResponse:
+    revision = store.read(request.grammar, request.revision)
+    grammar = grammar_message(revision)
+    grammar.dictionary = revision.dictionary
+    if request.networks:
+        grammar.networks = json.dumps(to_data(revision.atn), ensure_ascii=False)
+    return pb.GetGrammarResponse(grammar=grammar)
+
+
+def list_grammars(store: Store, request: pb.ListGrammarsRequest, call: Call) -> pb.ListGrammarsResponse:
+    entries, token = page(store.grammars(), request)
+    return pb.ListGrammarsResponse(grammars=map(grammar_message, entries), next_page_token=token)
+
+
+def delete_grammar(store: Store, request: pb.DeleteGrammarRequest, call: Call) -> pb.DeleteGrammarResponse:
+    store.delete(request.grammar, call.check)
+    return pb.DeleteGrammarResponse()
+
+
+def copy_grammar(store: Store, request: pb.CopyGrammarRequest, call: Call) -> pb.CopyGrammarResponse:
+    return pb.CopyGrammarResponse(grammar=grammar_message(store.copy(request.source, request.target, call.check)))
+
+
+def export_grammar(store: Store, request: pb.ExportGrammarRequest, call: Call) -> None:
+    for line in store.export(request.grammar):
+        for start in range(0, len(line), EXPORT_CHUNK_BYTES):
+            call.check()
+            call.send(pb.ExportGrammarResponse(data=line[start : start + EXPORT_CHUNK_BYTES]))
+
+
+def import_grammar(store: Store, requests: Iterator[pb.ImportGrammarRequest], call: Call) -> pb.ImportGrammarResponse:
+    parts = list(call.received(requests))
+    entry = store.import_(parts[0].grammar, b"".join([part.data for part in parts]), call.check)
+    return pb.ImportGrammarResponse(grammar=grammar_message(entry))

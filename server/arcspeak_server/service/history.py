@@ -1,0 +1,91 @@
+"""What a grammar was taught, and when: its lessons, verdicts and revisions, and how two revisions differ."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
+
+from arcspeak.v1 import grammar_pb2 as pb
+from arcspeak.v1 import guard_pb2, teaching_pb2
+from arcspeak_server.atn import Atn
+from arcspeak_server.service.calls import Call
+from arcspeak_server.service.lessons import lesson_message, verdict_message
+from arcspeak_server.service.pages import page
+from arcspeak_server.store import Store, Taught
+
+T = TypeVar("T")
+
+WORDS_SHOWN = 12
+"""Words listed in one change."""
+
+
+def list_lessons(store: Store, request: pb.ListLessonsRequest, call: Call) -> pb.ListLessonsResponse:
+    entry = store.entry(request.grammar, request.revision)
+    found, token = page(store.taught(entry).lessons.items(), request)
+    lessons = [lesson_message(lesson, number) for number, lesson in found]
+    return pb.ListLessonsResponse(lessons=lessons, revision=entry.number, next_page_token=token)
+
+
+def list_verdicts(store: Store, request: guard_pb2.ListVerdictsRequest, call: Call) -> guard_pb2.ListVerdictsResponse:
+    entry = store.entry(request.grammar, request.revision)
+    found, token = page(store.taught(entry).verdicts.items(), request)
+    verdicts = [verdict_message(verdict, number) for number, verdict in found]
+    return guard_pb2.ListVerdictsResponse(verdicts=verdicts, revision=entry.number, next_page_token=token)
+
+
+def list_revisions(store: Store, request: pb.ListRevisionsRequest, call: Call) -> pb.ListRevisionsResponse:
+    entries, token = page(store.revisions(request.grammar), request)
+    response = pb.ListRevisionsResponse(next_page_token=token)
+    for it in entries:
+        response.revisions.add(number=it.number, created=it.created, summary=it.summary, lesson_count=it.lesson_count)
+    return response
+
+
+def compare_revisions(store: Store, request: pb.CompareRevisionsRequest, call: Call) -> pb.CompareRevisionsResponse:
+    after = store.read(request.grammar, request.after)
+    number = request.before or (after.number - 1 if after.position else 0)
+    before = store.read(request.grammar, number) if number else None
+    old, new = store.taught(before) if before else Taught(), store.taught(after)
+    changes = list(differences(before.atn if before else Atn("", {}, {}), after.atn))
+    if old.dictionary != new.dictionary:
+        changes.insert(0, teaching_pb2.Change(kind="dictionary", description="the dictionary changed"))
+    return pb.CompareRevisionsResponse(
+        before=number,
+        after=after.number,
+        lessons_added=[lesson_message(*pair) for pair in _only_in(new.lessons, old.lessons)],
+        lessons_removed=[lesson_message(*pair) for pair in _only_in(old.lessons, new.lessons)],
+        verdicts_added=[verdict_message(*pair) for pair in _only_in(new.verdicts, old.verdicts)],
+        verdicts_removed=[verdict_message(*pair) for pair in _only_in(old.verdicts, new.verdicts)],
+        changes=changes,
+    )
+
+
+def _only_in(these: Mapping[int, T], those: Mapping[int, T]) -> list[tuple[T, int]]:
+    return [(item, number) for number, item in these.items() if number not in those]
+
+
+def differences(before: Atn, after: Atn) -> Iterator[teaching_pb2.Change]:
+    """Networks and word classes are matched by name. A change of weights alone is not listed."""
+    for noun, old, new in zip(("network", "word class"), _contents(before), _contents(after), strict=True):
+        for name in {**new, **old}:
+            had, has = old.get(name, set()), new.get(name, set())
+            if had == has:
+                continue
+            state = "added" if name not in old else "removed" if name not in new else "changed"
+            parts = [
+                f"{verb} {_listed(items)}" for verb, items in (("gained", has - had), ("lost", had - has)) if items
+            ]
+            yield teaching_pb2.Change(kind=f"{noun} {state}", description=f"{noun} {name} {' and '.join(parts)}")
+
+
+def _contents(atn: Atn) -> list[dict[str, set[Any]]]:
+    arcs = {
+        name: {(it.source, it.kind, it.target, it.label, it.action, it.registers, it.sends, it.agrees) for it in arcs}
+        for name, arcs in atn.networks.items()
+    }
+    return [arcs, {name: {word.text for word in words} for name, words in atn.classes.items()}]
+
+
+def _listed(items: set[Any]) -> str:
+    if not isinstance(next(iter(items)), str):
+        return f"{len(items)} arc{'s' * (len(items) > 1)}"
+    more = f" and {len(items) - WORDS_SHOWN} more" * (len(items) > WORDS_SHOWN)
+    return ", ".join(f"“{word}”" for word in sorted(items)[:WORDS_SHOWN]) + more

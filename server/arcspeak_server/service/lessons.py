@@ -1,0 +1,92 @@
+"""Lessons and verdicts between their protobuf messages and plain data."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from arcspeak.v1 import teaching_pb2 as pb
+from arcspeak_server.errors import ArcspeakError, InvalidInputError
+from arcspeak_server.learners import Lesson
+from arcspeak_server.service import limits
+from arcspeak_server.service.calls import Refusal, refusal_for, shortened
+from arcspeak_server.service.notations import given, meaning_message, read_meaning
+from arcspeak_server.store import Verdict
+
+ORIGIN_CHARACTERS = 200
+"""So much of a lesson's origin is quoted in an error."""
+_CHECK_EVERY = 100
+
+
+@contextmanager
+def blaming(where: str) -> Iterator[None]:
+    """Starts the message of any error with where it is."""
+    try:
+        yield
+    except ArcspeakError as error:
+        code, message = refusal_for(error).args
+        raise Refusal(code, f"{shortened(where, ORIGIN_CHARACTERS)}: {message}") from error
+
+
+def origin_of(message: pb.Lesson, position: int) -> str:
+    return message.origin or f"lesson {position + 1}"
+
+
+def read_lessons(messages: Sequence[pb.Lesson], dictionary: str, check: Callable[[], None]) -> list[Lesson]:
+    lessons = []
+    for position, message in enumerate(messages):
+        if position % _CHECK_EVERY == 0:
+            check()
+        with blaming(origin_of(message, position)):
+            lessons.append(_lesson(message, dictionary))
+    return lessons
+
+
+def _lesson(message: pb.Lesson, dictionary: str) -> Lesson:
+    sentence = _sentence(message.sentence)
+    notation, value = given(message.meaning)
+    if notation != "cd":
+        return Lesson(sentence, read_meaning(notation, value), "", message.forced)
+    from arcspeak_server.meaning import cd
+    from arcspeak_server.service.events import read_event
+
+    event = read_event(value)
+    meaning = cd.meaning_of(sentence, event, cd.read_dictionary(dictionary), forced=message.forced)
+    return Lesson(sentence, meaning, cd.write_event(event), message.forced)
+
+
+def _sentence(text: str) -> str:
+    limits.within(len(text), limits.LESSON_CHARACTERS, "the number of characters in the sentence")
+    if not text.strip():
+        raise InvalidInputError("the sentence is empty")
+    return text.strip()
+
+
+def read_verdicts(messages: Sequence[pb.Verdict]) -> tuple[list[Verdict], list[Lesson]]:
+    """The verdicts that do not abstain, and the lessons that their corrections make."""
+    limits.within(len(messages), limits.PROBES, "the number of verdicts")
+    verdicts, corrections = [], []
+    for position, message in enumerate(messages, 1):
+        with blaming(f"verdict {position}"):
+            meaning = read_meaning(*given(message.meaning))
+            if message.HasField("correct"):
+                verdicts.append(Verdict(_sentence(message.sentence), meaning, message.correct))
+            if message.correction:
+                corrections.append(Lesson(_sentence(message.correction), meaning, forced=True))
+    return verdicts, corrections
+
+
+def lesson_message(lesson: Lesson, number: int) -> pb.Lesson:
+    message = pb.Lesson(
+        sentence=lesson.sentence, meaning=meaning_message(lesson.meaning), forced=lesson.forced, id=number
+    )
+    if lesson.event:
+        from arcspeak_server.meaning import cd
+        from arcspeak_server.service.events import event_message
+
+        message.meaning.cd.CopyFrom(event_message(cd.read_event(lesson.event)))
+    return message
+
+
+def verdict_message(verdict: Verdict, number: int = 0) -> pb.Verdict:
+    return pb.Verdict(
+        sentence=verdict.sentence, meaning=meaning_message(verdict.meaning), correct=verdict.correct, id=number
+    )

@@ -1,0 +1,59 @@
+"""Which function answers each RPC.
+
+An operation is `function(store, request, call)`. It gets an iterator of requests if the RPC streams them, and gives
+its only or its last response.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from arcspeak._transport import RPCS, Rpc
+from arcspeak_server.service import answering, grammars, history, learning, probing
+from arcspeak_server.service.calls import Call
+from arcspeak_server.store import Store
+
+Function = Callable[[Store, Any, Call], Any]
+
+
+class Operation(NamedTuple):
+    rpc: Rpc
+    function: Function
+    long: bool
+    """It can keep a core busy for seconds, as anything can that needs a grammar's lessons."""
+
+
+_QUICK: dict[str, Function] = {
+    "Understand": answering.Understanding.single,
+    "Speak": answering.Speaking.single,
+    "Paraphrase": answering.Paraphrasing.single,
+    "Translate": answering.Translating.single,
+    "BatchUnderstand": answering.Understanding.batch,
+    "BatchSpeak": answering.Speaking.batch,
+    "BatchParaphrase": answering.Paraphrasing.batch,
+    "BatchTranslate": answering.Translating.batch,
+    "GetGrammar": grammars.get_grammar,
+    "ListGrammars": grammars.list_grammars,
+    "DeleteGrammar": grammars.delete_grammar,
+    "ListRevisions": history.list_revisions,
+}
+_LONG: dict[str, Function] = {
+    "Learn": learning.learn,
+    "StreamLearn": learning.stream_learn,
+    "ForgetLessons": learning.forget_lessons,
+    "Generalize": learning.generalize,
+    "RestoreRevision": learning.restore_revision,
+    "CreateGrammar": learning.create_grammar,
+    "ListProbes": probing.list_probes,
+    "JudgeProbes": probing.judge_probes,
+    "Teach": probing.teach,
+    "WithdrawVerdicts": probing.withdraw_verdicts,
+    "ListGeneralizations": probing.list_generalizations,
+    "SelfCheck": probing.self_check,
+    "CopyGrammar": grammars.copy_grammar,
+    "ExportGrammar": grammars.export_grammar,
+    "ImportGrammar": grammars.import_grammar,
+    "ListLessons": history.list_lessons,
+    "ListVerdicts": history.list_verdicts,
+    "CompareRevisions": history.compare_revisions,
+}
+OPERATIONS = {name: Operation(rpc, (_QUICK | _LONG)[name], name in _LONG) for name, rpc in RPCS.items()}

@@ -1,0 +1,54 @@
+"""Writes the engine's results and failures into a reply. This is the hot path: what was not asked for costs nothing."""
+
+from typing import Any
+
+from arcspeak.v1 import language_pb2 as pb
+from arcspeak.v1 import meaning_pb2
+from arcspeak_server.atn import Failure, Result
+from arcspeak_server.meaning import write_penman
+from arcspeak_server.service.notations import add_notations
+
+
+def add_result(reply: Any, result: Result, notations: tuple[int, ...], dictionary: str) -> Any:
+    penman, order = write_penman(result.meaning)
+    numbers = {node: number for number, node in enumerate(order)}
+    message = reply.results.add()
+    message.sentence = result.sentence
+    message.meaning.penman = penman
+    message.score = result.score
+    message.confidence = result.confidence
+    message.mention.extend([numbers[node] for node in result.mention])
+    if result.guesses:
+        message.guesses.extend(result.guesses)
+    if notations:
+        add_notations(message.meaning, result.meaning, numbers, notations)
+        if meaning_pb2.NOTATION_CD in notations:
+            from arcspeak_server.meaning import cd
+            from arcspeak_server.service.events import event_message
+
+            message.meaning.cd.CopyFrom(event_message(cd.expand(result.meaning, cd.read_dictionary(dictionary))))
+    for network, arc, node, start, end, word in result.steps:
+        message.steps.add(network=network, arc=arc, node=numbers[node], start=start, end=end)
+        if word and start < end:
+            message.alignment.add(text=result.sentence[start:end], start=start, end=end, node=numbers[node])
+    return message
+
+
+def add_failure(reply: Any, failure: Failure | None, grammar: str, *, speaking: bool) -> None:
+    if failure is None:
+        return
+    if speaking:
+        kind = pb.FAILURE_KIND_UNSAYABLE
+    else:
+        kind = pb.FAILURE_KIND_UNKNOWN_WORDS if failure.unknown_words else pb.FAILURE_KIND_UNGRAMMATICAL
+    reply.failure.CopyFrom(
+        pb.Failure(
+            kind=kind,
+            message=failure.message,
+            grammar=grammar,
+            unknown_words=failure.unknown_words,
+            position=failure.position,
+            expected=failure.expected,
+            unsayable=failure.unsayable,
+        )
+    )
