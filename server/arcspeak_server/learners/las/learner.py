@@ -20,6 +20,8 @@ GUESS_MAIN = "guess-main"
 
 
 def learn(course: Course, *, known: int = 0, previous: Atn | None = None, progress: Progress = no_progress) -> Learned:
+    if unknown := sorted(course.options - {GUESS_MAIN}):
+        raise InvalidInputError(f"the las learner has no option {shown(unknown[0])}; its one option is {GUESS_MAIN}")
     words = read_word_list(course.dictionary)
     spelling = learn_spelling(lesson.sentence for lesson in course.lessons)
     spelling = replace(spelling, contractions=tuple(words.contractions))
