@@ -77,6 +77,8 @@ class Configurations:
         self._bits = states.registers
         self._known: dict[tuple[Any, ...], Configuration] = {}
         self._returns: dict[tuple[Any, ...], Return] = {}
+        self._steps: dict[tuple[Configuration, Rule, Registers], Configuration | None] = {}
+        self._calls: dict[tuple[Configuration, Rule], tuple[Configuration, Return] | None] = {}
         self.size = 0
         """Roughly how many objects this and the tables built on it hold."""
         self.start = self.at(states.start)
@@ -100,6 +102,13 @@ class Configurations:
 
     def after(self, before: Configuration, rule: Rule, tests: Registers = ()) -> Configuration | None:
         """Take an arc, with the registers of its word. For a push this leaves out what the call will add."""
+        key = before, rule, tests
+        if key not in self._steps:
+            self.size += 1
+            self._steps[key] = self._step(before, rule, tests)
+        return self._steps[key]
+
+    def _step(self, before: Configuration, rule: Rule, tests: Registers) -> Configuration | None:
         registers = narrowed(before.registers, rule.arc.registers + tests)
         if registers is None:
             return None
@@ -121,7 +130,14 @@ class Configurations:
 
     def call(self, before: Configuration, rule: Rule) -> tuple[Configuration, Return] | None:
         """Take a push arc: how the called network starts, and how its caller goes on."""
-        arc, caller = rule.arc, self.after(before, rule)
+        key = before, rule
+        if key not in self._calls:
+            self.size += 1
+            self._calls[key] = self._call(before, rule)
+        return self._calls[key]
+
+    def _call(self, before: Configuration, rule: Rule) -> tuple[Configuration, Return] | None:
+        arc, caller = rule.arc, self._step(before, rule, ())
         if caller is None or rule.callee is None:
             return None
         mine = dict(narrowed(before.registers, arc.registers) or ())

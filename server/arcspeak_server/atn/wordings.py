@@ -4,13 +4,14 @@ Each node is searched once for each slot that calls for it, and gives its best w
 search is exact but for a node with many children, where a beam keeps it about linear.
 """
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import islice, product
+from itertools import product
 from operator import itemgetter
 from typing import Any
 
-from arcspeak_server.atn.costs import cost_of
 from arcspeak_server.atn.effort import Effort
+from arcspeak_server.atn.mentions import Mentions
 from arcspeak_server.atn.networks import Act
 from arcspeak_server.atn.plans import Ending, Goal, Parts, Plan, Planner, Slot, Texts
 from arcspeak_server.atn.routes import Routes
@@ -37,11 +38,6 @@ NARROWEST_BEAM = 48
 FEW_CHILDREN = 4
 """Every order is tried of up to so many children in one role. Each more would double the work."""
 
-ROLES_SWAPPED = cost_of(-1e6)
-"""The cost of saying two children against the order of mention: more than any weight."""
-LIKES_SWAPPED = cost_of(-5.0)
-"""The same for two in one role, such as adjectives, where an order that the language all but forbids is worse."""
-
 _BLANK: list[Wording] = [(0, (), (), None)]
 _SETTLED: Displaced = frozenset()
 _STEPS = 3
@@ -60,9 +56,10 @@ class Search:
             keep,
             effort,
         )
-        self._ranks = _first_mentions(tree, mention) if mention else None
+        self._mentions = Mentions(tree, mention) if mention else None
         self._routes = Routes(tree) if len(meaning.edges) >= len(meaning.concepts) else None
         self.options: dict[tuple[int, Slot], list[Option]] = {}
+        self._crowds: dict[tuple[int, Slot], list[_Crowd]] = {}
         self.cut = False
         """Whether a wider beam would have tried more."""
 
@@ -146,8 +143,8 @@ class Search:
                 frontier = self._narrowed(following) if len(following) > planner.beam else following
             for (ending, displaced), wordings in ends.items():
                 options.append((ending, displaced, node, self._best(wordings) if len(wordings) > 1 else wordings))
-        if len(options) > 1:
-            options.sort(key=self._precedence)
+        if len(options) > FEW_CHILDREN and slot.link and len({option[2] for option in options}) > FEW_CHILDREN:
+            self._crowds[parent, slot] = self._gather(options)
         known[parent, slot] = options
 
     def _follow(self, following: _Frontier, node: int, place: _Place, wordings: list[Wording], plan: Plan) -> None:
@@ -155,8 +152,8 @@ class Search:
         _, unsaid, displaced = place
         slot = plan.slot
         fillers: Sequence[Any] = self.options[node, slot] if slot else self._gaps(node, plan)
-        if len(fillers) > FEW_CHILDREN and slot and slot.link:
-            fillers = self._foremost(fillers, unsaid)
+        if self._crowds and slot and (crowds := self._crowds.get((node, slot))):
+            fillers = self._foremost(crowds, unsaid)
         self._effort.spend(_STEPS * (1 + len(fillers)))
         for ending, more, child, below in fillers:
             left, cost = unsaid, 0
@@ -164,7 +161,7 @@ class Search:
                 more ^= {(plan.name, child)}
             elif unsaid >> child & 1:
                 left ^= 1 << child
-                cost = self._swaps(node, child, plan.link, left) if self._ranks and left else 0
+                cost = self._mentions.cost(child, left) if self._mentions and left else 0
             else:
                 continue
             after = plan.onward[ending] if ending in plan.onward else self._planner.onward(plan, ending)
@@ -195,8 +192,14 @@ class Search:
         self._effort.spend(len(pairs))
         return pairs
 
-    def _precedence(self, option: Option) -> tuple[int, Texts]:
-        return self._ranks[option[2]] if self._ranks else 0, option[3][0][1]
+    def _gather(self, options: list[Option]) -> list["_Crowd"]:
+        """Those mentioned first come first, and then the alphabet decides."""
+        alike: dict[tuple[Ending, Displaced], list[Option]] = {}
+        for option in sorted(
+            options, key=lambda it: (self._mentions.ranks[it[2]] if self._mentions else 0, it[3][0][1])
+        ):
+            alike.setdefault(option[:2], []).append(option)
+        return [_Crowd(group) for group in alike.values()]
 
     def _best(self, wordings: list[Wording]) -> list[Wording]:
         if self._keep == 1:
@@ -211,44 +214,37 @@ class Search:
         children = [child for link, child in self._tree.children[node] if link == plan.link]
         return [(None, frozenset([(plan.name, child)]), child, _BLANK) for child in children]
 
-    def _foremost(self, options: Sequence[Option], unsaid: int) -> list[Option]:
-        """Of many children that fill a slot and end alike, only the first few that sound different are tried."""
-        self._effort.spend(len(options) // 4)
-        if len({option[2] for option in options}) <= FEW_CHILDREN:
-            return list(options)
+    def _foremost(self, crowds: list["_Crowd"], unsaid: int) -> list[Option]:
         breadth = self._planner.beam // NARROWEST_BEAM + (self._keep > 1)
-        alike: dict[tuple[Ending, Displaced], dict[Texts, Option]] = {}
-        for option in options:
-            if unsaid >> option[2] & 1:
-                group = alike.setdefault(option[:2], {})
-                if len(group) <= breadth:
-                    group.setdefault(option[3][0][1], option)
-        self.cut |= any(len(group) > breadth for group in alike.values())
-        return [option for group in alike.values() for option in islice(group.values(), breadth)]
+        chosen: list[Option] = []
+        for crowd in crowds:
+            self.cut |= crowd.add_foremost(chosen, unsaid, breadth)
+        return chosen
 
     def _narrowed(self, frontier: _Frontier) -> _Frontier:
         self.cut = True
         ranked = sorted(frontier.items(), key=lambda entry: min(map(_order, entry[1])))
         return dict(ranked[: self._planner.beam])
 
-    def _swaps(self, node: int, child: int, link: Link, unsaid: int) -> int:
-        """The cost of saying this child ahead of the siblings that were mentioned before it."""
-        ranks = self._ranks
-        assert ranks
-        self._effort.spend(len(self._tree.children[node]) // 8)
-        return sum(
-            LIKES_SWAPPED if other == link else ROLES_SWAPPED
-            for other, sibling in self._tree.children[node]
-            if unsaid >> sibling & 1 and ranks[sibling] < ranks[child] < len(ranks)
-        )
 
+class _Crowd:
+    """Many children that fill one slot and end alike, of which only the first few that sound different are tried."""
 
-def _first_mentions(tree: Tree, mention: Sequence[int]) -> list[int]:
-    """For each node, how early anything at or below it is mentioned; the number of nodes if nothing is."""
-    size = len(tree.parent)
-    ranks = [size] * size
-    for rank, node in enumerate(dict.fromkeys(node for node in mention if 0 <= node < size)):
-        ranks[node] = rank
-    for node in reversed(tree.order[1:]):
-        ranks[tree.parent[node]] = min(ranks[tree.parent[node]], ranks[node])
-    return ranks
+    def __init__(self, options: list[Option]) -> None:
+        twins: dict[Texts, int] = defaultdict(int)
+        for _, _, child, wordings in options:
+            twins[wordings[0][1]] |= 1 << child
+        self._members = [(1 << option[2], twins[option[3][0][1]], option) for option in options]
+        self._children = sum(twins.values())
+
+    def add_foremost(self, chosen: list[Option], unsaid: int, breadth: int) -> bool:
+        """Also says whether any was left out."""
+        unsaid &= self._children
+        for bit, twins, option in self._members:
+            if unsaid & bit:
+                chosen.append(option)
+                unsaid &= ~twins
+                breadth -= 1
+                if not (breadth and unsaid):
+                    break
+        return bool(unsaid)
