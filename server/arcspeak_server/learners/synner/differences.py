@@ -1,7 +1,7 @@
 """PARSE (thesis, "Finding differences"): the least difference between a sentence and what the grammar allows.
 
 A parse may have any number of the two lowest differences, and one of the others. The thesis parses again for each
-level; one cheapest-first search finds the same level, and within it the parse with the fewest low differences.
+level; a cheapest-first search finds the same level, and within it the parse with the fewest low differences.
 """
 
 import heapq
@@ -79,10 +79,13 @@ _Next = Iterator[tuple[Move, _Place]]
 def parse(grammar: Grammar, terms: Sequence[Term], check: Callable[[], None]) -> list[Move] | None:
     """The moves of the least different parse, or None if the sentence is too different for any."""
     search = _Search(grammar, tuple(terms))
+    start = _Place(0, grammar.top, grammar.top.start)
+    return _cheapest(search, start._replace(spent=True), check) or _cheapest(search, start, check)
+
+
+def _cheapest(search: "_Search", start: _Place, check: Callable[[], None]) -> list[Move] | None:
     order = count()
-    heap: list[tuple[_Cost, int, _Place, _Trail]] = [
-        (_Cost(), next(order), _Place(0, grammar.top, grammar.top.start), None)
-    ]
+    heap: list[tuple[_Cost, int, _Place, _Trail]] = [(_Cost(), next(order), start, None)]
     seen = set()
     while heap:
         cost, _, place, trail = heapq.heappop(heap)
@@ -101,14 +104,22 @@ def _unwound(trail: _Trail) -> list[Move]:
     moves = []
     while trail:
         move, trail = trail
-        moves.append(move)
+        moves.append(move._replace(terms=_narrowed(move.terms)) if move.related else move)
     return moves[::-1]
+
+
+def _narrowed(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+    """Related words, with the referents that they all share."""
+    about = [{it.about for it in term.referents} for term in terms if term.referents]
+    shared = set.intersection(*about) if about else set()
+    return tuple(term._replace(referents=tuple(it for it in term.referents if it.about in shared)) for term in terms)
 
 
 class _Search:
     def __init__(self, grammar: Grammar, terms: tuple[Term, ...]) -> None:
         self.grammar = grammar
         self.terms = terms
+        self.strings: dict[int, list[tuple[int, tuple[Term, ...], bool]]] = {}
 
     def moves(self, place: _Place) -> _Next:
         for arc in place.network.arcs[place.state]:
@@ -167,10 +178,8 @@ class _Search:
     def _phrase_differences(self, place: _Place) -> _Next:
         position, network, state, _, _ = place
         pushes = [arc for arc in network.arcs[state] if arc.kind is Kind.PUSH]
-        for end in range(position, len(self.terms) + 1):
-            related = _related(self.terms[position:end])
-            terms = related or self.terms[position:end]
-            move = Move(Difference.PHRASE_SKIPPED, network, state, None, position, terms, related is not None)
+        for end, terms, related in self._strings(position):
+            move = Move(Difference.PHRASE_SKIPPED, network, state, None, position, terms, related)
             if terms:
                 yield move, _Place(end, network, state, 0, True)
             for arc in pushes:
@@ -179,16 +188,19 @@ class _Search:
                     _Place(end, network, arc.target, 0, True),
                 )
 
+    def _strings(self, start: int) -> list[tuple[int, tuple[Term, ...], bool]]:
+        """Each string from a position, with its end, and whether its words can all be about one referent."""
+        if start not in self.strings:
+            found = self.strings[start] = [(start, (), True)]
+            shared = None
+            for end, term in enumerate(self.terms[start:], start + 1):
+                if term.referents:
+                    about = {it.about for it in term.referents}
+                    shared = about if shared is None else shared & about
+                found.append((end, self.terms[start:end], shared is None or bool(shared)))
+        return self.strings[start]
+
 
 def _begin_alike(referent: Referent, role: Role) -> bool:
     """The first two elements of a semantic role are the kind of word and the first step of its path."""
     return (referent.category, referent.path[:1]) == (role.category, role.path[:1])
-
-
-def _related(terms: tuple[Term, ...]) -> tuple[Term, ...] | None:
-    """The words, if all of them that are in the dictionary can be about one referent, narrowed to such referents."""
-    about = [{(it.path, it.name) for it in term.referents} for term in terms if term.referents]
-    shared = set.intersection(*about) if about else set()
-    if about and not shared:
-        return None
-    return tuple(it._replace(referents=tuple(r for r in it.referents if (r.path, r.name) in shared)) for it in terms)

@@ -5,7 +5,7 @@ before one that a lesson had after it. Nothing is forbidden that Synner allows.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from arcspeak_server.atn import Lookahead, Word
 from arcspeak_server.learners.editing import log_share
@@ -21,6 +21,8 @@ class Preferences:
         self.grammar = grammar
         self.counts: Counter[tuple[str, Member]] = Counter()
         self.followers: defaultdict[Member, set[str]] = defaultdict(set)
+        self.contests: defaultdict[str, set[frozenset[str]]] = defaultdict(set)
+        """By key, each set of words that it is one of and that a class has for one concept."""
 
     def count(self, moves: Sequence[Move], tokens: Sequence[Token]) -> None:
         """A word's followers are the next word and the later words of its phrase."""
@@ -31,35 +33,37 @@ class Preferences:
             self.followers[token.member].update([it.terms[0].keys[0] for it in later] or [""])
 
     def classes(self) -> dict[str, tuple[Word, ...]]:
-        rivalries = {
-            frozenset(it.keys[0] for it in _rivals(members, member))
-            for members in self.grammar.classes.values()
-            for member in members
-        }
-        contested = [keys for keys in rivalries if len(keys) > 1]
-        return {name: tuple(self._words(name, contested)) for name in self.grammar.classes}
+        rivals = {name: _by_concept(members) for name, members in self.grammar.classes.items()}
+        for group in (group for groups in rivals.values() for group in groups.values() if len(group) > 1):
+            keys = frozenset(member.keys[0] for member in group)
+            for key in keys:
+                self.contests[key].add(keys)
+        return {name: tuple(self._words(name, groups)) for name, groups in rivals.items()}
 
-    def _words(self, name: str, contested: list[frozenset[str]]) -> Iterator[Word]:
+    def _words(self, name: str, rivals: dict[str, list[Member]]) -> Iterator[Word]:
         members = self.grammar.classes[name]
         firsts = {member.keys[0] for member in members}
         repeats = any(firsts & self.followers[member] for member in members)
+        most = {concept: max(self.counts[name, it] + 1 for it in group) for concept, group in rivals.items()}
         for member, text in members.items():
-            most = max(self.counts[name, rival] + 1 for rival in _rivals(members, member))
-            word = Word(text, member.concept, weight=log_share(self.counts[name, member] + 1, most))
+            word = Word(text, member.concept, weight=log_share(self.counts[name, member] + 1, most[member.concept]))
             followers = self.followers[member]
-            decides = any(keys & followers and keys - followers for keys in contested)
-            if followers and (decides or repeats or len(_rivals(members, member)) > 1):
-                yield word._replace(lookaheads=_before(followers, contested))
+            contests = {keys for key in followers for keys in self.contests.get(key, ()) if not keys <= followers}
+            if followers and (contests or repeats or len(rivals[member.concept]) > 1):
+                yield word._replace(lookaheads=_before(followers, contests))
                 word = word._replace(weight=round(word.weight + UNFAMILIAR, 6))
             yield word
 
 
-def _rivals(members: dict[Member, str], member: Member) -> list[Member]:
-    return [other for other in members if other.concept == member.concept]
+def _by_concept(members: Iterable[Member]) -> dict[str, list[Member]]:
+    groups: dict[str, list[Member]] = {}
+    for member in members:
+        groups.setdefault(member.concept, []).append(member)
+    return groups
 
 
-def _before(followers: set[str], contested: list[frozenset[str]]) -> tuple[Lookahead, ...]:
+def _before(followers: set[str], contests: set[frozenset[str]]) -> tuple[Lookahead, ...]:
     """A lookahead tests only how a word begins, so "petite" has to be ruled out after "petit" is let in."""
     beginnings = tuple(followers - {""})
-    longer = frozenset(key for keys in contested for key in keys - followers if key.startswith(beginnings))
+    longer = frozenset(key for keys in contests for key in keys - followers if key.startswith(beginnings))
     return (Lookahead(frozenset(followers), True), *([Lookahead(longer, False)] if longer else []))

@@ -17,8 +17,8 @@ from arcspeak_server.meaning.graph import Meaning
 from arcspeak_server.meaning.literals import shown
 
 MAX_WORDS = 100
-SETTLINGS = 2_000
-"""How many ways of sharing out ambiguous nouns are compared: more settles longer lists of like things, more slowly."""
+SETTLING = 20_000
+"""Referents weighed in sharing out ambiguous nouns: more settles longer lists of like things, more slowly."""
 
 _FORCE = " (force the lesson if it is right)"
 
@@ -31,6 +31,11 @@ class Referent(NamedTuple):
     name: str
     """Of the act or the thing in the event."""
     concept: str
+
+    @property
+    def about(self) -> tuple[Path, str]:
+        """What related words share."""
+        return self.path, self.name
 
 
 class Term(NamedTuple):
@@ -108,7 +113,8 @@ def settle(terms: Sequence[Term]) -> Settled:
     """One referent for each word: nouns name different things if they can, and adjectives go with the nearest noun."""
     heads = [[it for it in term.referents if it.category is not Category.ADJECTIVE] for term in terms]
     options: list[Settled] = [[*found] or [None] for found in heads]
-    tried = [_spread(heads), *(list(it) for it in islice(product(*options), SETTLINGS))]
+    ways = SETTLING // sum(len(term.referents) + 1 for term in terms)
+    tried = [_spread(heads), *(list(it) for it in islice(product(*options), ways))]
     return min((_with_adjectives(terms, chosen) for chosen in tried), key=lambda found: found[0])[1]
 
 
@@ -122,21 +128,20 @@ def _spread(heads: list[list[Referent]]) -> Settled:
 
 def _with_adjectives(terms: Sequence[Term], heads: Settled) -> tuple[tuple[int, ...], Settled]:
     """With the cost: no verb for the main act, adjectives with no noun, referents named twice, and distance."""
-    nouns = [(place, it) for place, it in enumerate(heads) if it and it.category in NOUNS]
+    nouns: dict[tuple[Path, str], list[int]] = {}
+    for place, head in enumerate(heads):
+        if head and head.category in NOUNS:
+            nouns.setdefault(head.about, []).append(place)
     settled = list(heads)
     stranded = distance = 0
     for place, term in enumerate(terms):
         if term.referents and not heads[place]:
-            near = [(abs(at - place), at < place, it) for at, noun in nouns for it in term.referents if same(it, noun)]
+            near = [(abs(at - place), at < place, it) for it in term.referents for at in nouns.get(it.about, ())]
             gap, _, settled[place] = min(near, default=(0, False, term.referents[0]))
             stranded += not near
             distance += gap
     named = [it.name for it in heads if it]
     return (not has_main_verb(heads), stranded, len(named) - len(set(named)), distance), settled
-
-
-def same(one: Referent, other: Referent) -> bool:
-    return one.name == other.name and one.path == other.path
 
 
 def has_main_verb(settled: Settled) -> bool:
@@ -149,7 +154,7 @@ def groups(settled: Settled) -> list[range]:
     last: tuple[int, Referent] | None = None
     for place, referent in enumerate(settled):
         if referent:
-            if last and not same(last[1], referent):
+            if last and last[1].about != referent.about:
                 starts.append(last[0] + 1)
             last = place, referent
     return [range(start, end) for start, end in zip(starts, [*starts[1:], len(settled)], strict=True)]
@@ -174,7 +179,7 @@ def _check_nouns(terms: Sequence[Term], settled: Settled) -> None:
     """In "the boy hit the boy", said of a boy and a girl, the second noun has no referent of its own."""
     named: set[tuple[Path, str]] = set()
     for group in groups(settled):
-        nouns = {(it.path, it.name): terms[at] for at in group if (it := settled[at]) and it.category in NOUNS}
+        nouns = {it.about: terms[at] for at in group if (it := settled[at]) and it.category in NOUNS}
         for key in nouns.keys() & named:
             raise _no_referent(nouns[key], f"but {key[1]}, which is already named{_FORCE}")
         named |= nouns.keys()
@@ -186,7 +191,7 @@ def _check_adjectives(terms: Sequence[Term], settled: Settled, forced: bool) -> 
         referents = [it for place in group if (it := settled[place])]
         if referents and all(it.category is Category.ADJECTIVE for it in referents):
             term = next(terms[place] for place in group if settled[place])
-            if not any(it and it.category in NOUNS and same(it, referents[0]) for it in settled):
+            if not any(it and it.category in NOUNS and it.about == referents[0].about for it in settled):
                 raise _no_referent(term, "among the things that the sentence names")
             for place in (group.start - 1, group.stop):
                 beside = settled[place] if 0 <= place < len(settled) else None
@@ -201,7 +206,7 @@ def settled_meaning(settled: Settled) -> Meaning:
         referents = [it for place in group if (it := settled[place])]
         heads = tuple(it.concept for it in referents if it.category is not Category.ADJECTIVE)
         adjectives = tuple(it.concept for it in referents if it.category is Category.ADJECTIVE)
-        key = referents[0].path, referents[0].name
+        key = referents[0].about
         _, earlier, beside, apart = mentions.get(key, Mention((), ()))
         beside, apart = (beside + adjectives, apart) if heads else (beside, apart + adjectives)
         mentions[key] = Mention(key[0], earlier + heads, beside, apart)
