@@ -136,7 +136,7 @@ def _serve(pipe: Connection) -> None:
         operation = OPERATIONS[name]
         parse = operation.rpc.request.FromString
         try:
-            store = store or open_store(store_url)
+            store = store or open_store(store_url, create=False)
             response = operation.function(store, map(parse, iter(receive, None)) if data is None else parse(data), call)
             pipe.send(("response", None if response is None else response.SerializeToString()))
         except ArcspeakError as error:

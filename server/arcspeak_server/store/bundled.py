@@ -12,8 +12,8 @@ from arcspeak_server.learners.protocol import Lesson
 from arcspeak_server.meaning import from_json, read_meaning
 from arcspeak_server.store.event_codec import events_data
 from arcspeak_server.store.history import Event, Generalize, SetDictionary, Taught
-from arcspeak_server.store.packing import json_bytes, laid_out, pack
-from arcspeak_server.store.revisions import Record, Settings
+from arcspeak_server.store.packing import json_bytes, pack
+from arcspeak_server.store.revisions import Record, Settings, snapshot_of
 
 _PACKAGES = Path(__file__).parents[2]
 _INSTALLED = _PACKAGES / "arcspeak_grammars"
@@ -60,6 +60,6 @@ def first_record(name: str) -> tuple[Settings, Record]:
     settings, events = read_source(name)
     taught = Taught().after(events)
     atn = json.loads((FOLDER / name / ATN_FILE).read_bytes())
-    snapshot = laid_out({"atn": atn, "dictionary": taught.dictionary, "guard": None})
+    snapshot = snapshot_of(atn, taught.dictionary, None)
     history = json_bytes(events_data(events))
     return settings, Record("", "came with Arcspeak", len(taught.lessons), pack(history), pack(snapshot))

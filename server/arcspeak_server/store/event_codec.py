@@ -47,8 +47,18 @@ def check_events(data: list[Any]) -> None:
         if not known or not fits(event[1:], _KINDS[event[0]][1]):
             raise InvalidInputError(f"event {number} is malformed")
         if event[0] in ("lesson", "verdict"):
-            concepts, edges, attributes = event[2]
-            make_meaning(concepts, map(tuple, edges), map(tuple, attributes))
+            _check_pair(number, *event[1:4])
+
+
+def _check_pair(number: int, sentence: str, meaning: Any, cd_event: str | bool) -> None:
+    concepts, edges, attributes = meaning
+    as_given = tuple(map(tuple, attributes))
+    if make_meaning(concepts, map(tuple, edges), as_given).attributes != as_given or not sentence.strip():
+        raise InvalidInputError(f"event {number} has an empty sentence or a malformed literal")
+    if cd_event and isinstance(cd_event, str):
+        from arcspeak_server.meaning.cd import read_event
+
+        read_event(cd_event)
 
 
 def fits(value: Any, shape: Any) -> bool:

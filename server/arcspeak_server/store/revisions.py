@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from arcspeak_server.atn import Atn, to_data
+from arcspeak_server.atn import Atn
 from arcspeak_server.store.packing import laid_out
 
 
@@ -55,5 +55,5 @@ class Record(NamedTuple):
     """The ATN, the dictionary and the guard's state, packed as a difference from an earlier record's."""
 
 
-def snapshot_of(atn: Atn, dictionary: str, guard: Any) -> bytes:
-    return laid_out({"atn": to_data(atn), "dictionary": dictionary, "guard": guard})
+def snapshot_of(atn_data: Any, dictionary: str, guard: Any) -> bytes:
+    return laid_out({"atn": atn_data, "dictionary": dictionary, "guard": guard})

@@ -22,12 +22,12 @@ class Sqlite(Database):
     begin = "BEGIN IMMEDIATE"
     failures = (sqlite3.DatabaseError,)
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, create: bool) -> None:
         super().__init__()
         self._path = Path(path).expanduser().resolve()
         self._locks = self._path.with_name(f"{self._path.name}-locks")
         try:
-            if not self._path.exists():
+            if create and not self._path.exists():
                 self._path.parent.mkdir(parents=True, exist_ok=True)
                 # Not `touch`: closing any descriptor of the file would drop the locks that SQLite holds on it.
                 sqlite3.connect(self._path).close()

@@ -19,11 +19,15 @@ from arcspeak_server.store.writer import Writer, missing
 NAME_CHARACTERS = 100
 
 
-def open_store(url: str = "") -> "Store":
-    """`url` is a file's path or a `postgresql://` URL. Empty means `ARCSPEAK_STORE`, or else the user's own file."""
-    database = _database(url or os.environ.get("ARCSPEAK_STORE") or _default_path())
+def open_store(url: str = "", *, create: bool = True) -> "Store":
+    """`url` is a file's path or a `postgresql://` URL. Empty means `ARCSPEAK_STORE`, or else the user's own file.
+
+    A process that joins a running server does not `create`: a store that has gone must not be replaced by an empty one.
+    """
+    database = _database(url or os.environ.get("ARCSPEAK_STORE") or _default_path(), create)
     try:
-        schema.migrate(database)
+        if create:
+            schema.migrate(database)
     except BaseException:
         database.close()
         raise
@@ -36,12 +40,12 @@ def _default_path() -> str:
     return str(platformdirs.user_data_path("arcspeak") / "store.db")
 
 
-def _database(url: str) -> Database:
+def _database(url: str, create: bool) -> Database:
     scheme, is_url, _ = url.partition("://")
     if not is_url:
         from arcspeak_server.store.sqlite import Sqlite
 
-        return Sqlite(url)
+        return Sqlite(url, create)
     if scheme not in ("postgresql", "postgres"):
         raise InvalidInputError(f"a store is a file's path or a postgresql:// URL, not a {scheme}:// URL")
     try:

@@ -130,7 +130,9 @@ class Tables:
 
 def _advance(execute: Execute, name: str, settings: Settings, expected: tuple[int, bool], last_number: int) -> None:
     """`expected` is the last number, and whether the name is free. They differ if the writer lost its turn unawares."""
-    execute("INSERT INTO arcspeak_grammars VALUES (?, 0, '') ON CONFLICT DO NOTHING", name)
+    execute(
+        "INSERT INTO arcspeak_grammars (name, last_number, settings) VALUES (?, 0, '') ON CONFLICT DO NOTHING", name
+    )
     sql = """UPDATE arcspeak_grammars SET last_number = ?, settings = ?
         WHERE name = ? AND last_number = ? AND (settings = '') = ? RETURNING name"""
     if not execute(sql, last_number, json.dumps(settings), name, *expected):

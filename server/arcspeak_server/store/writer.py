@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from arcspeak_server.atn import Atn, validate
+from arcspeak_server.atn import Atn, to_data, validate
 from arcspeak_server.errors import NotFoundError
 from arcspeak_server.store.event_codec import events_data
 from arcspeak_server.store.history import Event, Taught, restored
@@ -54,7 +54,7 @@ class Writer:
         validate(atn)
         taught = self.after(events)
         position = self._head.position + 1 if self._head else 0
-        snapshot = snapshot_of(atn, taught.dictionary, guard)
+        snapshot = snapshot_of(to_data(atn), taught.dictionary, guard)
         base = self._tables.snapshot(self._head, base_of(position)) if self._head else b""
         created = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         count = len(taught.lessons)

@@ -8,7 +8,7 @@ import errno
 import ipaddress
 import socket
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, NamedTuple
 
 from arcspeak_server.errors import ConflictError, InvalidInputError
@@ -55,16 +55,22 @@ def reserved(address: Address) -> Iterator[Address]:
         hosts = address.resolved()
         for family, host in hosts:
             try:
-                holder = held.enter_context(socket.socket(family))
-                holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-                holder.bind((host, address.port))
+                address = address._replace(port=_free_port(family, host, address.port))
             except OSError as error:
                 failures.append(error)
                 # `localhost` may also name an IPv6 address that this machine lacks.
                 if error.errno == errno.EADDRINUSE or len(failures) == len(hosts):
                     raise cannot_listen(address, error) from None
                 continue
-            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 0)
+            holder = held.enter_context(socket.socket(family))
             holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
-            address = address._replace(port=holder.getsockname()[1])
+            with suppress(OSError):  # another program's closed connections may linger on the port
+                holder.bind((host, address.port))
         yield address
+
+
+def _free_port(family: socket.AddressFamily, host: str, port: int) -> int:
+    with socket.socket(family) as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        probe.bind((host, port))
+        return int(probe.getsockname()[1])

@@ -1,0 +1,136 @@
+import random
+from contextlib import closing
+
+import pytest
+
+from arcspeak_server.atn import Atn
+from arcspeak_server.errors import AlreadyExistsError, InvalidInputError, LimitError, NotFoundError
+from arcspeak_server.learners import Lesson
+from arcspeak_server.meaning import read_meaning
+from arcspeak_server.store import Forget, Generalize, Restore, SetDictionary, Verdict, Withdraw, loader, open_store
+from tests.rig.databases import execute
+from tests.rig.teaching import lesson, sentences, words, write
+
+NO = Verdict("dog dog", lesson("dog").meaning, False)
+
+
+def test_every_revision_answers_as_it_did_from_any_replica(store, replica):
+    with pytest.raises(NotFoundError, match="no grammar 'pets'"):
+        replica.read("pets")
+    for count, word in enumerate("abcdefghijk", 1):
+        write(store, "pets", word, guard={"seen": count})
+        assert replica.read("pets").number == count
+    for count in range(1, 12):
+        revision = replica.read("pets", count)
+        assert (words(revision), revision.guard) == (list("abcdefghijk"[:count]), {"seen": count})
+    for number in (12, 2**64 - 1):
+        with pytest.raises(NotFoundError, match=f"no revision {number}"):
+            replica.read("pets", number)
+
+
+def test_awkward_text_comes_back_as_it_was(store, replica):
+    text = "\0'); DROP TABLE x; -- %s ? \n\t:1.5 é 狗 \u2028"
+    taught = Lesson(text, read_meaning('{"a": [1, 2.0, null], "b": {}}'), "", True)
+    with store.write("x", create=write(store, "y", "a").settings._replace(description=text), request_id=text) as writer:
+        writer.commit([SetDictionary(text), taught], store.read("y").atn, text, guard=[text, 1.5])
+    revision = replica.read("x")
+    assert (revision.summary, revision.dictionary, revision.settings.description) == (text, text, text)
+    assert (revision.guard, replica.taught(revision).course.lessons) == ([text, 1.5], (taught,))
+
+
+def test_a_restore_brings_back_lessons_and_keeps_verdicts(store, replica):
+    first = write(store, "pets", SetDictionary("old"), "cat", "dog", Generalize(), "eel")
+    write(store, "pets", Forget(1), SetDictionary("new"), "fox", NO, NO._replace(sentence="dog?"))
+    assert store.taught(store.read("pets")).course.generalized_after == (1,)
+    write(store, "pets", Restore(first.position), Withdraw(2))
+    write(store, "pets", "gnu")
+    for it in (store, replica):
+        taught = it.taught(it.read("pets"))
+        assert sentences(it, "pets") == {1: "cat", 2: "dog", 3: "eel", 5: "gnu"}
+        assert (taught.verdicts, taught.dictionary, taught.course.generalized_after) == ({1: NO}, "old", (2,))
+        assert sentences(it, "pets", 2) == {2: "dog", 3: "eel", 4: "fox"}
+
+
+def test_random_histories_match_a_plain_model(store, replica):
+    rng, states, last_id = random.Random(3), [], 0
+    for step in range(40):
+        state, choice = dict(states[-1]) if states else {}, rng.random()
+        if choice < 0.2 and states:
+            event = Restore(rng.randrange(len(states)))
+            state = states[event.position]
+        elif choice < 0.4 and state:
+            event = Forget(rng.choice(list(state)))
+            del state[event.lesson]
+        else:
+            last_id += 1
+            event = state[last_id] = f"word{step}"
+        states.append(state)
+        write(rng.choice([store, replica]), "random", event)
+        reader, number = rng.choice([store, replica]), rng.randrange(len(states)) + 1
+        assert list(sentences(reader, "random", number).items()) == list(states[number - 1].items())
+        assert words(reader.read("random", number)) == list(states[number - 1].values())
+
+
+def test_a_write_that_fails_leaves_nothing(store):
+    write(store, "pets", "cat")
+    for event in (Forget(9), Withdraw(1), Restore(1), Restore(-1)):
+        with pytest.raises(NotFoundError):
+            write(store, "pets", "dog", event)
+    with pytest.raises(InvalidInputError), store.write("pets") as writer:
+        writer.commit([], Atn("missing", {}, {}), "an ATN that could never be loaded")
+    with pytest.raises(NotFoundError), store.write("other"):
+        pass
+    assert [entry.number for entry in store.revisions("pets")] == [1]
+
+
+def test_revision_numbers_outlive_a_delete(store, replica):
+    write(store, "pets", "cat", request_id="first")
+    write(store, "pets", "dog")
+    assert len(sentences(replica, "pets")) == len(words(replica.read("pets"))) == 2
+    store.delete("pets")
+    with pytest.raises(NotFoundError):
+        replica.read("pets", 2)
+    assert write(store, "pets", "eel", request_id="first").number == 3
+    assert (sentences(replica, "pets"), words(replica.read("pets"))) == ({1: "eel"}, ["eel"])
+
+
+def test_a_copy_has_the_history_and_then_goes_its_own_way(store):
+    write(store, "pets", "cat")
+    write(store, "pets", "dog")
+    store.copy("pets", "more")
+    write(store, "more", Restore(0), "eel")
+    assert (words(store.read("more")), words(store.read("pets"))) == (["cat", "eel"], ["cat", "dog"])
+    for taken in ("more", "las-en"):
+        with pytest.raises(AlreadyExistsError):
+            store.copy("pets", taken)
+
+
+def test_names(store):
+    for name in ("", "../up", "a b", ".hidden", "a\0b", "-x"):
+        with pytest.raises(InvalidInputError, match="cannot name a grammar"):
+            store.read(name)
+    with pytest.raises(LimitError, match="limit of 100"):
+        store.read("n" * 101)
+    for name in ("Pets", "pets", "हिन्दी", "v1.2_x-y"):
+        assert write(store, name, "cat").number == 1
+
+
+def test_the_store_grows_about_linearly_with_revisions(tmp_path):
+    url, rng, sizes = str(tmp_path / "store.db"), random.Random(1), []
+    with closing(open_store(url)) as store:
+        for _ in range(2):
+            for _ in range(64):
+                write(store, "words", *(rng.randbytes(6).hex() for _ in range(3)))
+            sizes += execute(url, "SELECT sum(length(snapshot) + length(events)) FROM arcspeak_revisions")[0]
+    assert sizes[1] < 2.4 * sizes[0]  # whole copies would make it 4
+
+
+def test_the_cache_is_bounded_and_keeps_what_is_used(tmp_path, monkeypatch):
+    monkeypatch.setattr(loader, "CACHED_REVISIONS", 4)
+    with closing(open_store(str(tmp_path / "store.db"))) as store:
+        used, unused = write(store, "pets", "cat"), write(store, "pets", "dog")
+        for word in "abcde":
+            write(store, "pets", word)
+            assert store.read("pets", 1) is used
+        assert store.read("pets", 2) is not unused
+        assert words(store.read("pets", 2)) == ["cat", "dog"]
