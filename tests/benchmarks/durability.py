@@ -74,9 +74,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for kind in KINDS:
             acknowledged, unanswered = trials.kills_while_learning(new_store(kind, folder), options.kills)
-            print(
-                f"{kind}, {options.kills} kills: all {acknowledged} acknowledged writes kept, and {unanswered} more whole"
-            )
+            print(f"{kind}, {options.kills} kills: {acknowledged} acknowledged writes kept, {unanswered} more whole")
         replicas(new_store("postgresql", folder))
 
 

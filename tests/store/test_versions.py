@@ -1,4 +1,4 @@
-"""format-1/ holds a store and an export as the first release wrote them. Never make them again: they must still open."""
+"""format-1/ holds a store and an export as the first release wrote them. Never remake them: they must still open."""
 
 import gzip
 import subprocess
