@@ -11,10 +11,14 @@ RHYME = 3.0
 LONGEST_RHYME = 4
 """Each letter of a common ending, up to so many, makes a model count so many times more."""
 
+BREVITY = 0.8
+"""For each letter. Between equal guesses it prefers the one that has not kept a change of spelling from another cell."""
+
 
 def guess(concept: str, cell: Hashable, paradigms: Paradigms) -> dict[str, float]:
     """Forms, each with the share of the evidence that is for it."""
     votes: dict[str, float] = defaultdict(float)
+    shortest = min(map(len, paradigms[concept].values()))
     for source, form in paradigms[concept].items():
         shares: dict[str, float] = defaultdict(float)
         total, models = 0.0, 0
@@ -27,7 +31,8 @@ def guess(concept: str, cell: Hashable, paradigms: Paradigms) -> dict[str, float
                     shares[changed] += weight
         # A pair of cells that many words relate in one way is trusted far more than one that they relate in several.
         for changed, weight in shares.items():
-            votes[changed] += (weight / (total + 1) * models / (models + 0.5)) ** 3
+            trust = (weight / (total + 1) * models / (models + 0.5)) ** 3
+            votes[changed] = max(votes[changed], trust * BREVITY ** (len(changed) - shortest))
     total = sum(votes.values())
     return {form: vote / total for form, vote in votes.items()}
 

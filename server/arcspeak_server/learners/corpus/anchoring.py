@@ -104,8 +104,7 @@ def _options(example: Example, copies: Copies, free: dict[int, str], lexicon: Le
         if part in copies:
             options[place] = [(SURE * (end - start + 1), start, end) for start, end in copies[part]]
         elif scores := lexicon.scores.get(part):
-            found = [(scores[word], at) for at, word in free.items() if word in scores]
-            found = found or [(lexicon.guess(part, word), at) for at, word in free.items()]
+            found = [(scores.get(word) or lexicon.guess(part, word), at) for at, word in free.items()]
             options[place] = [(score, at, at + 1) for score, at in found if score > 0]
     return {place: found for place, found in options.items() if found}
 

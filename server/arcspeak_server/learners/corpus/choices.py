@@ -8,21 +8,29 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import log2
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from arcspeak_server.learners.corpus.evidence import bits
-from arcspeak_server.learners.corpus.features import CONCEPT, NEXT, NONE, About, Feature, Observer, Trait
+from arcspeak_server.learners.corpus.examples import Words
+from arcspeak_server.learners.corpus.features import CONCEPT, NEXT, NONE, About, Feature, Observer, Route, Trait
 from arcspeak_server.learners.corpus.phrases import Phrase
 
 FEATURE_BITS = {About.FACT: 1.5, About.CONCEPT: 2.0, About.SLOT: 2.0, About.LOCAL: 2.5, About.NEXT: 4.0, About.HAS: 5.0}
 STEP_BITS = (0.0, 1.0, 4.0)
 """What it costs to name a feature: by its kind, and by its distance. Higher takes more lessons to learn agreement."""
 
+SUPPLETION = 4.0
+"""More bits where the forms to be told apart look unrelated, and so are more likely synonyms."""
+
 REUSE = 0.4
 """The share of that cost which a feature still has once some tree has used it."""
 
 PATIENCE = 4.0
 """The bits that a split may lose, in the hope that the splits below it pay."""
+
+PUZZLING = 15.0
+SECOND_TRIES = 5
+"""Where so many bits are left unexplained, so many more splits are tried whatever they lose."""
 
 TIDINESS = 2.0
 """The bits that a split on the node's own traits may lose, if it leaves two forms each in a leaf of its own."""
@@ -52,6 +60,8 @@ class Case(NamedTuple):
 @dataclass(eq=False)
 class Leaf:
     cases: list[Case] = field(default_factory=list)
+    outcomes: frozenset[tuple[str, Hashable]] = frozenset()
+    """Each with its key, in the cases that the tree was grown from."""
 
 
 @dataclass(eq=False)
@@ -66,6 +76,16 @@ class Split:
 
 
 Choice = Leaf | Split
+
+
+class _Candidate(NamedTuple):
+    bits: float
+    """Of the split and of the cases under it, if it were the last."""
+    price: float
+    split: Split
+    smaller: int
+    """The cases on its smaller side."""
+
 
 _Table = dict[str, Counter[tuple[str, Hashable]]]
 _Row = tuple[dict[Feature, str], tuple[str, Hashable]]
@@ -93,7 +113,7 @@ class Forest:
         self._observer = observer
         self._capitalized = capitalized
         self._sets: dict[Trait, list[dict[str, bool]]] = defaultdict(list)
-        self._used: set[Trait] = set()
+        self._used: set[Trait | Route] = set()
         self._choices: dict[str, int] = {}
         self._unsettled: list[Split] = []
 
@@ -107,8 +127,7 @@ class Forest:
             for case in _sample([case for case in cases if self._choices[case.key] > 1])
         ]
         choice, _ = self._grow(rows, DEEPEST)
-        for split in splits(choice):
-            self._unsettled.append(split)
+        self._unsettled += splits(choice)
         for case in cases:
             self._leaf(choice, case).cases.append(case)
         return choice
@@ -145,43 +164,49 @@ class Forest:
             choice = choice.branches[choice.sides[value]]
         return choice
 
-    def _grow(self, rows: list[_Row], depth: int) -> tuple[Choice, float]:
+    def _grow(self, rows: list[_Row], depth: int, persistent: bool = True) -> tuple[Choice, float]:
         counts = Counter(outcome for _, outcome in rows)
         whole = self._bits(counts)
         mixed = {key for key, kinds in Counter(key for key, _ in counts).items() if kinds > 1}
-        best = self._best_split(rows, counts, mixed) if mixed and depth else None
-        if best is None or best[0] > whole + PATIENCE:
-            return Leaf(), whole
-        total, price, split = best
-        if total < whole:
-            self._adopt(split)
-        for side in (True, False):
-            branch = [row for row in rows if split.sides[row[0].get(split.feature, NONE)] == side]
-            split.branches[side], cost = self._grow(branch, depth - 1)
-            price += cost
-        explained = not split.feature.route and len(counts) == 2 and price < whole + TIDINESS
-        if (price >= whole and not (explained and _separates(split, rows))) or _is_mere_absence(split, rows):
-            return Leaf(), whole
-        self._adopt(split)
-        return split, price
+        candidates = self._candidates(rows, counts, mixed) if mixed and depth else []
+        tried = [it for it in candidates[:1] if it.bits <= whole + PATIENCE]
+        # Two features may decide a form together where neither helps alone: number and gender, in a syncretism.
+        if persistent and mixed and whole - self._bits(Counter(set(counts))) > PUZZLING:
+            familiar = [it for it in candidates[len(tried) :] if it.split.feature.trait in self._used]
+            familiar.sort(key=lambda it: (it.split.feature.trait.about is not About.FACT, -it.smaller))
+            tried += familiar[:SECOND_TRIES]
+        for number, (total, price, split, _) in enumerate(tried):
+            if total < whole:
+                self._adopt(split)
+            for side in (True, False):
+                branch = [row for row in rows if split.sides[row[0].get(split.feature, NONE)] == side]
+                split.branches[side], cost = self._grow(branch, depth - 1, persistent and total < whole and not number)
+                price += cost
+            tidy = not split.feature.route and len(counts) == 2 and _separates(split, rows)
+            if price < whole + TIDINESS * tidy and not _is_mere_absence(split, rows):
+                if split.feature.trait != CONCEPT:
+                    _trim(split, rows)
+                self._adopt(split)
+                return split, price
+        return Leaf(outcomes=frozenset(counts)), whole
 
     def _adopt(self, split: Split) -> None:
         trait = split.feature.trait
-        self._used.add(trait)
+        self._used.update([trait, split.feature.route])
         for value, side in split.sides.items():
             split.shared.setdefault(value, side)
         if not any(split.shared is other for other in self._sets[trait]):
             self._sets[trait].append(split.shared)
 
-    def _best_split(
-        self, rows: list[_Row], counts: Counter[tuple[str, Hashable]], mixed: set[str]
-    ) -> tuple[float, float, Split] | None:
+    def _candidates(self, rows: list[_Row], counts: Counter[tuple[str, Hashable]], mixed: set[str]) -> list[_Candidate]:
+        """The best split on each feature, best first."""
         tables: dict[Feature, _Table] = defaultdict(lambda: defaultdict(Counter))
         for features, outcome in rows:
             for feature, value in features.items():
                 tables[feature][value][outcome] += 1
         seeds = [outcome for outcome, _ in counts.most_common() if outcome[0] in mixed][:SEEDS]
-        best = None
+        unlike = "" not in mixed and not any(_are_akin([form for it, form in counts if it == key]) for key in mixed)
+        best: dict[Feature, _Candidate] = {}
         for feature, table in tables.items():
             if sum(map(Counter.total, table.values())) < len(rows):
                 rest = counts.copy()
@@ -191,14 +216,16 @@ class Forest:
             if len(table) < 2 or (feature == Feature((), CONCEPT) and seeds[0][0] in table):
                 continue
             naming = FEATURE_BITS[feature.trait.about] * (REUSE if feature.trait in self._used else 1)
-            naming += STEP_BITS[len(feature.route)]
+            naming += STEP_BITS[len(feature.route)] * (REUSE if feature.route in self._used else 1)
+            naming += SUPPLETION * (unlike and feature.trait.about is not About.LOCAL)
             for sides, shared, listing in self._sets_for(feature, table, seeds):
                 halves = _halves(table, sides)
                 if all(halves):
                     total = naming + listing + sum(map(self._bits, halves))
-                    if best is None or total < best[0] - 1e-9:
-                        best = total, naming + listing, Split(feature, sides, shared)
-        return best
+                    if feature not in best or total < best[feature].bits - 1e-9:
+                        smaller = min(map(Counter.total, halves))
+                        best[feature] = _Candidate(total, naming + listing, Split(feature, sides, shared), smaller)
+        return sorted(best.values(), key=lambda candidate: round(candidate.bits, 6))
 
     def _sets_for(
         self, feature: Feature, table: _Table, seeds: list[tuple[str, Hashable]]
@@ -238,6 +265,33 @@ def _sample(cases: list[Case]) -> list[Case]:
             sample.append(case)
             seen.update(kinds)
     return sample
+
+
+def _trim(split: Split, rows: list[_Row]) -> None:
+    """A value leaves the smaller side if the other branch, now grown, explains its cases as well."""
+    smaller = 2 * sum(split.sides.values()) < len(split.sides)
+    needed = {
+        features.get(split.feature, NONE)
+        for features, it in rows
+        if not _explains(split.branches[not smaller], features, it)
+    }
+    if any(split.sides[value] == smaller for value in needed):
+        for value in [value for value, side in split.sides.items() if side == smaller and value not in needed]:
+            split.sides[value] = not smaller
+
+
+def _explains(choice: Choice, features: dict[Feature, str], outcome: tuple[str, Hashable]) -> bool:
+    while isinstance(choice, Split):
+        if (value := features.get(choice.feature, NONE)) not in choice.sides:
+            return False
+        choice = choice.branches[choice.sides[value]]
+    return [other for other in choice.outcomes if other[0] == outcome[0]] == [outcome]
+
+
+def _are_akin(forms: list[Hashable]) -> bool:
+    """Whether any two begin or end alike."""
+    texts = ["".join(cast(Words, form)) for form in forms]
+    return len({text[:2] for text in texts}) < len(texts) or len({text[-2:] for text in texts}) < len(texts)
 
 
 def _separates(split: Split, rows: list[_Row]) -> bool:
@@ -301,6 +355,4 @@ def _default(split: Split, sides: dict[str, bool]) -> bool:
 
 
 def _has_outcome(choice: Choice, case: Case) -> bool:
-    return any(
-        (other.key, other.outcome) == (case.key, case.outcome) for leaf in leaves(choice) for other in leaf.cases
-    )
+    return any((case.key, case.outcome) in leaf.outcomes for leaf in leaves(choice))

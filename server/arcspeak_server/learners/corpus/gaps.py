@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arcspeak_server.atn.networks import Act
-from arcspeak_server.learners.corpus.examples import Words
-from arcspeak_server.learners.corpus.phrases import Gap, Is, Item, Label, Phrase, Silent, Tail, Use, written
+from arcspeak_server.learners.corpus.examples import Words, is_punctuation
+from arcspeak_server.learners.corpus.phrases import CLAUSE, Gap, Is, Item, Label, Phrase, Silent, Tail, Use, written
 from arcspeak_server.meaning import Link
 
 HELD = "displaced"
@@ -43,23 +43,28 @@ class _Paths:
 
     def __init__(self, phrases: Sequence[Phrase]) -> None:
         self._reduced: dict[tuple[str, str, tuple[Label, ...]], list[tuple[_Path, int]]] = defaultdict(list)
+        self._heads = {(_path(phrase), _head(phrase)) for phrase in phrases}
         for (group, path), _ in Counter((phrase.use.group, _path(phrase)) for phrase in phrases).most_common():
             for index, label in enumerate(path.labels):
                 if label.kind is Is.CHILD and not label.link.inverse:
                     rest = path.labels[:index] + path.labels[index + 1 :]
                     self._reduced[group, label.link.role, rest].append((path, index))
 
-    def match(self, group: str, role: str, seen: _Path) -> _Match | None:
-        """The commonest path among those that account for the most words."""
+    def match(self, phrase: Phrase, role: str, seen: _Path) -> _Match | None:
+        """The path that accounts for the most words; then one seen with this head; then the earliest gap."""
         matches = []
         first, *middle, last = seen.strings
-        for path, index in self._reduced.get((group, role, seen.labels), ()):
+        for path, index in self._reduced.get((phrase.use.group, role, seen.labels), ()):
             strings = path.strings
             start, *inner, end = [*strings[:index], strings[index] + strings[index + 1], *strings[index + 2 :]]
             extra = len(first) - len(start)
             if inner == middle and extra >= 0 and first[extra:] == start and last[: len(end)] == end:
                 matches.append(_Match(path, index, first[:extra], last[len(end) :]))
-        return min(matches, key=lambda match: len(match.opening) + len(match.closing), default=None)
+        return min(
+            matches,
+            key=lambda it: (len(it.opening + it.closing), (it.path, _head(phrase)) not in self._heads, it.slot),
+            default=None,
+        )
 
 
 def find_gaps(roots: Sequence[Phrase]) -> None:
@@ -69,7 +74,7 @@ def find_gaps(roots: Sequence[Phrase]) -> None:
     paths = _Paths([phrase for phrase in phrases if not _open_ends(phrase) and phrase not in displaced])
     for phrase, index in displaced.items():
         _hold_at_edge(phrase, index, paths)
-    marks = {phrase: bool(phrase.strings[0] or phrase.strings[-1]) for phrase in phrases}
+    marks = _marks(phrases)
     for phrase in phrases:
         if ends := _open_ends(phrase):
             _restore(phrase, ends, marks[phrase], paths)
@@ -77,12 +82,33 @@ def find_gaps(roots: Sequence[Phrase]) -> None:
         for phrase in root.walk():
             for item in phrase.items:
                 if item.child and (item.child.use.style or item.child.use.gap):
-                    marked = item.label.link.inverse and marks[item.child]
+                    marked = item.label.link.inverse and (marks[item.child] or item.child.use.gap is not None)
                     item.label = item.label._replace(use=item.child.use, marked=marked)
+
+
+def _edge_words(phrase: Phrase) -> int:
+    return sum(not is_punctuation(word) for word in (*phrase.strings[0], *phrase.strings[-1]))
+
+
+def _marks(phrases: Sequence[Phrase]) -> dict[Phrase, bool]:
+    """Which modifiers are clauses: those of a class that always has more than a head, and those that function words
+    set off. One particle does not set a word off, unless some word also goes without it."""
+    sizes = {phrase: _edge_words(phrase) for phrase in phrases if phrase.link.inverse}
+    simple = {phrase.use.group for phrase in sizes if len(phrase.items) == 1}
+    bare = {(phrase.concept, phrase.link) for phrase, size in sizes.items() if not size}
+    markers = {(it.strings[0], it.strings[-1]) for it, size in sizes.items() if size and (it.concept, it.link) in bare}
+    return {
+        it: it in sizes and (it.use.group not in simple or sizes[it] > 1 or (it.strings[0], it.strings[-1]) in markers)
+        for it in phrases
+    }
 
 
 def _path(phrase: Phrase) -> _Path:
     return _Path(tuple(item.label for item in phrase.items), tuple(phrase.strings))
+
+
+def _head(phrase: Phrase) -> Words:
+    return next((tuple(phrase.example.words[it.start : it.end]) for it in phrase.items if it.label.kind is Is.HEAD), ())
 
 
 def _open_ends(phrase: Phrase) -> list[Gap]:
@@ -118,8 +144,8 @@ def _restore(phrase: Phrase, ends: list[Gap], marked: bool, paths: _Paths) -> No
     gap = ends[0]
     assert gap.role is not None and phrase.parent
     # A bare modifier is an adjective even where a clause has no copula.
-    clausal = len(ends) == 1 and (gap.act is Act.SHARE or (gap.act is Act.ATTACH and marked))
-    if clausal and (match := paths.match(phrase.use.group, gap.role, _path(phrase))):
+    clausal = len(ends) == 1 and (gap.act is Act.SHARE or (gap.act is Act.ATTACH and _edge_words(phrase) > 0))
+    if clausal and (match := paths.match(phrase, gap.role, _path(phrase))):
         phrase.tail = tuple(silent for silent in phrase.tail if not _is_share(silent, gap))
         _rewrite(phrase, match, gap)
         return
@@ -127,7 +153,7 @@ def _restore(phrase: Phrase, ends: list[Gap], marked: bool, paths: _Paths) -> No
     style = "+".join(
         name if end.act is Act.ATTACH else f"{end.act}-{name}" for name, end in zip(names, ends, strict=True)
     )
-    phrase.use = Use(phrase.use.group, style + ("-clause" if marked and phrase.link.inverse else ""))
+    phrase.use = Use(phrase.use.group, style + (CLAUSE if marked and phrase.link.inverse else ""))
 
 
 def _is_share(silent: Silent, gap: Gap) -> bool:
@@ -171,7 +197,7 @@ def _hold_at_edge(top: Phrase, index: int, paths: _Paths) -> None:
     root, item, (labels, strings) = top.parent, top.items[index], _path(top)
     outer = 0 if index == 0 else index + 1
     rest = _Path(labels[:index] + labels[index + 1 :], strings[:outer] + strings[outer + 1 :])
-    match = paths.match(top.use.group, item.label.link.role, rest)
+    match = paths.match(top, item.label.link.role, rest)
     if match is None or item.label.kind is not Is.CHILD:
         return
     assert root and item.child

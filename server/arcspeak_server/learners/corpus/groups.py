@@ -15,6 +15,9 @@ from arcspeak_server.meaning import LIST, OBJECT
 LEAST_OVERLAP = 0.3
 """The share of the smaller frame's concepts that the other must have. Lower generalizes sooner, and more wrongly."""
 
+STRAY = 2
+"""Concepts that take no role, and are seen no more often than this, join the class that fills the same role."""
+
 _Frame = tuple[str, ...]
 
 
@@ -42,14 +45,16 @@ def governing_roles(examples: Sequence[Example]) -> frozenset[str]:
 def assign_groups(examples: Sequence[Example], governing: frozenset[str]) -> None:
     heads: dict[_Frame, Counter[str]] = defaultdict(Counter)
     framed = []
+    fills: dict[_Frame, set[str]] = defaultdict(set)
     for example in examples:
         entries = _entries(example)
         framed.append(_frames(example, entries))
         for node, frame in enumerate(framed[-1]):
             heads[frame][_head(example, node, entries[node], governing)] += 1
+            fills[frame].add(entries[node])
     names: dict[_Frame, str] = {}
     links = {role for example in examples for _, role, _ in example.meaning.edges}
-    for frames, members in _clusters(heads, links):
+    for frames, members in _clusters(heads, links, fills):
         name = re.sub(r"\W+", "-", min(members, key=lambda head: (-members[head], head))).strip("-") or "x"
         while name in names.values():
             name += "'"
@@ -87,7 +92,9 @@ def _head(example: Example, node: int, entry: str, governing: frozenset[str]) ->
     return "list" if concept == LIST else concept
 
 
-def _clusters(heads: dict[_Frame, Counter[str]], links: set[str]) -> list[tuple[list[_Frame], Counter[str]]]:
+def _clusters(
+    heads: dict[_Frame, Counter[str]], links: set[str], fills: dict[_Frame, set[str]]
+) -> list[tuple[list[_Frame], Counter[str]]]:
     clusters = [([frame], Counter(heads[frame])) for frame in sorted(heads)]
     count = 0
     while count != len(clusters):
@@ -98,6 +105,9 @@ def _clusters(heads: dict[_Frame, Counter[str]], links: set[str]) -> list[tuple[
             shared = len(members.keys() & home[1].keys()) if home else 0
             if shared < LEAST_OVERLAP * len(members) or (shared == 1 and len(members) > 2):
                 home = next((other for other in merged if _alike(frames, other[0], links)), None)
+            if not home and members.total() <= STRAY and all(len(frame) == 1 for frame in frames):
+                roles = set().union(*(fills[frame] for frame in frames)) - {""}
+                home = next((other for other in merged if any(roles & fills[frame] for frame in other[0])), None)
             if home:
                 home[0].extend(frames)
                 home[1].update(members)

@@ -1,6 +1,8 @@
 """The learner's stages, in order, from a set of lessons to an ATN."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from arcspeak_server.atn.networks import Atn
@@ -24,6 +26,19 @@ MOST_WORDS = 300
 """A larger lesson is learned by rote: aligning it would take long, and teach nothing that short ones do not."""
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Learning makes millions of objects that live to its end. Searching them for garbage would double its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_without_collection()
 def induce(lessons: Sequence[Lesson], progress: Progress) -> Atn:
     spelling = learn_spelling(lesson.sentence for lesson in lessons)
     examples = prepare(lessons, spelling)

@@ -15,7 +15,7 @@ from arcspeak_server.learners.corpus.examples import Part
 from arcspeak_server.learners.protocol import Progress
 
 NEUTRAL_ROUNDS = 4
-SHARP_ROUNDS = 3
+SHARP_ROUNDS = 4
 SHARPNESS = 1.5
 """In the later rounds, favours a part with few forms. From the start, it would lock in the commonest word."""
 
@@ -23,10 +23,16 @@ ENOUGH = 25
 """A lesson is left out of the fitting once each of its words and parts has been seen so often."""
 
 KINSHIP = 20.0
-"""How much likelier a word is if it is spelled like the part's other words, or like its name."""
+"""How much likelier a rare word is if it is spelled like the part's other words, or like its name."""
 
 LEAST_SHARE = 0.3
 """How much of a word's use, beyond what other parts explain, a part must explain to own it."""
+
+RARE = 3
+"""A word seen no more often than this may be taken for a new form of a word that it is spelled like."""
+
+REDUNDANT = 0.8
+"""A word is no form of a part if another of its forms stands idle in this share of the word's lessons."""
 
 SURE = 10.0
 """The score of a word that means one thing only, against 0 for leaving the part silent."""
@@ -55,26 +61,31 @@ class Lexicon:
         rounds = NEUTRAL_ROUNDS + SHARP_ROUNDS
         for done in range(rounds):
             progress("matching words", done, rounds)
-            self._count(sample, final=done == rounds - 1)
+            self._count(sample)
             self._estimate(SHARPNESS if done + 1 >= NEUTRAL_ROUNDS else 1.0)
         self.scores = self._owned(sample)
         """For each part, the words that may say it."""
+        self._owned_words = {word for words in self.scores.values() for word in words}
 
     def guess(self, part: Part, word: str) -> float:
         """The score of a pair that the fitting did not see or did not choose: positive only for a kindred spelling."""
+        if word in self._owned_words or self._words[word] > RARE:
+            return 0.0
         kinship = max([_likeness(word, known) for known in self.scores.get(part, ())], default=0.0)
         return kinship * SURE / 2
 
-    def _count(self, sample: list[Sighting], final: bool) -> None:
+    def _count(self, sample: list[Sighting]) -> None:
         self._said = defaultdict(lambda: defaultdict(float))
         for parts, words in sample:
-            rows = [
-                [(position, odds[word]) for position, word in enumerate(words) if word in odds]
-                for odds in (self._odds.get(part, {}) for part in parts)
-            ]
-            beliefs = _match(rows, len(words))
-            for row, position, belief in _decide(beliefs, rows, words) if final else beliefs:
+            for row, position, belief in self._beliefs(parts, words)[0]:
                 self._said[parts[row]][words[position]] += belief
+
+    def _beliefs(self, parts: list[Part], words: list[str]) -> tuple[list[tuple[int, int, float]], list[_Row]]:
+        rows = [
+            [(position, odds[word]) for position, word in enumerate(words) if word in odds]
+            for odds in (self._odds.get(part, {}) for part in parts)
+        ]
+        return _match(rows, len(words)), rows
 
     def _spare(self) -> dict[str, float]:
         """How often each word is left over."""
@@ -98,23 +109,47 @@ class Lexicon:
                     kin = sum(said[other] / total * _likeness(word, other) for other in leaders if other != word)
                     chance = count / total * (count / said[leaders[0]]) ** (sharpness - 1)
                     rate = (max(spare[word], 0.0) + 0.1) / self._size
-                    odds[word] = chance / rate / silent * (1 + KINSHIP * (kin + _likeness(word, name) / 2))
+                    prior = 1 + KINSHIP * (kin + _likeness(word, name) / 2) / (1 + count)
+                    odds[word] = chance / rate / silent * prior
 
     def _owned(self, sample: list[Sighting]) -> dict[Part, dict[str, float]]:
-        spare = self._spare()
-        lessons = Counter(part for parts, _ in sample for part in set(parts))
+        uses: dict[Part, list[tuple[list[str], list[str]]]] = defaultdict(list)
+        leftovers: Counter[str] = Counter()
+        for parts, words in sample:
+            pairs = list(_decide(*self._beliefs(parts, words), words))
+            taken = {position for _, position, _ in pairs}
+            left = [word for position, word in enumerate(words) if position not in taken]
+            leftovers.update(left)
+            for part in dict.fromkeys(parts):
+                uses[part].append(([words[position] for row, position, _ in pairs if parts[row] == part], left))
         scores: dict[Part, dict[str, float]] = {}
-        for part, said in self._said.items():
+        for part, found in uses.items():
             # A part that every lesson has, once, goes with any word. It is left silent.
-            if lessons[part] == self._parts[part] == self._size:
-                continue
-            least = max(LEAST_SHARE, (1 + lessons[part] / self._size) / 2 if lessons[part] > self._size / 2 else 0)
-            scores[part] = {
-                word: SURE + log(count / self._words[word])
-                for word, count in said.items()
-                if count >= min(least, 0.9) * (count + spare[word])
-            }
+            if len(found) < self._size or self._parts[part] > self._size:
+                scores[part] = {
+                    word: SURE + log((count + kept) / self._words[word])
+                    for word, (count, kept) in _forms(found, leftovers, len(found) / self._size).items()
+                }
         return scores
+
+
+def _forms(uses: list[tuple[list[str], list[str]]], leftovers: Counter[str], rate: float) -> dict[str, tuple[int, int]]:
+    """Given the words that a part took and those left over in each of its lessons: its forms, each with how often it
+    was taken and how often left over there."""
+    taken = Counter(word for words, _ in uses for word in words)
+    left = Counter(word for _, words in uses for word in words if word in taken)
+    forms = {
+        word: (count, left[word])
+        for word, count in taken.items()
+        if count >= LEAST_SHARE * (count + leftovers[word])
+        and count + left[word] >= (1 + rate) / 2 * (count + leftovers[word])
+    }
+    # An article that only one noun takes is no form of that noun: the noun's own word is there too.
+    for word in sorted(forms, key=lambda word: (sum(forms[word]), sum(_likeness(word, it) for it in forms), word)):
+        rivals = [any(other != word and other in forms for other in rest) for words, rest in uses if word in words]
+        if sum(rivals) >= REDUNDANT * len(rivals):
+            del forms[word]
+    return forms
 
 
 def _sample(sightings: Sequence[Sighting]) -> list[Sighting]:

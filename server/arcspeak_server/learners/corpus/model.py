@@ -11,7 +11,7 @@ from arcspeak_server.learners.corpus.features import CONCEPT, TAIL, About, Featu
 from arcspeak_server.learners.corpus.function_words import place_function_words
 from arcspeak_server.learners.corpus.gaps import find_gaps
 from arcspeak_server.learners.corpus.paths import Automaton, merge_paths
-from arcspeak_server.learners.corpus.phrases import Is, Phrase, bracket
+from arcspeak_server.learners.corpus.phrases import Gap, Is, Label, Phrase, bracket
 from arcspeak_server.learners.corpus.registers import RegisterPlan
 from arcspeak_server.learners.corpus.slots import Slots
 from arcspeak_server.learners.corpus.surfaces import Surfaces
@@ -45,6 +45,14 @@ class Model:
                     gaps[phrase.use.group, phrase.use.gap.act][item.label.link.role, index == 0] += 1
         return gaps
 
+    def openers(self) -> dict[Gap, set[Label]]:
+        """For each kind of gap, the items that have been seen to open its clauses."""
+        openers: dict[Gap, set[Label]] = defaultdict(set)
+        for phrase in self.phrases:
+            if phrase.use.gap:
+                openers[phrase.use.gap].add(phrase.items[0].label)
+        return openers
+
     def questions(self) -> RegisterPlan:
         """A plan with every question that a register must answer."""
         plan = RegisterPlan(self.observer)
@@ -55,9 +63,9 @@ class Model:
                     plan.ask(groups, split.feature, split.listed)
                 if split.feature.trait.concept:
                     plan.ask((), Feature((), CONCEPT), frozenset([split.feature.trait.concept]))
-        for place, choice in self.wordings.strings.items():
-            for tails in {tails for leaf in leaves(choice) for tails in tied_tails(leaf).values()}:
-                plan.ask([place.group], Feature((), TAIL), tails)
+        for leaf in [leaf for choice in self.wordings.strings.values() for leaf in leaves(choice)]:
+            for tails in set(tied_tails(leaf).values()):
+                plan.ask(dict.fromkeys(case.phrase.use.group for case in leaf.cases), Feature((), TAIL), tails)
         for slot, (concepts, _) in self.slots.limits.items():
             plan.ask([use.group for use in self.slots.fillers(*slot)], Feature((), CONCEPT), concepts)
         return plan

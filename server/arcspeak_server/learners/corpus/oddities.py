@@ -13,7 +13,7 @@ from arcspeak_server.learners.corpus.wording import outcomes_by_key
 RULE = 6
 """Cases that make a rule which one lesson cannot overturn. Fewer would discard more that is merely rare."""
 
-NOISE = 0.01
+NOISE = 0.02
 """Beside a rule with hundreds of cases, this share of exceptions is as odd as one."""
 
 

@@ -44,6 +44,8 @@ class Transition:
     step: Step
     target: "State | None"
     phrases: list[Phrase] = field(default_factory=list)
+    borrowed: bool = False
+    """No lesson takes it: it has the weight of one that takes its like."""
 
 
 @dataclass(eq=False)
@@ -85,7 +87,21 @@ def merge_paths(phrases: Sequence[Phrase], wordings: Wordings) -> Automaton:
         tails[shape][phrase.tail] += 1
         paths[*steps, Step(said[-1], None, shape=shape)].append(phrase)
     states = _Merging(paths).states
+    _interchange_openings(states[0])
     return Automaton(states[0], states, tails)
+
+
+def _interchange_openings(start: State) -> None:
+    """Two openings that have led the same way once, as "a" and "the" before an adjective, may lead every way."""
+    ways: dict[Wording, dict[tuple[Step, State | None], Transition]] = defaultdict(dict)
+    for step, transition in start.transitions.items():
+        if step.wording and step.label:
+            ways[step.wording][step._replace(wording=None), transition.target] = transition
+    for wording, own in ways.items():
+        for other in ways.values():
+            for (step, target), transition in other.items() if own.keys() & other.keys() else ():
+                new = step._replace(wording=wording)
+                start.transitions.setdefault(new, Transition(new, target, transition.phrases[:1], borrowed=True))
 
 
 def _governed(phrases: Sequence[Phrase]) -> set[Link]:

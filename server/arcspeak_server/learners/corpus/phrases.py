@@ -16,6 +16,9 @@ from arcspeak_server.meaning import Link
 ROOT = ""
 """The class of the phrase that stands above each top node, for what is displaced to the edge of the sentence."""
 
+CLAUSE = "-clause"
+"""Ends the style of a modifier that function words set off."""
+
 
 class Is(StrEnum):
     HEAD = "head"

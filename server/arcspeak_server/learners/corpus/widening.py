@@ -4,7 +4,7 @@ An anchor takes the words that always stand beside it, up to the kind of neighbo
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arcspeak_server.learners.corpus.examples import Example, Part, Place, Words, is_punctuation
@@ -33,23 +33,33 @@ class _Use(NamedTuple):
 
 
 def widen(examples: Sequence[Example], copied_roles: frozenset[str | None]) -> None:
-    company: dict[str, Counter[Part]] = defaultdict(Counter)
-    lessons: Counter[str] = Counter()
+    totals: Counter[str] = Counter()
+    company: Counter[tuple[str, Part]] = Counter()
     for example in examples:
         taken = {position for span in example.anchors.values() for position in range(*span)}
-        for word in {word for position, word in enumerate(example.words) if position not in taken}:
-            lessons[word] += 1
-            company[word].update({part for _, part in example.anchors})
-    peculiar = {
-        (word, part) for word, parts in company.items() for part, n in parts.items() if n >= NEARLY_ALL * lessons[word]
-    }
+        totals.update(word for position, word in enumerate(example.words) if position not in taken)
+        near = {
+            (at, part)
+            for (_, part), span in example.anchors.items()
+            for step in (1, -1)
+            for at in _beside(example, taken, span, step)
+        }
+        company.update((example.words[at], part) for at, part in near)
+    peculiar = {(word, part) for (word, part), count in company.items() if count >= NEARLY_ALL * totals[word]}
     for step in (1, -1):
         for forms in _uses(examples, step, copied_roles).values():
-            usual, shared = _usual_neighbours(forms), _shared_words(forms, lessons)
+            usual, shared = _usual_neighbours(forms), _shared_words(forms, totals)
             for form, uses in forms.items():
                 part, others = form[0], {word for word, found in usual.items() if len(found) > (form in found)}
                 own = {word for use in uses for word in use.beside if (word, part) in peculiar}
                 _widen_form(uses, step, others, own, shared)
+
+
+def _beside(example: Example, taken: set[int], span: tuple[int, int], step: int) -> Iterator[int]:
+    position = span[1] if step > 0 else span[0] - 1
+    while 0 <= position < len(example.words) and position not in taken:
+        yield position
+        position += step
 
 
 def _uses(
@@ -63,10 +73,7 @@ def _uses(
             node, part = place
             if part.role in copied_roles:
                 continue
-            position, beside = end if step > 0 else start - 1, []
-            while 0 <= position < len(example.words) and position not in taken:
-                beside.append(example.words[position])
-                position += step
+            beside = [example.words[position] for position in _beside(example, taken, (start, end), step)]
             group = example.groups[node] if part.role is None else f":{part.role}"
             uses[group][part, tuple(example.words[start:end])].append(_Use(example, place, tuple(beside)))
     return uses
@@ -94,7 +101,7 @@ def _usual_neighbours(forms: dict[_Form, list[_Use]]) -> dict[str, set[_Form]]:
     return usual
 
 
-def _shared_words(forms: dict[_Form, list[_Use]], lessons: Counter[str]) -> set[str]:
+def _shared_words(forms: dict[_Form, list[_Use]], totals: Counter[str]) -> set[str]:
     """The words that belong to the expressions of a small part of the class, and are found nowhere else."""
     found: dict[str, list[_Use]] = defaultdict(list)
     for uses in forms.values():
@@ -106,8 +113,7 @@ def _shared_words(forms: dict[_Form, list[_Use]], lessons: Counter[str]) -> set[
     return {
         word
         for word, uses in found.items()
-        if len({use.example for use in uses}) >= NEARLY_ALL * lessons[word]
-        and len({use.place[1] for use in uses}) <= FEW * size
+        if len(uses) >= NEARLY_ALL * totals[word] and len({use.place[1] for use in uses}) <= FEW * size
     }
 
 

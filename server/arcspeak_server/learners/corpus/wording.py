@@ -8,11 +8,11 @@ from typing import NamedTuple
 from arcspeak_server.learners.corpus.choices import Case, Choice, Forest, Leaf, leaves
 from arcspeak_server.learners.corpus.examples import Words
 from arcspeak_server.learners.corpus.features import NEXT, NONE, About, Feature, Trait
-from arcspeak_server.learners.corpus.phrases import Is, Label, Phrase, written
+from arcspeak_server.learners.corpus.phrases import CLAUSE, Is, Label, Phrase, written
 from arcspeak_server.learners.protocol import Progress
 
-LEFT, RIGHT, LEFT_WORD, RIGHT_WORD = (
-    Feature((), Trait(About.LOCAL, name)) for name in ("left", "right", "left word", "right word")
+GROUP, LEFT, RIGHT, LEFT_WORD, RIGHT_WORD = (
+    Feature((), Trait(About.LOCAL, name)) for name in ("class", "left", "right", "left word", "right word")
 )
 
 CASES_A_PATH = 5
@@ -23,30 +23,39 @@ Wording = Words | None
 
 
 class Junction(NamedTuple):
-    """A place for function words. The start of a phrase is one junction, whatever follows; so is its end."""
+    """Places for function words that share a tree, so that rare ones learn their agreement from common ones.
+
+    The start of a phrase is one junction whatever follows, and so is its end. So are all the places beside a class's
+    modifiers, and the like edges of all relative clauses.
+    """
 
     group: str
     style: str
     left: Label | None
     right: Label | None
-    closing: bool
+    kind: str
 
 
 def junction(group: str, style: str, left: Label | None, right: Label | None) -> Junction:
+    if left and right and (left.link.inverse or right.link.inverse):
+        return Junction(group, style, None, None, "modifiers")
     if left and right:
-        return Junction(group, style, left._replace(layer=0), right._replace(layer=0), False)
-    return Junction(group, style, None, None, left is not None)
+        return Junction(group, style, left._replace(layer=0), right._replace(layer=0), "inner")
+    edge = "end" if left else "start"
+    return (
+        Junction("", CLAUSE, None, None, edge) if style.endswith(CLAUSE) else Junction(group, style, None, None, edge)
+    )
 
 
-def beside(left: Label | None, right: Label | None) -> dict[Feature, str]:
-    return {LEFT: _label_name(left), RIGHT: _label_name(right)}
+def beside(group: str, left: Label | None, right: Label | None) -> dict[Feature, str]:
+    return {GROUP: group, LEFT: _label_name(left), RIGHT: _label_name(right)}
 
 
 def _label_name(label: Label | None) -> str:
     if label is None:
         return NONE
     gap = label.use.gap.place if label.use and label.use.gap else ""
-    return f"{label.kind} {written(label.link)} {label.marked} {gap}"
+    return " ".join(filter(None, [label.kind, written(label.link), label.marked * "clause", gap]))
 
 
 @dataclass
@@ -69,7 +78,9 @@ def fit_wordings(phrases: Sequence[Phrase], forest: Forest, progress: Progress) 
     strings: dict[Junction, list[Case]] = defaultdict(list)
     for phrase in phrases:
         for string, end, (place, left, right) in zip(phrase.strings, phrase.ends, _junctions(phrase), strict=True):
-            strings[place].append(Case(phrase, "", string, {**beside(left, right), NEXT: _letter(phrase, end)}))
+            strings[place].append(
+                Case(phrase, "", string, {**beside(phrase.use.group, left, right), NEXT: _letter(phrase, end)})
+            )
     # The junctions with the most cases go first, so that they pay for the sets which the rest reuse.
     for done, place in enumerate(sorted(strings, key=lambda place: -len(strings[place]))):
         progress("learning agreement", done, len(strings))
@@ -108,7 +119,7 @@ def surroundings(phrase: Phrase, said: list[Wording], index: int) -> dict[Featur
     right = phrase.items[index + 1].label if index + 1 < len(phrase.items) else None
     before, after = said[index : index + 2]
     return {
-        **beside(left, right),
+        **beside(phrase.use.group, left, right),
         LEFT_WORD: before[-1] if before else NONE,
         RIGHT_WORD: after[0] if after else NONE,
     }

@@ -56,6 +56,7 @@ class Writer:
         self.model, self._spelling = model, spelling
         self.automata, self.gaps, self.plan = model.automata(), model.gaps(), model.questions()
         self.biases = {arc: it for automaton in self.automata.values() for arc, it in biases(automaton).items()}
+        self.openers = model.openers()
         self.openings = open_values(model.phrases, spelling)
         calls = [
             (group, label, use.group)
@@ -164,12 +165,16 @@ class _Network:
 
     def _transition(self, point: _Point, state: State, transition: Transition, weight: float) -> None:
         step, source = transition.step, self._number(point)
-        if step.label is None and point.gaps:
+        if (step.label is None and point.gaps) or (not source and self._opens_wrongly(step.label)):
             return
         lessons = tuple(sorted({phrase.example.number for phrase in transition.phrases})[:CITED])
         cited = Arc(source, Kind.JUMP, support=len(transition.phrases), lessons=lessons)
+        if transition.borrowed:
+            cited = Arc(source, Kind.JUMP)
         place = junction(*self._call[:2], state.last, step.label)
-        words = self._writer.classes.function_words(place, step.wording, beside(state.last, step.label))
+        words = self._writer.classes.function_words(
+            place, step.wording, beside(self._call.group, state.last, step.label)
+        )
         if not words:
             return
         if words != [Word("")]:
@@ -188,8 +193,12 @@ class _Network:
             total = round(weight + arc.weight, 3)
             target = self._number(reached)
             self._arcs.append(
-                replace(arc, source=source, target=target, weight=total, support=cited.support, lessons=lessons)
+                replace(arc, source=source, target=target, weight=total, support=cited.support, lessons=cited.lessons)
             )
+
+    def _opens_wrongly(self, label: Label | None) -> bool:
+        """The words that follow a displaced phrase, as "did" does, vouch only for the clauses seen after them."""
+        return any(gap.place == "later" and label not in self._writer.openers[gap] for gap in self._call.gaps)
 
     def _words(self, transition: Transition, label: Label, after: _Point, _: bool) -> Iterator[tuple[Arc, _Point]]:
         group, writer, role = self._call.group, self._writer, value_role(self._call.group)
