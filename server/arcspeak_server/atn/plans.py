@@ -5,9 +5,11 @@ still unsaid. Its plans are the best runs of the node's own words up to the next
 child only by its link, so they serve every meaning that has such a node.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from heapq import heappop, heappush
 from itertools import count
+from math import prod
 from typing import Any, NamedTuple
 
 from arcspeak_server.atn.configurations import ANY_GAPS, NO_NAMES, Configuration, Configurations, Return
@@ -25,8 +27,9 @@ Part = tuple[Need, Any]
 Parts = tuple[Part, ...]
 Texts = tuple[str, ...]
 
-_LOOKED_AHEAD = 6
-"""With no more parts than this left, a plan is kept only if the node can be finished after it."""
+_FEW_SUBSETS = 128
+_FEW_PARTS = 10
+"""With no more subsets of children or distinct parts left, a plan is kept only if the node can then be finished."""
 
 _POINTS_PER_BEAM = 16
 _PARTS_PER_BEAM = 4
@@ -38,7 +41,7 @@ _ARC_STEPS = 12
 class Rest:
     """The unsaid parts of a node."""
 
-    __slots__ = ("needs", "parts", "values", "without")
+    __slots__ = ("is_small", "needs", "parts", "values", "without")
 
     def __init__(self, parts: Parts, bits: dict[Need, int]) -> None:
         self.parts = parts
@@ -47,6 +50,9 @@ class Rest:
         for index, (need, value) in enumerate(parts):
             self.values.setdefault(bits.get(need, NO_ARC), {})[value] = index
         self.needs = sum(self.values)
+        counts = Counter(parts)
+        subsets = prod([count + 1 for ((act, _), _), count in counts.items() if act is Act.ATTACH])
+        self.is_small = subsets <= _FEW_SUBSETS and len(counts) <= _FEW_PARTS
         self.without: dict[int, Rest] = {}
 
 
@@ -160,7 +166,7 @@ class Planner:
             ends, cut = self._search(goal.point, effort)
             for (rule, point, call), runs in ends.items():
                 planned = [self._plan(run, rule, point, call) for run in sorted(runs, key=_order)[: self._keep]]
-                if rule.need and len(point.rest.parts) <= _LOOKED_AHEAD:
+                if rule.need and point.rest.is_small:
                     after = self.onward(planned[0], self._any_ending if call else None)
                     if after is None or not (self.plans(after, effort) or after.cut):
                         continue

@@ -4,9 +4,10 @@ Each node is searched once for each slot that calls for it, and gives its best w
 search is exact but for a node with many children, where a beam keeps it about linear.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import product
+from itertools import accumulate, product
 from operator import itemgetter
 from typing import Any
 
@@ -234,17 +235,15 @@ class _Crowd:
         twins: dict[Texts, int] = defaultdict(int)
         for _, _, child, wordings in options:
             twins[wordings[0][1]] |= 1 << child
-        self._members = [(1 << option[2], twins[option[3][0][1]], option) for option in options]
-        self._children = sum(twins.values())
+        self._members = [(option, twins[option[3][0][1]]) for option in options]
+        self._so_far = list(accumulate([1 << option[2] for option in options]))
 
     def add_foremost(self, chosen: list[Option], unsaid: int, breadth: int) -> bool:
         """Also says whether any was left out."""
-        unsaid &= self._children
-        for bit, twins, option in self._members:
-            if unsaid & bit:
-                chosen.append(option)
-                unsaid &= ~twins
-                breadth -= 1
-                if not (breadth and unsaid):
-                    break
+        unsaid &= self._so_far[-1]
+        while unsaid and breadth:
+            option, twins = self._members[bisect_left(self._so_far, 1, key=unsaid.__and__)]
+            chosen.append(option)
+            unsaid &= ~twins
+            breadth -= 1
         return bool(unsaid)
