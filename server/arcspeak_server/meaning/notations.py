@@ -2,7 +2,7 @@
 
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.meaning.graph import Meaning
-from arcspeak_server.meaning.json_notation import read_json
+from arcspeak_server.meaning.json_notation import is_json, read_json, write_json
 from arcspeak_server.meaning.literals import shown
 from arcspeak_server.meaning.penman_reader import read_penman
 
@@ -14,3 +14,9 @@ def read_meaning(text: str) -> Meaning:
     if not text or text[0] in "(#":
         return read_penman(text)
     raise InvalidInputError(f"a meaning starts with '(' for PENMAN or '{{' for a JSON object, not {shown(text)}")
+
+
+def familiar(meaning: object) -> str:
+    """PENMAN as it is, or in JSON if that is how the meaning was taught. It takes whatever `str` writes as PENMAN."""
+    graph = read_meaning(str(meaning))
+    return write_json(graph) if is_json(graph) else str(meaning)

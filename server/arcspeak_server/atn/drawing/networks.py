@@ -1,0 +1,60 @@
+"""Draws a view as the papers do: each network from left to right under its name, with the word classes below."""
+
+from collections.abc import Iterator
+
+from arcspeak_server.atn.drawing import dot
+from arcspeak_server.atn.drawing.dot import Run, label, statement
+from arcspeak_server.atn.drawing.outline import START, STOP, Edge
+from arcspeak_server.atn.drawing.views import Network, View, WordClass
+from arcspeak_server.atn.networks import Kind
+
+WORDS_A_LINE = 8
+
+
+def networks_dot(view: View) -> str:
+    parts = [line for number, network in enumerate(view.networks) for line in _network(network, number)]
+    if view.classes or view.remarks or not parts:
+        parts.append(statement("classes", _legend(view), shape="plain", sortv=len(view.networks)))
+    # Packing lays out each network alone, and stacks them in one column.
+    return dot.digraph(parts, rankdir="LR", pack=14, packmode="array_ul1", nodesep=0.18, ranksep=0.22)
+
+
+def _network(network: Network, number: int) -> Iterator[str]:
+    def node(state: int) -> str:
+        return f"n{number}_{'stop' if state == STOP else state}"
+
+    rarer = Run(f"and {network.hidden:,} rarer arcs" * bool(network.hidden), dot.FAINT, 10)
+    title = label(Run(network.name, dot.CALL, bold=True), rarer)
+    yield statement(node(START), title, shape="box", style="rounded,filled", fillcolor=dot.PALE, sortv=number)
+    lit = {state for edge in network.marked for state in (edge.source, edge.target)}
+    for state in sorted({state for edge in network.edges for state in (edge.source, edge.target)} - {START}):
+        colour = dot.MARK if state in lit else dot.LINE
+        shape, text, size = ("doublecircle", "", 0.14) if state == STOP else ("circle", str(state), 0.26)
+        text = label(Run(text, dot.FAINT, 9))
+        yield statement(node(state), text, shape=shape, color=colour, fixedsize="true", width=size, height=size)
+    for edge in network.edges:
+        marked = {"color": dot.MARK, "penwidth": 2, "class": "marked"} if edge in network.marked else {}
+        style = "dashed" if edge.kind is Kind.JUMP else "solid"
+        yield statement(f"{node(edge.source)} -> {node(edge.target)}", _caption(edge), style=style, **marked)
+
+
+def _caption(edge: Edge) -> str:
+    takes = Run(edge.takes, dot.CALL, bold=True) if edge.kind is Kind.PUSH else Run(edge.takes)
+    return label(takes, *(Run(added, dot.ROLE, 11) for added in edge.adds))
+
+
+def _legend(view: View) -> str:
+    rows = [_class_row(word_class) for word_class in view.classes]
+    for remark in view.remarks or ["Nothing to show."] * (not rows):
+        rows.append(f'<tr><td colspan="2" align="left">{dot.markup(Run(remark, dot.FAINT, 11))}</td></tr>')
+    return f'<<table border="0" cellspacing="2">{"".join(rows)}</table>>'
+
+
+def _class_row(word_class: WordClass) -> str:
+    runs = [Run(text, dot.MARK if text in word_class.marked else dot.INK, 12) for text in word_class.texts]
+    runs += [Run(f"and {word_class.hidden:,} more", dot.FAINT, 12)] * bool(word_class.hidden)
+    marked = [dot.markup(run._replace(text=f"{run.text}, ")) for run in runs[:-1]] + [dot.markup(runs[-1])]
+    lines = ["".join(marked[start : start + WORDS_A_LINE]) for start in range(0, len(marked), WORDS_A_LINE)]
+    name = dot.markup(Run(word_class.name, size=12, bold=True))
+    words = "<br/>".join(lines)
+    return f'<tr><td align="left" valign="top">{name}</td><td align="left" balign="left">{words}</td></tr>'

@@ -1,0 +1,107 @@
+"""`demo`: a real server on loopback, with a store that is thrown away, is taught English and French and put to work."""
+
+import tempfile
+import textwrap
+from argparse import Namespace
+from pathlib import Path
+
+from arcspeak import Answer, Client, Probe, Result
+from arcspeak_server.cli.answers import why_not
+from arcspeak_server.cli.progress import progress_bar
+from arcspeak_server.cli.terminal import counted, say
+from arcspeak_server.errors import ConflictError
+from arcspeak_server.service import hosting
+
+_SENTENCE = "The small star is below an oval which is to the left of the green square."
+_SHORT = "The star is above a red circle."
+_MEANING = "(p / green :subject (s / star :definite + :subject-of (m / small)))"
+_UNGRAMMATICAL = "Le étoile est petit."
+_LAS_SENTENCE = "The square is below the red circle."
+_LATIN = {
+    "agricola longa": "(x / farmer :subject-of (p / tall))",
+    "legatus bonus": "(x / lieutenant :subject-of (p / good))",
+}
+_LATIN_WORDS = "nouns: farmer, lieutenant\nagricola = farmer\nlegatus = lieutenant\nlonga = tall\nbonus = good"
+_LATIN_MEANING = "(x / farmer :subject-of (p / good))"
+
+
+def demo(options: Namespace) -> None:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        hosting.start(str(Path(folder) / "demo.db")) as server,
+        Client(server.address) as client,
+    ):
+        say(f"Arcspeak is serving gRPC on {server.address}, from a store that will be thrown away.")
+        _shapes(client)
+        _las(client)
+        _guard(client)
+    say("", f'Now try: arcspeak translate shapes-en shapes-fr "{_SHORT}"')
+
+
+def _step(title: str, *lines: str) -> None:
+    say("", title, *(textwrap.indent(line, "  ") for line in lines))
+
+
+def _first(answer: Answer) -> Result:
+    if not answer.results:
+        raise ConflictError(f"the demo went wrong: {why_not(answer)}")
+    return answer.results[0]
+
+
+def _learn(client: Client, name: str, bundled: str) -> None:
+    """A new grammar is given only the lessons of the bundled one, and any word list."""
+    source, lessons = client.get_grammar(bundled), client.list_lessons(bundled)
+    with progress_bar() as advance:
+        update = client.learn(
+            name, lessons, learner=source.learner, dictionary=source.dictionary, probes=0, on_progress=advance
+        )
+    say(f"  {name}: the {counted(update.lessons_added, 'lesson')} of {bundled}, such as “{lessons[0].sentence}”")
+
+
+def _there_and_back(client: Client, source: str, target: str, sentence: str) -> list[str]:
+    result = _first(client.translate(source, target, sentence, round_trip=True))
+    trip = result.round_trip
+    assert trip
+    outcome = "the meaning survived" if trip.survived else "the meaning changed"
+    return [sentence, f"→ {result.sentence}", f"← {trip.sentence} ({outcome})"]
+
+
+def _shapes(client: Client) -> None:
+    _step("Learn, from sentences and their meanings alone")
+    _learn(client, "english", "shapes-en")
+    _learn(client, "french", "shapes-fr")
+    meaning = _first(client.understand("english", _SHORT, notations=["ham"])).meaning
+    assert meaning.ham
+    _step("Understand, in PENMAN and as a HAM network", _SHORT, f"→ {meaning}", textwrap.indent(meaning.ham.text, "  "))
+    spoken = [f"→ {_first(client.speak(name, _MEANING)).sentence}" for name in ("english", "french")]
+    _step("Speak", _MEANING, *spoken)
+    _step("Paraphrase", _SHORT, f"→ {_first(client.paraphrase('english', _SHORT)).sentence}")
+    _step("Translate, there and back", *_there_and_back(client, "english", "french", _SENTENCE))
+    _step("Refuse what breaks agreement", _UNGRAMMATICAL, f"→ {_outcome(client.understand('french', _UNGRAMMATICAL))}")
+
+
+def _las(client: Client) -> None:
+    _step("Learn as Anderson's LAS did in 1977, with word meanings given")
+    _learn(client, "english-1977", "las-en")
+    _learn(client, "french-1977", "las-fr")
+    say(*(f"  {line}" for line in _there_and_back(client, "english-1977", "french-1977", _LAS_SENTENCE)))
+
+
+def _guard(client: Client) -> None:
+    client.learn("latin", _LATIN.items(), learner="las", dictionary=_LATIN_WORDS, probes=0)
+    _step("Catch a wrong sentence, and repair its rule", f"LAS is taught the paper's Latin: {', '.join(_LATIN)}")
+    say(f"  It overgeneralizes, and says: {_outcome(client.speak('latin', _LATIN_MEANING))}")
+
+    def teacher(probe: Probe) -> bool:
+        right = probe.sentence in _LATIN
+        say(f"  Probe: is “{probe.sentence}” right? {'Yes' if right else 'No'}.")
+        return right
+
+    update = client.teach("latin", oracle=teacher, oracle_timeout=None, budget=1)
+    say(*(f"  Repair: {change.description}" for change in update.changes))
+    for sentence in ("agricola bonus", "legatus longa", *_LATIN):
+        say(f"  {sentence}: {'understood' if client.understand('latin', sentence).results else 'now refused'}")
+
+
+def _outcome(answer: Answer) -> str:
+    return answer.results[0].sentence if answer.results else why_not(answer)

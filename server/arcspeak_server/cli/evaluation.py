@@ -1,0 +1,123 @@
+"""`evaluate`: gathers the test lessons, and reports the scores, by case, with the failures."""
+
+from argparse import Namespace
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from arcspeak import Client, Grammar, Lesson
+from arcspeak_server.cli.connection import connect
+from arcspeak_server.cli.learning import lesson_of
+from arcspeak_server.cli.lesson_files import FileLesson, read_lessons
+from arcspeak_server.cli.progress import progress_bar
+from arcspeak_server.cli.scoring import RIGHT, STATES, TASKS, WRONG, Outcome, cross_validate, score
+from arcspeak_server.cli.terminal import counted, json_line, say, table
+from arcspeak_server.errors import ArcspeakError, InvalidInputError
+from arcspeak_server.meaning import read_meaning
+from arcspeak_server.meaning.notations import familiar
+
+FOLDS = 5
+
+
+def evaluate(options: Namespace) -> None:
+    folds = options.folds or (0 if options.file else FOLDS)
+    with connect(options) as client, progress_bar() as advance:
+        grammar = client.get_grammar(options.grammar, revision=options.revision)
+        pairs = _from_file(options.file, grammar) if options.file else _from_grammar(client, grammar)
+        if folds:
+            outcomes = list(cross_validate(grammar, pairs, folds, options.lenient, advance))
+        else:
+            outcomes = list(score(client, grammar, [test for _, test in pairs], options.lenient, advance))
+    cases = defaultdict(list)
+    for outcome in outcomes:
+        cases[outcome.lesson.case].append(outcome)
+    summary = {
+        "grammar": grammar.name,
+        "revision": grammar.revision,
+        "folds": folds,
+        "lenient": options.lenient,
+        **_scores(outcomes),
+        "cases": {case: _scores(cases[case]) for case in sorted(cases) if case},
+        "failures": [_failure(it) for it in sorted(outcomes, key=lambda it: it.lesson.line) if it.state != RIGHT],
+    }
+    if options.json:
+        say(json_line(summary))
+    else:
+        say(*_score_lines(summary), *_failure_lines(summary["failures"], options))
+
+
+def _from_file(path: str, grammar: Grammar) -> list[tuple[Lesson, FileLesson]]:
+    return [(lesson_of(it, path), it if it.meaning else _with_meaning(it, path, grammar)) for it in read_lessons(path)]
+
+
+def _with_meaning(lesson: FileLesson, path: str, grammar: Grammar) -> FileLesson:
+    """What the sentence says of its event, by the grammar's dictionary."""
+    from arcspeak_server.meaning import cd
+
+    try:
+        event, dictionary = cd.read_event(lesson.event), cd.read_dictionary(grammar.dictionary)
+        return lesson._replace(meaning=str(cd.meaning_of(lesson.sentence, event, dictionary, forced=lesson.forced)))
+    except ArcspeakError as error:
+        raise InvalidInputError(f"{path}, line {lesson.line}: {error}") from None
+
+
+def _from_grammar(client: Client, grammar: Grammar) -> list[tuple[Lesson, FileLesson]]:
+    """Each lesson's other wordings and readings are those that other lessons teach."""
+    lessons = client.list_lessons(grammar.name, revision=grammar.revision)
+    wordings, readings = defaultdict(list), defaultdict(list)
+    for lesson in lessons:
+        wordings[read_meaning(str(lesson.meaning))].append(lesson.sentence)
+        readings[lesson.sentence].append(str(lesson.meaning))
+    pairs = []
+    for lesson in lessons:
+        meaning = str(lesson.meaning)
+        also, others = tuple(wordings[read_meaning(meaning)]), tuple(readings[lesson.sentence])
+        pairs.append((lesson, FileLesson(lesson.sentence, meaning, lesson.id, also=also, readings=others)))
+    return pairs
+
+
+def _scores(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    lessons = len(outcomes) // len(TASKS)
+    counts = Counter((outcome.task, outcome.state) for outcome in outcomes)
+    return {"lessons": lessons} | {
+        task: {"accuracy": counts[task, RIGHT] / lessons, **{state: counts[task, state] for state in STATES}}
+        for task in TASKS
+    }
+
+
+def _failure(outcome: Outcome) -> dict[str, Any]:
+    task, state, lesson, got = outcome
+    given = {"line": lesson.line, "case": lesson.case, "sentence": lesson.sentence, "meaning": lesson.meaning}
+    return {"task": task, "state": state, **given, "got": got}
+
+
+def _score_lines(summary: dict[str, Any]) -> list[str]:
+    how = f", by {summary['folds']}-fold cross-validation" * bool(summary["folds"]) + ", lenient" * summary["lenient"]
+    names = [task.replace("_", " ") for task in TASKS]
+    rows = [
+        (name, f"{summary[task]['accuracy']:.1%}", *(summary[task][state] for state in STATES))
+        for name, task in zip(names, TASKS, strict=True)
+    ]
+    lines = [f"{summary['grammar']}, revision {summary['revision']}, on {counted(summary['lessons'], 'lesson')}{how}"]
+    lines += ["", *table([("", "exact", *STATES), *rows])]
+    cases = [
+        (case, scores["lessons"], *(f"{scores[task]['accuracy']:.1%}" for task in TASKS))
+        for case, scores in summary["cases"].items()
+    ]
+    return lines + (["", *table([("case", "lessons", *names), *cases])] if cases else [])
+
+
+def _failure_lines(failures: list[dict[str, Any]], options: Namespace) -> list[str]:
+    by_lesson = defaultdict(list)
+    for failure in failures:
+        by_lesson[failure["line"]].append(failure)
+    lines = []
+    for line, found in list(by_lesson.items())[: options.failures]:
+        rows = [("  meaning", found[0]["meaning"] if options.file else familiar(found[0]["meaning"]))]
+        for failure in found:
+            task, state, got = failure["task"], failure["state"], failure["got"]
+            is_meaning = state == WRONG and task != "speak"
+            rows.append((f"  {task.replace('_', ' ')} {state}", familiar(got) if is_meaning else got))
+        lines += ["", f"{'line' if options.file else 'lesson'} {line}: {found[0]['sentence']}", *table(rows)]
+    more = len(by_lesson) - options.failures
+    return lines + ["", f"{counted(more, 'more lesson')} failed; --failures N or --json lists them."] * (more > 0)

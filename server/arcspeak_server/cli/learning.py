@@ -1,0 +1,63 @@
+"""`learn`, `add` and `generalize`."""
+
+import json
+import re
+from argparse import Namespace
+from typing import Any
+
+from arcspeak import Cd, Lesson, MeaningLike
+from arcspeak_server.cli.connection import connect
+from arcspeak_server.cli.lesson_files import FileLesson, read_lessons, read_text
+from arcspeak_server.cli.oracles import oracle_for
+from arcspeak_server.cli.progress import progress_bar
+from arcspeak_server.cli.updates import report_update
+from arcspeak_server.errors import InvalidInputError
+
+_ROLE_AND_VALUE = re.compile(r"([^\s:=]+)\s*=\s*(.+)")
+_CONCEPT = re.compile(r"[^\s:=]+")
+_JSON_SCALAR = re.compile(r'-?(0|[1-9]\d{0,17})(\.\d+)?|true|false|null|"[^"\\]*"')
+
+
+def learn(options: Namespace) -> None:
+    lessons = [lesson_of(lesson, path, options.force) for path in options.files for lesson in read_lessons(path)]
+    common = settings(options)
+    with connect(options) as client, oracle_for(options) as oracle, progress_bar() as advance:
+        if oracle:
+            update = client.teach(options.grammar, lessons, on_progress=advance, **oracle, **common)
+        else:
+            update = client.learn(options.grammar, lessons, on_progress=advance, **common)
+    report_update(options, update)
+
+
+def add(options: Namespace) -> None:
+    lesson = Lesson(options.words, typed_meaning(options.meaning), options.force)
+    with connect(options) as client, progress_bar() as advance:
+        update = client.learn(options.grammar, [lesson], on_progress=advance, **settings(options))
+    report_update(options, update)
+
+
+def generalize(options: Namespace) -> None:
+    with connect(options) as client:
+        report_update(options, client.generalize(options.grammar), "generalized")
+
+
+def settings(options: Namespace) -> dict[str, Any]:
+    dictionary = read_text(options.dictionary) if options.dictionary else ""
+    if options.dictionary and not dictionary.strip():
+        raise InvalidInputError(f"{options.dictionary}: the file is empty")
+    return {"learner": options.learner, "dictionary": dictionary, "options": options.switches}
+
+
+def lesson_of(lesson: FileLesson, path: str, force: bool = False) -> Lesson:
+    meaning = Cd(lesson.event) if lesson.event else lesson.meaning
+    return Lesson(lesson.sentence, meaning, lesson.forced or force, f"{path}, line {lesson.line}")
+
+
+def typed_meaning(text: str) -> MeaningLike:
+    """PENMAN, JSON or an event. For vocabulary, `shark` is `(x / shark)` and `room=attic` is `{"room": "attic"}`."""
+    text = text.strip()
+    if not text or text.startswith(("(", "{")):
+        return text
+    if found := _ROLE_AND_VALUE.fullmatch(text):
+        return {found[1]: json.loads(found[2], strict=False) if _JSON_SCALAR.fullmatch(found[2]) else found[2]}
+    return f"(x / {text})" if _CONCEPT.fullmatch(text) else Cd(text)
