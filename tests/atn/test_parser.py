@@ -8,7 +8,20 @@ from arcspeak_server.atn import effort as efforts
 from arcspeak_server.errors import LimitError
 from arcspeak_server.meaning import OBJECT, read_penman, to_json
 from arcspeak_server.text import Spelling, learn_spelling
-from tests.reference.small_atns import COMPOUNDS, ENGLISH, atn, commands, copy, head, jump, pop, push, word, words
+from tests.reference.small_atns import (
+    COMPOUNDS,
+    ENGLISH,
+    atn,
+    commands,
+    copy,
+    head,
+    jump,
+    pop,
+    push,
+    registers,
+    word,
+    words,
+)
 
 
 def meanings(grammar, sentence, limit=10):
@@ -53,6 +66,7 @@ def test_a_failure_gives_the_position_and_the_words_that_agree_there():
     assert failure.message.startswith("'see' cannot come at character 7; expected ")
     assert understand(ENGLISH, "a cat sees a").failure.message.startswith("the sentence ends too soon")
     assert "(the end)" in understand(ENGLISH, "cats see dogs dogs").failure.expected
+    assert understand(ENGLISH, "an cat sees dogs").failure.message == "'an' cannot come before 'cat', at character 1"
     assert understand(ENGLISH, "  ").failure.message == "the sentence has no words"
     assert understand(commands("number"), "set now").failure.expected == ("(a number)",)
 
@@ -105,6 +119,15 @@ def test_right_recursion_takes_linear_effort_even_when_each_level_might_end(monk
 def test_limits(grammar, sentence, what):
     with pytest.raises(LimitError, match=what):
         understand(grammar, sentence)
+
+
+def test_registers_that_multiply_without_a_word_are_stopped(monkeypatch):
+    choices = [jump(n, n + 1, registers=registers(**{f"r{n}": value})) for n in range(40) for value in "ab"]
+    ending = head(40, 41, "N", registers=registers(**{f"r{n}": "a" for n in range(40)}))
+    grammar = atn({"S": [*choices, ending, pop(41)]}, {"N": words("x")})
+    monkeypatch.setattr(efforts, "MAX_EFFORT", 10_000)
+    with pytest.raises(LimitError):
+        understand(grammar, "x")
 
 
 def test_check_cancels_long_work():

@@ -9,7 +9,7 @@ from typing import Any
 from arcspeak_server.atn.configurations import Configuration
 from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.lexicon import Entry
-from arcspeak_server.atn.moves import CALL, SCAN, SKIP, Column, Move, Table
+from arcspeak_server.atn.moves import COPY, SCAN, SKIP, Column, Move, Table
 from arcspeak_server.atn.networks import Word
 from arcspeak_server.atn.open_values import read_value, value_ends
 from arcspeak_server.text import Spelling, Token
@@ -31,6 +31,9 @@ _Climb = tuple[Item, Any]
 _SHORT_SPAN = 10
 """Calls of fewer tokens are returned from one by one, which is quicker than remembering a short cut."""
 
+_CROWDED = 1000
+"""Past so many items at one position, effort is counted as they come, in case they never stop."""
+
 _ITEM_STEPS = 3
 _COPY_STEPS = 6
 """The effort of an item and of an open value, where that of an edge is one."""
@@ -48,66 +51,84 @@ class Chart:
         self._starts = [0]
         self._climbs: dict[tuple[Item, Table], _Climb | None] = {}
         self._items: list[dict[Item, Node]] = [{} for _ in columns]
+        self._here = self._items[0]
         self.reached = 0
-        self.frontier: list[tuple[Item, Any]] = []
-        """The last position that any item got to, and the items there."""
+        self.agenda: list[tuple[Item, Any]] = []
+        """The last position that any item has got to, and the items there."""
 
     def parse(self, start: Configuration) -> Node:
         """The last edges of the whole parses."""
-        agenda: list[tuple[Item, Any]] = [((start, 0), None)]
         for position, items in enumerate(self._items):
-            if position:
-                agenda = list(items.items())
-            if agenda:
-                self._fill(position, items, agenda)
-                self.reached, self.frontier = position, agenda
-        return [edge for item, node in agenda if not item[1] and is_whole(item) for edge in node]
+            if items or not position:
+                self.reached, self._here = position, items
+                self.agenda = list(items.items()) if position else [((start, 0), None)]
+                self._fill(position)
+        return [edge for item, node in items.items() if not item[1] and is_whole(item) for edge in node]
 
-    def _fill(self, position: int, items: dict[Item, Node], agenda: list[tuple[Item, Any]]) -> None:
+    def _add(self, item: Item, edge: Edge) -> None:
+        node = self._here.get(item)
+        if node is None:
+            self._here[item] = node = [edge]
+            self.agenda.append((item, node))
+            if len(self._here) > _CROWDED:
+                self._effort.spend(_ITEM_STEPS)
+        else:
+            node.append(edge)
+
+    def _fill(self, position: int) -> None:
+        agenda, add = self.agenda, self._add
         table, words = self._columns[position]
-        waiting = self._waiting
         calls: dict[Configuration, int] = {}
         silent: dict[int, list[tuple[Configuration, Node]]] = {}
-        for (configuration, call), node in agenda:
+        for item, node in agenda:
+            configuration, call = item
             if not configuration.state.rules:
-                start = self._starts[call]
-                if start == position:
+                if self._starts[call] == position:
                     silent.setdefault(call, []).append((configuration, node))
-                elif position - start > _SHORT_SPAN and (climb := self._climb((configuration, call), table)):
-                    _add(items, agenda, climb[0], (climb[1], None, node))
-                    continue
-                if len(waiting[call]) > 2:
-                    self._effort.spend(len(waiting[call]))
-                for before, move, caller in waiting[call]:
-                    if target := move.returns[configuration]:
-                        _add(items, agenda, (target, caller), (before, move, node))
+                self._complete(item, node, table)
                 continue
             for move in table[configuration]:
                 kind = move.kind
                 if kind == SCAN:
                     entry = words[move.word]
                     end = position + entry.width
-                    if entry.width == 1 or self._keys[position:end] == entry.keys:
-                        if entry.tests and entry.tests & self._columns[end].table.fails:
-                            continue
+                    if (entry.width == 1 and not entry.tests) or self._matches(entry, position, end):
                         self._items[end].setdefault((move.target, call), []).append((node, move, entry))
                 elif kind == SKIP:
-                    _add(items, agenda, (move.target, call), (node, move, None))
-                elif kind != CALL:
+                    add((move.target, call), (node, move, None))
+                elif kind == COPY:
                     self._copy(position, node, move, call)
-                elif (callee := calls.get(move.target)) is None:
-                    calls[move.target] = len(waiting)
-                    agenda.append(((move.target, len(waiting)), None))
-                    waiting.append([(node, move, call)])
-                    self._starts.append(position)
                 else:
-                    waiting[callee].append((node, move, call))
+                    callee = calls.get(move.target) or self._open(calls, move.target)
+                    self._waiting[callee].append((node, move, call))
                     for exit, below in silent.get(callee, ()):
                         if target := move.returns[exit]:
-                            _add(items, agenda, (target, call), (node, move, below))
-            if len(agenda) & 1023 == 1023:
-                self._effort.spend(1024)
+                            add((target, call), (node, move, below))
         self._effort.spend(_ITEM_STEPS * len(agenda))
+
+    def _open(self, calls: dict[Configuration, int], start: Configuration) -> int:
+        calls[start] = call = len(self._waiting)
+        self._waiting.append([])
+        self._starts.append(self.reached)
+        self.agenda.append(((start, call), None))
+        if len(calls) > _CROWDED:
+            self._effort.spend(_ITEM_STEPS)
+        return call
+
+    def _complete(self, item: Item, node: Node, table: Table) -> None:
+        exit, call = item
+        if self.reached - self._starts[call] > _SHORT_SPAN and (climb := self._climb(item, table)):
+            self._add(climb[0], (climb[1], None, node))
+            return
+        waiting = self._waiting[call]
+        if len(waiting) > 2:
+            self._effort.spend(len(waiting))
+        for before, move, caller in waiting:
+            if target := move.returns[exit]:
+                self._add((target, caller), (before, move, node))
+
+    def _matches(self, entry: Entry, start: int, end: int) -> bool:
+        return self._keys[start:end] == entry.keys and not entry.tests & self._columns[end].table.fails
 
     def _copy(self, position: int, node: Node | None, move: Move, call: int) -> None:
         tokens = self._tokens = self._tokens or self._spelling.tokens(self._sentence)[: len(self._keys)]
@@ -142,15 +163,6 @@ class Chart:
             chain = before, move, pop, chain
             climb = self._climbs[item, table] = top, chain
         return climb if chain else None
-
-
-def _add(items: dict[Item, Node], agenda: list[tuple[Item, Any]], item: Item, edge: Edge) -> None:
-    node = items.get(item)
-    if node is None:
-        items[item] = node = [edge]
-        agenda.append((item, node))
-    else:
-        node.append(edge)
 
 
 def is_whole(item: Item) -> bool:

@@ -25,6 +25,10 @@ def why_not_understood(tables: Tables, sentence: str, reached: int, effort: Effo
     if unknown := _unknown(tables, sentence, tokens[reached:]):
         message = f"unknown word{'s' * (len(unknown) > 1)}: {', '.join(map(shown, unknown))}"
         return Failure(message, unknown, position, expected)
+    if reached < len(tokens) and any(tables.spelling.word_keys(word) == [tokens[reached].key] for word in words):
+        place = f"before {shown(tokens[reached + 1].text)}" if reached + 1 < len(tokens) else "last"
+        message = f"{shown(tokens[reached].text)} cannot come {place}, at character {position + 1}"
+        return Failure(message, (), position, expected)
     if reached < len(tokens):
         message = f"{shown(tokens[reached].text)} cannot come at character {position + 1}"
     else:
@@ -51,9 +55,9 @@ def _expected(tables: Tables, sentence: str, keys: list[str], effort: Effort) ->
     table = tables.columns.table(ANY_TOKEN)
     chart = Chart(sentence, keys, [*[tables.columns[key] for key in keys], Column(table, [])], tables.spelling, effort)
     chart.parse(tables.configurations.start)
-    queue: list[Configuration] = list(dict.fromkeys(configuration for (configuration, _), _ in chart.frontier))
+    queue: list[Configuration] = list(dict.fromkeys(configuration for (configuration, _), _ in chart.agenda))
     costs: dict[str, int] = {}
-    others = {"(the end)"} if any(is_whole(item) for item, _ in chart.frontier) else set()
+    others = {"(the end)"} if any(is_whole(item) for item, _ in chart.agenda) else set()
     for before in dict.fromkeys(before for start in queue for before, _, _ in table.runs(start)):
         for rule in before.state.rules:
             if rule.arc.open_value and tables.configurations.after(before, rule):
