@@ -1,0 +1,168 @@
+"""The one way from a course and its verdicts to a grammar: learn, then repair what still allows a refused pair."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from arcspeak_server import learners
+from arcspeak_server.atn import Atn, Pair, speak
+from arcspeak_server.atn.effort import Check
+from arcspeak_server.errors import LimitError
+from arcspeak_server.guard.blame import Ban, ban_of, culprits, shares
+from arcspeak_server.guard.derivations import Derivation, derived, networks_of
+from arcspeak_server.guard.evidence import Doubt, Evidence, sample_of
+from arcspeak_server.guard.naming import named
+from arcspeak_server.guard.repairs import repaired, without_registers
+from arcspeak_server.guard.values import REFUTED, Generalization, Guarded, Verdict
+from arcspeak_server.guard.verdicts import Judged, judged
+from arcspeak_server.learners import Change, Course, Learned, Lesson, Progress, no_progress
+from arcspeak_server.text import Spelling
+
+LARGE = 500
+"""From so many lessons on, verdicts and single lessons amend the last grammar, since relearning would be slow."""
+MOST_DERIVATIONS = 3
+"""Passes of repair. A refused pair may have several derivations, and each pass sees its best."""
+
+
+def learn(
+    learner: str,
+    course: Course,
+    verdicts: Sequence[Verdict],
+    *,
+    known: int = 0,
+    previous: Guarded | None = None,
+    progress: Progress = no_progress,
+) -> Guarded:
+    """`previous` is the grammar of the first `known` lessons, passed when lessons or verdicts were only added."""
+    learned = relearn(learner, course, verdicts, known, previous, progress)
+    return guarded(learned, course, verdicts, previous, amends(course, known, previous), progress)
+
+
+def amends(course: Course, known: int, previous: Guarded | None) -> bool:
+    return previous is not None and LARGE <= known >= len(course.lessons) - 1
+
+
+def relearn(
+    learner: str, course: Course, verdicts: Sequence[Verdict], known: int, previous: Guarded | None, progress: Progress
+) -> Learned:
+    """The learner's own grammar. The default learner, for which order does not matter, also gets confirmed pairs.
+
+    Those that follow the last no are left out while the grammar has them anyway: they tested it as it is.
+    """
+    run, old = learners.named(learner), previous.atn if previous else None
+    if old and amends(course, known, previous):
+        more = known < len(course.lessons)
+        return run(course, known=known, previous=old, progress=progress) if more else Learned(old)
+    old = without_registers(old) if old and old.refuted else old
+    if learner != learners.DEFAULT:
+        return run(course, known=known, previous=old, progress=progress)
+    confirmed, _, telling = judged(course, verdicts, Spelling())
+    for pairs in telling, confirmed:
+        lessons = (*course.lessons, *(Lesson(*pair) for pair in pairs))
+        learned = run(replace(course, lessons=lessons), known=known, previous=old, progress=progress)
+        networks = networks_of(learned.atn)
+        if all(pair in pairs or derived(networks, pair) for pair in confirmed):
+            break
+    return learned
+
+
+def guarded(
+    learned: Learned,
+    course: Course,
+    verdicts: Sequence[Verdict],
+    previous: Guarded | None,
+    amending: bool,
+    progress: Progress,
+) -> Guarded:
+    """Apply the verdicts to a learner's grammar. When `amending`, it holds the repairs of `previous` already."""
+    atn = learned.atn
+    standing = judged(course, verdicts, atn.spelling)
+    if not standing.refused and not atn.refuted:
+        return Guarded(atn, learned.changes)
+    before = refuted_in(previous.state if previous else None)
+    done = set(atn.refuted)
+    fresh = standing._replace(refused=[pair for pair in standing.refused if pair not in done])
+    atn, found = _repair(atn, course, fresh, lambda: progress("repairing", 0, len(fresh.refused)))
+    if fresh.refused or len(done) != len(standing.refused):
+        atn = replace(atn, refuted=tuple(standing.refused))
+    repairs = {it.id: it for it in [*(before if amending else ()), *found]}
+    changes = _changes(before, list(repairs.values()))
+    return Guarded(atn, (*learned.changes, *changes), [[*it[:-1], list(it.lessons)] for it in repairs.values()])
+
+
+def refuted_in(state: Any) -> list[Generalization]:
+    """The state may come from an imported file, so rows of any other shape are passed over."""
+    found = []
+    for row in state if isinstance(state, list) else ():
+        match row:
+            case [str(name), str(kind), str(description), _, list(lessons)]:
+                found.append(Generalization(name, kind, description, REFUTED, tuple(map(str, lessons))))
+    return found
+
+
+def _changes(before: Sequence[Generalization], after: Sequence[Generalization]) -> list[Change]:
+    old, new = {it.id for it in before}, {it.id for it in after}
+    return [
+        *(Change("repair", f"no longer allows {it.description} ({it.kind})") for it in after if it.id not in old),
+        *(Change("repair dropped", f"dropped the ban on {it.description}") for it in before if it.id not in new),
+    ]
+
+
+def _repair(atn: Atn, course: Course, standing: Judged, check: Check) -> tuple[Atn, list[Generalization]]:
+    """Lessons beyond the sample that a repair would lose join the evidence, and the blame is shared anew."""
+    networks = networks_of(atn)
+    refused = [pair for pair in standing.refused if derived(networks, pair)]
+    if not refused:
+        return atn, []
+    lessons = sample_of(course, refused)
+    right = [*(Pair(*lesson[:2]) for lesson in course.lessons), *standing.confirmed]
+    for _ in range(MOST_DERIVATIONS):
+        mended, found = _mend(atn, lessons, standing, check)
+        lost = [pair for pair in right if _is_lost(pair, networks, mended, check)] if found else []
+        if not lost:
+            return replace(mended, rote=atn.rote) if found else atn, found
+        lessons += lost[:LARGE]
+    return replace(mended, rote=tuple(dict.fromkeys([*atn.rote, *lost]))), found
+
+
+def _mend(atn: Atn, lessons: Sequence[Pair], standing: Judged, check: Check) -> tuple[Atn, list[Generalization]]:
+    atn = networks_of(atn)
+    found: list[Generalization] = []
+    for _ in range(MOST_DERIVATIONS):
+        if not any(derived(atn, pair) for pair in standing.refused):
+            break
+        evidence = Evidence(atn, lessons, standing.confirmed, check)
+        bans = _bans(evidence, standing.refused, check)
+        if not bans:
+            break
+        atn = repaired(evidence.deriver.facts, list(bans))
+        found += bans.values()
+    return atn, found
+
+
+def _bans(evidence: Evidence, refused: Sequence[Pair], check: Check) -> dict[Ban, Generalization]:
+    """The clearest cases go first, and a pair that an earlier ban explains needs none of its own."""
+    derivations: list[Derivation] = []
+    for pair in refused:
+        check()
+        derivations += filter(None, [evidence.deriver.derive(pair)])
+    cases = list(zip(derivations, shares(evidence, derivations), strict=True))
+    bans = {}
+    blamed: list[set[Doubt]] = []
+    for derivation, blame in sorted(cases, key=lambda case: -max(case[1].values(), default=0)):
+        if (doubts := culprits(blame)) and not any(blame.keys() >= it for it in blamed):
+            ban = ban_of(derivation, doubts)
+            bans[ban] = named(evidence, doubts[0], REFUTED, ban)
+            blamed.append(set(doubts))
+    return bans
+
+
+def _is_lost(pair: Pair, before: Atn, after: Atn, check: Check) -> bool:
+    """Whether the pair was understood, or its meaning spoken, and is no longer."""
+    check()
+    if not derived(after, pair):
+        return bool(derived(before, pair))
+    try:
+        return not speak(after, pair.meaning).results and bool(speak(before, pair.meaning).results)
+    except LimitError:
+        return False

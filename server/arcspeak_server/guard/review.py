@@ -1,0 +1,98 @@
+"""What the guard has to say about one revision: its probes, its generalizations, and what a result rests on."""
+
+import threading
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+from arcspeak_server.atn import Atn, Pair, Result
+from arcspeak_server.atn.effort import Check
+from arcspeak_server.guard.derivations import Derivation
+from arcspeak_server.guard.evidence import Doubt, Evidence, sample_of
+from arcspeak_server.guard.learning import refuted_in
+from arcspeak_server.guard.naming import named
+from arcspeak_server.guard.selection import best_questions, sample
+from arcspeak_server.guard.values import CONFIRMED, REFUTED, UNTESTED, Generalization, Probe, Verdict, id_of
+from arcspeak_server.guard.verdicts import Judged, judged, key_of, taught
+from arcspeak_server.learners import Course
+
+POOL, POOL_PER_PROBE, LARGEST_POOL = 100, 5, 2000
+"""Meanings sampled to choose probes from. More finds rarer faults, and makes every Learn slower."""
+CHIEF = 3
+"""Generalizations named for one sentence."""
+
+
+def probe_of(evidence: Evidence, pair: Pair, doubt: Doubt, standing: Judged) -> Probe:
+    refused, confirmed = ([it.meaning for it in pairs] for pairs in (standing.refused, standing.confirmed))
+    stuck = pair.meaning in refused and pair.meaning not in confirmed
+    return Probe(id_of(pair.sentence, pair.meaning.key), *pair, named(evidence, doubt, UNTESTED), stuck)
+
+
+class Guard:
+    """Does no work until it is asked, and may be shared between threads."""
+
+    def __init__(self, atn: Atn, course: Course, verdicts: Sequence[Verdict], state: Any = None) -> None:
+        self._atn, self._course, self._verdicts, self._state = atn, course, verdicts, state
+        self._lock = threading.Lock()
+        self._for_results: Evidence | None = None
+
+    def probes(self, limit: int, check: Check | None = None) -> list[Probe]:
+        """Sentences that the grammar speaks, neither taught nor judged, the most useful first."""
+        check, spelling = check or _go_on, self._atn.spelling
+        standing, evidence = self._evidence(check)
+        pool = sample(evidence, min(max(POOL, limit * POOL_PER_PROBE), LARGEST_POOL), check, len(self._verdicts))
+        known = taught(self._course, (it.pair.meaning for it in pool), spelling)
+        known |= {key_of(spelling, sentence, meaning) for sentence, meaning, _ in self._verdicts}
+        questions = best_questions(evidence, pool, [], lambda pair: key_of(spelling, *pair) not in known, check)
+        return [probe_of(evidence, derivation.pair, doubt, standing) for derivation, doubt in islice(questions, limit)]
+
+    def generalizations(self, check: Check | None = None) -> list[Generalization]:
+        """The refuted, the confirmed, then the chief untested ones in a sample of sentences, most doubtful first."""
+        check = check or _go_on
+        standing, evidence = self._evidence(check)
+        found = refuted_in(self._state) + [_refusal(pair) for pair in standing.refused]
+        confirmed = set(standing.confirmed)
+        for derivation in evidence.derivations:
+            if derivation.pair in confirmed:
+                found += [named(evidence, it, CONFIRMED) for it in _chief(evidence, derivation, evidence.taught)]
+        doubts: dict[Doubt, float] = {}
+        for derivation in sample(evidence, POOL, check, len(self._verdicts)):
+            doubts |= _chief(evidence, derivation)
+        found += [named(evidence, it, UNTESTED) for it in sorted(doubts, key=lambda it: -doubts[it])]
+        found += [probe.generalization for probe in self.probes(POOL // POOL_PER_PROBE, check)]
+        first: dict[str, Generalization] = {}
+        for generalization in found:
+            first.setdefault(generalization.id, generalization)
+        return list(first.values())
+
+    def untested(self, result: Result, check: Check | None = None) -> list[Generalization]:
+        """The chief untested generalizations behind a result that has its steps."""
+        if not result.steps:
+            return []
+        check, pair = check or _go_on, Pair(result.sentence, result.meaning)
+        with self._lock:
+            evidence = self._for_results = self._for_results or self._evidence(check)[1]
+            if evidence.knows(pair):
+                return []
+            derivation = evidence.deriver.read(pair, result.steps)
+            found = [named(evidence, doubt, UNTESTED) for doubt in _chief(evidence, derivation)]
+        spelling = self._atn.spelling
+        return [] if found and key_of(spelling, *pair) in taught(self._course, [pair.meaning], spelling) else found
+
+    def _evidence(self, check: Check) -> tuple[Judged, Evidence]:
+        standing = judged(self._course, self._verdicts, self._atn.spelling)
+        return standing, Evidence(self._atn, sample_of(self._course), standing.confirmed, check)
+
+
+def _chief(evidence: Evidence, derivation: Derivation, shown: int = -1) -> dict[Doubt, float]:
+    doubts = evidence.doubts(derivation, shown)
+    return {doubt: doubts[doubt] for doubt in sorted(doubts, key=lambda it: -doubts[it])[:CHIEF]}
+
+
+def _refusal(pair: Pair) -> Generalization:
+    description = f"“{pair.sentence}” for {pair.meaning}"
+    return Generalization(id_of(pair.sentence, pair.meaning.key), "sentence", description, REFUTED, ())
+
+
+def _go_on() -> None:
+    """The check of a caller that never cancels."""

@@ -1,0 +1,86 @@
+"""Chooses the questions most worth asking, from a sample of what the grammar says.
+
+A doubt is worth its odds of being a fault, times how much of the sample rests on it. A question is worth the doubts
+that it would settle, for its length: a short one is easier to answer, and a no to it easier to blame.
+"""
+
+import math
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from heapq import heapify, heappop, heappush
+
+from arcspeak_server.atn import Pair
+from arcspeak_server.atn.effort import Check
+from arcspeak_server.guard.derivations import Derivation
+from arcspeak_server.guard.evidence import Doubt, Evidence
+from arcspeak_server.guard.sampling import spoken_sample
+
+SMALLEST_CAP, LARGEST_CAP, BEYOND_MEDIAN = 6, 20, 1
+"""A probe's meaning has at most a few more nodes than the median lesson's, within these bounds."""
+BREVITY = 1.0
+"""The power of its length by which a question's worth is divided."""
+REACH_POWER = 0.5
+"""The power of the number of sentences resting on a doubt. Less than one, so that rare faults are found too."""
+FOREGONE = 0.85
+"""A sentence that has so much of the blame for an earlier no is not asked."""
+SETTLING = 1.0
+"""The worth of halving the blame for a no, beside that of the best new question."""
+
+
+def sample(evidence: Evidence, count: int, check: Check, seed: int = 0) -> list[Derivation]:
+    meanings = [derivation.pair.meaning for derivation in evidence.derivations]
+    median = statistics.median_high([len(meaning.concepts) for meaning in meanings] or [0])
+    literals = defaultdict(list)
+    for meaning in meanings:
+        for _, role, value in meaning.attributes:
+            literals[role].append(value)
+    nodes = min(max(median + BEYOND_MEDIAN, SMALLEST_CAP), LARGEST_CAP)
+    results = spoken_sample(evidence.deriver.atn, count, nodes, check, literals, seed)
+    return [evidence.deriver.read(Pair(it.sentence, it.meaning), it.steps) for it in results]
+
+
+def best_questions(
+    evidence: Evidence,
+    pool: Sequence[Derivation],
+    blames: Sequence[dict[Doubt, float]],
+    is_new: Callable[[Pair], bool],
+    check: Check,
+) -> Iterator[tuple[Derivation, Doubt]]:
+    """Each with its chief doubt. A doubt that one question covers adds nothing to the worth of a later one."""
+    doubts = []
+    for derivation in pool:
+        check()
+        doubts.append(evidence.doubts(derivation))
+    reach = Counter(doubt for found in doubts for doubt in found)
+    covered: set[Doubt] = set()
+    unsettled = dict(enumerate(blames))
+
+    def novelty(at: int) -> float:
+        total = sum(
+            it / (1 + it) * reach[doubt] ** REACH_POWER for doubt, it in doubts[at].items() if doubt not in covered
+        )
+        return float(total / math.pow(_length(pool[at]), BREVITY))
+
+    overlaps = [[sum(blame[it] for it in blame.keys() & found.keys()) for blame in blames] for found in doubts]
+    open_ = [at for at, shares in enumerate(overlaps) if max(shares, default=0) < FOREGONE and is_new(pool[at].pair)]
+    scale = max(map(novelty, open_), default=0)
+
+    def worth(at: int) -> float:
+        halving = max((4 * overlaps[at][it] * (1 - overlaps[at][it]) for it in unsettled), default=0)
+        return novelty(at) + SETTLING * scale * halving
+
+    queue = [(-worth(at), at) for at in open_]
+    heapify(queue)
+    while queue:
+        _, at = heappop(queue)
+        if queue and -(now := worth(at)) > queue[0][0]:
+            heappush(queue, (-now, at))
+        elif fresh := [doubt for doubt in doubts[at] if doubt not in covered]:
+            yield pool[at], max(fresh, key=doubts[at].__getitem__)
+            covered.update(fresh)
+            unsettled = {number: it for number, it in unsettled.items() if overlaps[at][number] < 1 - FOREGONE}
+
+
+def _length(derivation: Derivation) -> int:
+    return 1 + sum(bool(step.word) for step in derivation.steps)

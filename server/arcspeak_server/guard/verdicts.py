@@ -1,0 +1,59 @@
+"""Sorts verdicts into the pairs that stand confirmed and those that stand refused."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+from arcspeak_server.atn import Pair
+from arcspeak_server.guard.values import Verdict
+from arcspeak_server.learners import Course
+from arcspeak_server.meaning import Meaning
+from arcspeak_server.text import Spelling
+
+Key = tuple[tuple[str, ...], Meaning]
+V = TypeVar("V", bound=Verdict)
+
+
+class Judged(NamedTuple):
+    confirmed: list[Pair]
+    refused: list[Pair]
+    telling: list[Pair]
+    """The confirmed pairs that came before the last no, or that reword a refused pair."""
+
+
+def key_of(spelling: Spelling, sentence: str, meaning: Meaning) -> Key:
+    """Equal for pairs that a grammar cannot tell apart."""
+    return tuple(spelling.keys(sentence)), meaning
+
+
+def taught(course: Course, meanings: Iterable[Meaning], spelling: Spelling) -> set[Key]:
+    """The lessons that could have one of these meanings."""
+    outlines = {tuple(sorted(meaning.concepts)) for meaning in meanings}
+    if not outlines:
+        return set()
+    alike = [lesson for lesson in course.lessons if tuple(sorted(lesson.meaning.concepts)) in outlines]
+    return {key_of(spelling, lesson.sentence, lesson.meaning) for lesson in alike}
+
+
+def contradictions(course: Course, verdicts: Iterable[V], spelling: Spelling | None = None) -> list[V]:
+    """The noes that deny a lesson."""
+    spelling, noes = spelling or Spelling(), [verdict for verdict in verdicts if not verdict[2]]
+    lessons = taught(course, (verdict[1] for verdict in noes), spelling)
+    return [verdict for verdict in noes if key_of(spelling, verdict[0], verdict[1]) in lessons]
+
+
+def judged(course: Course, verdicts: Sequence[Verdict], spelling: Spelling) -> Judged:
+    """A lesson outranks a verdict, and a later verdict an earlier one."""
+    lessons = taught(course, (meaning for _, meaning, _ in verdicts), spelling)
+    standing: dict[Key, tuple[Pair, bool]] = {}
+    for sentence, meaning, correct in verdicts:
+        if (key := key_of(spelling, sentence, meaning)) not in lessons:
+            standing.pop(key, None)
+            standing[key] = Pair(sentence, meaning), correct
+    confirmed: list[Pair] = []
+    refused: list[Pair] = []
+    early = 0
+    for pair, correct in standing.values():
+        (confirmed if correct else refused).append(pair)
+        early = early if correct else len(confirmed)
+    meanings = {pair.meaning for pair in refused}
+    return Judged(confirmed, refused, confirmed[:early] + [it for it in confirmed[early:] if it.meaning in meanings])
