@@ -13,16 +13,16 @@ from pathlib import Path
 from tests.rig.programs import eventually, free_port, program
 
 ROOT = Path(__file__).parents[2]
-_SERVE = "import json, sys; from arcspeak_server.service.hosting import *; serve(Options(**json.loads(sys.argv[1])))"
 
 
 class ServerProcess:
     """Started at once; `address` waits until it listens."""
 
-    def __init__(self, store, listen="127.0.0.1:0", environment=None, **options):
+    def __init__(self, store, listen="127.0.0.1:0", **options):
         self._log = tempfile.NamedTemporaryFile("ab", suffix=".log")  # noqa: SIM115
-        command = [sys.executable, "-c", _SERVE, json.dumps({"store": store, "listen": listen, **options})]
-        self.process = subprocess.Popen(command, stderr=self._log, env={**os.environ, **(environment or {})})
+        flags = [f"--{name.replace('_', '-')}={value}" for name, value in {"listen": listen, **options}.items()]
+        command = [sys.executable, "-m", "arcspeak_server.cli", "serve", *flags]
+        self.process = subprocess.Popen(command, stderr=self._log, env={**os.environ, "ARCSPEAK_STORE": store})
 
     @property
     def address(self):

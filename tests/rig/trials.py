@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -42,7 +43,11 @@ def kills_while_learning(store, kills, seed=1):
             if not remaining:
                 client.import_grammar("every-revision-checked", client.export_grammar("kept"))
                 return len(acknowledged), len(client.list_revisions("kept")) - len(acknowledged)
-            threading.Timer(rng.uniform(0, 0.25), server.process.kill).start()
+            started = time.monotonic()
+            client.learn("kept", lessons_about(number := next(numbers)))
+            acknowledged.append(number)
+            # Within the next few writes, however fast the machine is.
+            threading.Timer(rng.uniform(0, 3 * (time.monotonic() - started)), server.process.kill).start()
             with suppress(UnavailableError):
                 for number in numbers:
                     client.learn("kept", lessons_about(number))
@@ -70,7 +75,7 @@ def writers_through_replicas(front, replicas, writes_each, writers=8):
         assert len(client.list_revisions("shared")) == writers * writes_each
 
 
-def reads_across_a_kill(front, victim, reads_each, readers=4):
+def reads_across_a_kill(front, victim, reads_each, readers=4, how=signal.SIGKILL):
     """The victim is killed a third of the way in. Any read that fails raises. Gives the slowest, in seconds."""
     times, served_before = [], len(victim.logged("call", method="Translate"))
 
@@ -84,7 +89,7 @@ def reads_across_a_kill(front, victim, reads_each, readers=4):
     with ThreadPoolExecutor(readers) as pool:
         running = [pool.submit(read) for _ in range(readers)]
         eventually(lambda: len(times) >= readers * reads_each // 3 or any(reader.done() for reader in running))
-        victim.kill()
+        victim.process.send_signal(how)
         assert len(times) < readers * reads_each, "the kill came after the load"
         for reader in running:
             reader.result()

@@ -1,4 +1,6 @@
+import gc
 import random
+import weakref
 from contextlib import closing
 
 import pytest
@@ -128,9 +130,14 @@ def test_the_store_grows_about_linearly_with_revisions(tmp_path):
 def test_the_cache_is_bounded_and_keeps_what_is_used(tmp_path, monkeypatch):
     monkeypatch.setattr(loader, "CACHED_REVISIONS", 4)
     with closing(open_store(str(tmp_path / "store.db"))) as store:
-        used, unused = write(store, "pets", "cat"), write(store, "pets", "dog")
-        for word in "abcde":
-            write(store, "pets", word)
+        for word in "abcdef":
+            superseded = weakref.ref(write(store, "pets", word).atn)
+        write(store, "pets", "g")
+        gc.collect()
+        assert superseded() is None
+        used, unused = store.read("pets", 1), store.read("pets", 2)
+        for number in range(3, 8):
+            store.read("pets", number)
             assert store.read("pets", 1) is used
         assert store.read("pets", 2) is not unused
-        assert words(store.read("pets", 2)) == ["cat", "dog"]
+        assert words(store.read("pets", 2)) == ["a", "b"]

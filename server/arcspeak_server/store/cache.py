@@ -8,7 +8,7 @@ V = TypeVar("V")
 
 
 class Cache(Generic[V]):
-    """The newest value stays whatever its size. Safe between threads."""
+    """The two newest values stay whatever their size, since a translation needs two grammars. Safe between threads."""
 
     def __init__(self, capacity: int, most_values: int) -> None:
         self._capacity = capacity
@@ -29,6 +29,6 @@ class Cache(Generic[V]):
         with self._lock:
             self._size += size - self._values.pop(key, (value, 0))[1]
             self._values[key] = (value, size)
-            while self._size > self._capacity and len(self._values) > 1:
+            while self._size > self._capacity and len(self._values) > 2:
                 self._size -= self._values.popitem(last=False)[1][1]
         return value

@@ -2,20 +2,19 @@
 
 import json
 import threading
-from dataclasses import fields
 from typing import Any
 from weakref import WeakValueDictionary
 
-from arcspeak_server.atn import Atn, from_data
+from arcspeak_server.atn import from_data
 from arcspeak_server.store.cache import Cache
 from arcspeak_server.store.event_codec import read_events
 from arcspeak_server.store.history import Event, Taught, replay, restored
 from arcspeak_server.store.packing import unpack, value_in
-from arcspeak_server.store.revisions import Entry, Revision
+from arcspeak_server.store.revisions import Entry, Revision, revision_at
 from arcspeak_server.store.tables import Tables
 
-CACHED_BYTES = 16 << 20
-"""Revisions kept, by the size of their JSON. Compiled, they take some tens of times as much memory."""
+CACHED_BYTES = 32 << 20
+"""Revisions kept, by the size of their JSON. Loaded and compiled, they take many times as much memory."""
 CACHED_REVISIONS = 64
 CACHED_LESSONS = 100_000
 CACHED_HISTORIES = 16
@@ -24,27 +23,31 @@ CACHED_HISTORIES = 16
 class Loader:
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
-        self.revisions: Cache[Revision] = Cache(CACHED_BYTES, CACHED_REVISIONS)
-        """By stamp."""
+        self._revisions: Cache[Revision] = Cache(CACHED_BYTES, CACHED_REVISIONS)
+        """A grammar's latest by its name, so that each new one takes the place of the last; others by their stamps."""
         self._taught: Cache[tuple[Entry, Taught]] = Cache(CACHED_LESSONS, CACHED_HISTORIES)
         """By name: the latest that was asked for, from which later revisions are reached by their events alone."""
         self._loading: WeakValueDictionary[str, Any] = WeakValueDictionary()
         self._lock = threading.Lock()
 
-    def revision(self, entry: Entry) -> Revision:
+    def cached(self, name: str, stamp: str) -> Revision | None:
+        latest = self._revisions.get(name)
+        return latest if latest and latest.stamp == stamp else self._revisions.get(f"@{stamp}")
+
+    def revision(self, entry: Entry, *, pinned: bool = False) -> Revision:
         """Readers who come for the same new revision wait for one of them to load it."""
         with self._lock:
             loading = self._loading.setdefault(entry.stamp, threading.Lock())
         with loading:
-            if cached := self.revisions.get(entry.stamp):
+            if cached := self.cached(entry.name, entry.stamp):
                 return cached
             snapshot = self._tables.snapshot(entry, entry.position)
             data = value_in(snapshot)
-            return self.keep(entry, from_data(data["atn"]), data["dictionary"], data["guard"], len(snapshot))
+            revision = revision_at(entry, from_data(data["atn"]), data["dictionary"], data["guard"])
+            return self.keep(revision, len(snapshot), pinned=pinned)
 
-    def keep(self, entry: Entry, atn: Atn, dictionary: str, guard: Any, size: int) -> Revision:
-        about = {field.name: getattr(entry, field.name) for field in fields(Entry)}
-        return self.revisions.put(entry.stamp, Revision(**about, atn=atn, dictionary=dictionary, guard=guard), size)
+    def keep(self, revision: Revision, size: int, *, pinned: bool = False) -> Revision:
+        return self._revisions.put(f"@{revision.stamp}" if pinned else revision.name, revision, size)
 
     def taught(self, entry: Entry) -> Taught:
         known, taught = self._taught.get(entry.name) or (None, Taught())

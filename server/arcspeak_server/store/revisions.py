@@ -1,6 +1,6 @@
 """A revision as readers see it, and as it is stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 from arcspeak_server.atn import Atn
@@ -42,6 +42,11 @@ class Revision(Entry):
     dictionary: str
     guard: Any
     """The guard's state, as JSON values."""
+
+
+def revision_at(entry: Entry, atn: Atn, dictionary: str, guard: Any) -> Revision:
+    about = {field.name: getattr(entry, field.name) for field in fields(Entry)}
+    return Revision(**about, atn=atn, dictionary=dictionary, guard=guard)
 
 
 class Record(NamedTuple):

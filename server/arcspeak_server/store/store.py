@@ -66,7 +66,8 @@ class Store:
     def read(self, name: str, number: int = 0) -> Revision:
         """Sees every write that any process has committed."""
         stamp = self._tables.stamp(_checked(name), number)
-        return (stamp and self._loader.revisions.get(stamp)) or self._loader.revision(self.entry(name, number))
+        cached = self._loader.cached(name, stamp) if stamp else None
+        return cached or self._loader.revision(self.entry(name, number), pinned=bool(number))
 
     def entry(self, name: str, number: int = 0) -> Entry:
         """As `read`, without loading the ATN."""

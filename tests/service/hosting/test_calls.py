@@ -67,6 +67,9 @@ def test_a_request_id_is_echoed_or_made(hosted):
             _, call = understand.with_call(request, metadata=[("x-request-id", given)])
             echoed = dict(call.trailing_metadata())["x-request-id"]
             assert (echoed == given, next_line()["request_id"]) == (kept, echoed)
+        with pytest.raises(grpc.RpcError) as refusal:
+            understand(language_pb2.UnderstandRequest())
+        assert dict(refusal.value.trailing_metadata())["x-request-id"] == next_line()["request_id"]
 
 
 def test_a_fault_of_ours_is_logged_and_not_shown(hosted, monkeypatch):

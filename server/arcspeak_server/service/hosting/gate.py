@@ -90,19 +90,26 @@ class _Visit:
     def admit(self) -> None:
         gate, context = self._gate, self._context
         headers = dict(context.invocation_metadata())
-        given = headers.get(REQUEST_ID, "")
-        self._id = given if _USABLE_ID.fullmatch(given) else f"{random.getrandbits(96):024x}"
-        context.set_trailing_metadata(((REQUEST_ID, self._id),))
+        given = headers.get(REQUEST_ID)
+        self._id = given if given and _USABLE_ID.fullmatch(given) else f"{random.getrandbits(96):024x}"
+        if given:
+            self._echo_id()
         gate.authorize(headers.get("authorization", ""), self._method.writes, context)
         self._admitted = gate.move(1)
         if not self._admitted:
             refusal = LimitError("the number of calls in flight", gate.options.max_calls)
             context.abort(StatusCode.RESOURCE_EXHAUSTED, str(refusal))
 
+    def _echo_id(self) -> None:
+        """It adds a tenth to the cost of a small call, so only a caller that sent an id or gets an error has it."""
+        self._context.set_trailing_metadata(((REQUEST_ID, self._id),))
+
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         gate, seconds = self._gate, time.perf_counter() - self._started
         if self._admitted:
             gate.move(-1)
+        if error:
+            self._echo_id()
         status = self._status() if error else StatusCode.OK
         fault = error if status is None and isinstance(error, Exception) else None
         status = status or StatusCode.INTERNAL
