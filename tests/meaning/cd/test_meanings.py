@@ -83,8 +83,8 @@ def test_the_meaning_of_a_sentence(sentence, event, meaning):
     ("sentence", "event", "cause"),
     [
         ("The dog hit the girl", ROCK, "'dog' has no referent in the event"),
-        ("The boy grabbed the girl", ROCK, "'grabbed' has no referent"),
-        ("The furious boy hit the girl", ROCK, "'furious' has no referent"),
+        ("The boy grabbed the girl", ROCK, "'grabbed' has no referent in the event; it means GRASP"),
+        ("The furious boy hit the girl", ROCK, "'furious' has no referent in the event; it means anger -10..-8"),
         ("Bill hit the girl", hitting("John"), "'Bill' has no referent"),
         ("The scared boy hit the girl", ROCK, "'scared' has no referent beside 'boy'"),
         ("The small boy hit", ROCK, "'small' has no referent among the things"),

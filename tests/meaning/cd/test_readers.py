@@ -69,6 +69,7 @@ def test_the_display_uses_schanks_arrows():
 def test_an_event_as_people_type_it():
     typed = "# a slap\r\n\r\n  propel : Actor boy1 ,  TO girl1,\r\nBOY-1: Anger −4.0 # cross\r\n"
     assert write_event(read_event(typed)) == "PROPEL: actor boy1, to girl1; boy1: anger -4"
+    assert read_event("GRASP: actor garçon1; garc\u0327on1: size 4").things == ("garçon1",)
 
 
 @pytest.mark.parametrize(

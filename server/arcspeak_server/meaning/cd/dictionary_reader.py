@@ -23,6 +23,7 @@ from arcspeak_server.meaning.cd.events import CASES, IS, MAX_NAME, RELATIONS, Ra
 from arcspeak_server.meaning.cd.notation import read_event, read_range
 from arcspeak_server.meaning.cd.scenes import Scene
 from arcspeak_server.meaning.literals import is_symbol, shown
+from arcspeak_server.text.tokens import composed
 
 MAX_DICTIONARY_CHARACTERS = 1_000_000
 MAX_ANCESTORS = 100
@@ -59,7 +60,7 @@ def is_dictionary(text: str) -> bool:
 def read_dictionary(text: str) -> Dictionary:
     if len(text) > MAX_DICTIONARY_CHARACTERS:
         raise LimitError("the number of characters in the dictionary", MAX_DICTIONARY_CHARACTERS)
-    entries = _entries(text)
+    entries = _entries(composed(text))
     if not entries:
         raise InvalidInputError("a Conceptual Dependency dictionary is needed, and there is none or it is empty")
     scales = _scales([entry for entry in entries if entry.kind == _SCALE])

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from arcspeak_server.errors import InvalidInputError, LimitError
 from arcspeak_server.meaning.literals import shown
+from arcspeak_server.text.tokens import composed
 
 ANY_ACT = "DO"
 """An act whose primitive is not known. In a verb's template it matches every primitive."""
@@ -118,7 +119,8 @@ class _Names:
         self.things: dict[str, str] = {}
 
     def thing(self, name: str) -> str:
-        if is_act(checked(name)):
+        name = checked(name)
+        if is_act(name):
             raise InvalidInputError(f"{shown(name)} is an act, where a thing is needed")
         name = self.things.setdefault(_key(name), name)
         if len(self.things) > MAX_THINGS:
@@ -154,7 +156,7 @@ def checked(name: str) -> str:
         raise LimitError("the length of a name", MAX_NAME)
     if not NAME.fullmatch(name):
         raise InvalidInputError(f"{shown(name)} is not a name: one word that starts with a letter")
-    return name
+    return composed(name)
 
 
 def _key(name: str) -> str:

@@ -12,6 +12,7 @@ from arcspeak_server.errors import InvalidInputError, LimitError
 from arcspeak_server.meaning.cd.claims import SUBJECT, Mention, claim
 from arcspeak_server.meaning.cd.dictionary import NOUNS, SPELLING, Category, Definition, Dictionary, Keys
 from arcspeak_server.meaning.cd.events import Event
+from arcspeak_server.meaning.cd.notation import write_event, write_range
 from arcspeak_server.meaning.cd.scenes import Path, Scene
 from arcspeak_server.meaning.graph import Meaning
 from arcspeak_server.meaning.literals import shown
@@ -65,7 +66,7 @@ def match(sentence: str, event: Event, dictionary: Dictionary) -> list[Term]:
         ]
         if senses and not referents:
             apart = any(named[sense.concept] for sense in senses)
-            raise _no_referent(term, "in the act that the verb names" if apart else "in the event")
+            raise _no_referent(term, "in the act that the verb names" if apart else f"in the event{_gloss(senses[0])}")
         terms.append(term._replace(referents=tuple(referents)))
     if not any(term.referents for term in terms):
         raise InvalidInputError("no word of the sentence is in the dictionary, so it says nothing of its event")
@@ -74,6 +75,11 @@ def match(sentence: str, event: Event, dictionary: Dictionary) -> list[Term]:
 
 def _no_referent(term: Term, where: str) -> InvalidInputError:
     return InvalidInputError(f"the sentence does not describe its event: {shown(term.text)} has no referent {where}")
+
+
+def _gloss(sense: Definition) -> str:
+    ranges = ", ".join(f"{scale} {write_range(value)}" for scale, value in sense.ranges)
+    return "" if sense.category in NOUNS else f"; it means {ranges or write_event(sense.template)}"
 
 
 def _words(sentence: str, dictionary: Dictionary) -> Iterator[_Word]:
