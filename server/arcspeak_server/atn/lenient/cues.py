@@ -81,7 +81,8 @@ def read_cues(data: Mapping[str, Any], spelling: Spelling) -> Cues:
 
 def _is_sound(cues: Cues) -> bool:
     inventory = cues.inventory
-    numbers = [number for row in (cues.words, inventory.totals, *cues.weights.values()) for number in row.values()]
+    numbers = [*cues.words.values(), *inventory.totals.values()]
+    numbers += [weight for row in cues.weights.values() for weight in row.values()]
     for item in {*inventory.totals, *[item for items in inventory.by_label.values() for item in items]}:
         if item.slot[0] == ATTRIBUTE:
             make_meaning([OBJECT], [], [(0, item.slot[1:], item.filler)])

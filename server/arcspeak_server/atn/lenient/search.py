@@ -11,11 +11,13 @@ from typing import NamedTuple
 
 from arcspeak_server.atn.lenient.cues import Features, Part
 from arcspeak_server.atn.lenient.items import ATTRIBUTE, CLOSE, ROOT, TOP, Item, assemble
-from arcspeak_server.atn.lenient.options import ANCHORED, Option, Options
+from arcspeak_server.atn.lenient.options import ANCHORED, SILENT, Option, Options
 from arcspeak_server.meaning import Meaning
 
 VARIANTS = 2
 """The drafts kept that differ only in their anchors. More find better anchors, and crowd out other meanings."""
+VALUES = 5
+"""The values tried in each slot. More would crowd out other slots' values, and take longer."""
 SPARE_STEPS = 20
 """A draft may take two steps for each token, and so many more."""
 FOLLOWED = 4
@@ -212,7 +214,7 @@ class Search:
                 (option.score + self._total([self._familiarity(concept, option)]), option)
                 for option in self._by_slot[slot]
             ]
-            self._familiar[concept, slot] = ranked
+            self._familiar[concept, slot] = _best_values(ranked) if slot[0] == ATTRIBUTE else ranked
         return self._familiar[concept, slot]
 
     def _familiarity(self, concept: str, option: Option) -> Part:
@@ -233,6 +235,14 @@ class Search:
             (path, (option.label, slot, "from " + node.concept)),
             ((f"D{path[0]}{node.concept}",), (option.label,)),
         ]
+
+
+def _best_values(scored: list[tuple[int, Option]]) -> list[tuple[int, Option]]:
+    """Each value is tried in its best place only, unless it is copied."""
+    best: dict[tuple[Item, int], tuple[int, Option]] = {}
+    for score, option in sorted(scored, key=_score, reverse=True):
+        best.setdefault((option.item, 0 if option.how in (SILENT, ANCHORED) else option.end), (score, option))
+    return list(best.values())[:VALUES]
 
 
 def _setting(node: Node) -> Features:

@@ -47,7 +47,7 @@ def learn_cues(lessons: Sequence[Lesson], atn: Atn, progress: Progress = no_prog
     examples = _examples(usable, cues, progress)
     presence = Presence(examples, progress)
     cues.weights.update(first_weights(examples, progress))
-    train(cues.weights, examples, presence.hints(), progress)
+    train(cues.weights, examples, presence.hints, progress)
     presence.add_to(cues.weights)
     return data | packed(_pruned(cues.weights))
 

@@ -7,6 +7,7 @@ the search's own training can in the same time, which is left to learn where the
 from collections import Counter
 from collections.abc import Sequence
 from math import fsum, log
+from operator import itemgetter
 
 from arcspeak_server.atn.lenient.cues import UNIT, Scores, Weights
 from arcspeak_server.atn.lenient.items import ATTRIBUTE
@@ -24,68 +25,61 @@ MOST_LABELS = 300
 EMPHASIS = {"C": 0.3, "K": 3.0, "V": 2.0}
 """By kind of feature, beside 1 for words. Runs of letters are many, and known values few and telling."""
 TRAINING_SHARE = 0.15
-FINAL_SHARE = 0.35
-"""The weight of these judgements in the search, as it is trained and afterwards. More suits flat meanings best."""
+CONCEPT_SHARE = 0.2
+VALUE_SHARE = 0.7
+"""The weight of these judgements in the search: as it is trained, and afterwards. They say nothing of where an item
+belongs, which matters most for concepts, and they are the surer guide to which values there are."""
 HELD_OUT = 0.7
 """How much of a lesson's own pull is taken off its hints, to stand in for leaving it out. All would overstate that."""
+_ONE = 1 << 20
+"""Weights are whole numbers, which add up exactly and quickly."""
 
 
 class Presence:
-    """A label scores 1 more than its SVM does, so that it needs no weights where it is plainly absent."""
+    """Here a label scores 0 where it is plainly absent, which takes no weights, and 2 where it is plainly present."""
 
     def __init__(self, examples: Sequence[Example], progress: Progress) -> None:
-        targets = [_targets(example) for example in examples]
-        commonest = Counter(label for own in targets for label in own).most_common(MOST_LABELS)
-        self._labels = dict(commonest)
-        self._targets = [dict.fromkeys(label for label in own if label in self._labels) for own in targets]
-        self._features = [example.evidence.whole for example in examples]
-        self._rates = _rates(self._features)
-        self._norms = [fsum([self._rates[feature] for feature in features]) for features in self._features]
-        self._weights: dict[str, dict[str, float]] = {feature: {} for feature in self._rates}
-        self._pulls: list[dict[str, float]] = [{} for _ in examples]
-        """The dual variables."""
-        for turn in range(PASSES):
-            for done, number in enumerate(shuffled(range(len(examples)), turn), turn * len(examples)):
-                progress("weighing words", done, PASSES * len(examples))
-                self._fit(number)
-
-    def hints(self) -> list[Scores]:
+        self._targets = [dict.fromkeys(_targets(example)) for example in examples]
+        rates = _rates([example.evidence.whole for example in examples])
+        self._numbers = {feature: number for number, feature in enumerate(rates)}
+        self._features = [[(self._numbers[it], rates[it]) for it in example.evidence.whole] for example in examples]
+        self._pickers = [itemgetter(*[number for number, _ in features]) for features in self._features]
+        self._norms = [fsum([rate for _, rate in features]) for features in self._features]
+        self._orders = [shuffled(range(len(examples)), turn) for turn in range(PASSES)]
+        self.hints: list[Scores] = [{} for _ in examples]
         """For each example, about what it would score had it not been among them."""
-        hints = []
-        for number, (targets, norm) in enumerate(zip(self._targets, self._norms, strict=True)):
-            scores = dict.fromkeys(self._labels, 0.0) | self._scores(number)
-            for label, pull in self._pulls[number].items():
-                scores[label] -= HELD_OUT * norm * (pull if label in targets else -pull)
-            hints.append({label: round((score - 1) * TRAINING_SHARE * UNIT) for label, score in scores.items()})
-        return hints
+        self._weights: dict[str, dict[str, int]] = {}
+        labels = Counter(label for own in self._targets for label in own).most_common(MOST_LABELS)
+        for done, (label, _) in enumerate(labels):
+            progress("weighing words", done, len(labels))
+            weights, pulls = self._fit(label)
+            self._weights[label] = {feature: weight for feature, weight in zip(rates, weights, strict=True) if weight}
+            for hints, pick, norm, pull in zip(self.hints, self._pickers, self._norms, pulls, strict=True):
+                score = sum(pick(weights)) / _ONE - HELD_OUT * norm * pull
+                hints[label] = round((score - 1) * TRAINING_SHARE * UNIT)
 
     def add_to(self, weights: Weights) -> None:
-        for feature, own in [*self._weights.items(), ("*", dict.fromkeys(self._labels, -1.0))]:
-            row = weights.setdefault(feature, {})
-            for label, weight in own.items():
-                row[label] = row.get(label, 0) + round(weight * FINAL_SHARE * UNIT)
+        for label, own in self._weights.items():
+            share = VALUE_SHARE if label[0] == ATTRIBUTE else CONCEPT_SHARE
+            for feature, weight in [*own.items(), ("*", -_ONE)]:
+                row = weights.setdefault(feature, {})
+                row[label] = row.get(label, 0) + round(weight * share * UNIT / _ONE)
 
-    def _scores(self, number: int) -> dict[str, float]:
-        scores = dict.fromkeys(self._targets[number], 0.0)
-        get = scores.get
-        for feature in self._features[number]:
-            for label, weight in self._weights[feature].items():
-                scores[label] = get(label, 0.0) + weight
-        return scores
-
-    def _fit(self, number: int) -> None:
-        targets, pulls = self._targets[number], self._pulls[number]
-        steps = []
-        for label, score in self._scores(number).items():
-            pull = pulls.get(label, 0.0)
-            shortfall = (2 - score if label in targets else score) - SLACK * pull
-            if shortfall > TOLERANCE or (pull and shortfall < -TOLERANCE):
-                pulls[label] = max(0.0, pull + shortfall / (self._norms[number] + SLACK))
-                steps.append((label, pulls[label] - pull if label in targets else pull - pulls[label]))
-        for feature in self._features[number] if steps else ():
-            row, rate = self._weights[feature], self._rates[feature]
-            for label, step in steps:
-                row[label] = row.get(label, 0.0) + step * rate
+    def _fit(self, label: str) -> tuple[list[int], list[float]]:
+        """The weights, and each example's pull on them. Every other pass leaves out the examples that have none."""
+        weights = [0] * len(self._numbers)
+        pulls = [0.0] * len(self._targets)
+        for turn, order in enumerate(self._orders):
+            for number in [number for number in order if pulls[number]] if turn % 2 else order:
+                present, pull = label in self._targets[number], pulls[number]
+                error = 2 * present - sum(self._pickers[number](weights)) / _ONE - SLACK * pull
+                if abs(error) > TOLERANCE:
+                    wanted = pull + error / (self._norms[number] + SLACK)
+                    pulls[number] = max(wanted, 0.0) if present else min(wanted, 0.0)
+                    if step := (pulls[number] - pull) * _ONE:
+                        for feature, rate in self._features[number]:
+                            weights[feature] += int(step * rate)
+        return weights, pulls
 
 
 def _targets(example: Example) -> list[str]:
