@@ -16,10 +16,21 @@ class _Command(argparse.ArgumentParser):
     _parsing = False
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
-        if self._parsing or "--" in args:
+        if self._parsing:
             return super().parse_known_args(args, namespace)
         self._parsing = True
-        return self.parse_known_intermixed_args(args, namespace)
+        # Intermixed parsing forgets `--`, so a leading dash after it is hidden behind what no argument can hold.
+        end = args.index("--") if "--" in args else len(args)
+        hidden = ["\0" * text.startswith("-") + text for text in args[end + 1 :]]
+        namespace, extras = self.parse_known_intermixed_args(args[:end] + hidden, namespace)
+        vars(namespace).update({name: _unhidden(value) for name, value in vars(namespace).items()})
+        return namespace, _unhidden(extras)
+
+
+def _unhidden(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_unhidden(item) for item in value]
+    return value.removeprefix("\0") if isinstance(value, str) else value
 
 
 _Add = Callable[..., _Command]

@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from arcspeak import Progress
 
 DELAY_SECONDS = 0.5
+REDRAW_SECONDS = 0.1
 _FORMAT = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
 
 
@@ -18,8 +18,9 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
         return
     from tqdm import tqdm
 
-    bar: Any
-    with tqdm(total=1, delay=DELAY_SECONDS, leave=False, miniters=0, bar_format=_FORMAT) as bar:
+    with tqdm(
+        total=1, delay=DELAY_SECONDS, mininterval=REDRAW_SECONDS, miniters=0, leave=False, bar_format=_FORMAT
+    ) as bar:
 
         def advance(progress: Progress) -> None:
             bar.set_description_str(progress.stage, refresh=False)

@@ -63,7 +63,7 @@ def _networks(client: Client, grammar: Grammar, options: Namespace) -> _Shown:
     heading = f"{grammar.name}, revision {grammar.revision}: {size}, {counted(len(atn.networks), 'network')}"
     if options.network is not None:
         view = drawing.part_view(atn, options.network)
-        return drawing.view_lines(view), drawing.networks_dot(view)
+        return drawing.view_lines(view, registers=True), drawing.networks_dot(view)
     if options.changes:
         earlier = client.compare_revisions(grammar.name, after=grammar.revision).before
         before = networks_of(client.get_grammar(grammar.name, revision=earlier, networks=True)) if earlier else None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from arcspeak import Answer, Client, Failure, Result
-from arcspeak_server.atn import Atn, drawing
+from arcspeak_server.atn import Act, Atn, Kind, drawing
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.meaning import Meaning, cd, is_json, read_penman, to_ham, write_ham, write_json
 from arcspeak_server.meaning.notations import familiar
@@ -27,7 +27,7 @@ def read(client: Client, grammar: str, revision: int, sentence: str, target: str
     wordings = client.paraphrase(grammar, sentence, limit=PARAPHRASES, **common).results
     translation = client.translate(grammar, target, sentence, round_trip=True, **common) if target else None
     return {
-        "words": list(_words(best, meaning)),
+        "words": list(_words(best, meaning, atn)),
         "notations": list(_notations(meaning, about.dictionary)),
         "remarks": list(_remarks(best, others)),
         "path": picture(drawing.path_view(atn, [(step.network, step.arc) for step in best.steps])),
@@ -46,17 +46,21 @@ def _failure(failure: Failure, sentence: str, atn: Atn) -> dict[str, Any]:
     return {"message": failure.message, "expected": failure.expected, **parts}
 
 
-def _words(result: Result, meaning: Meaning) -> Iterator[dict[str, Any]]:
-    """Runs of the sentence that belong to one node each. Words that were skipped belong to none."""
+def _words(result: Result, meaning: Meaning, atn: Atn) -> Iterator[dict[str, Any]]:
+    """Runs of the sentence, each with its node and the concept or role that it gives. Skipped words have no node."""
     done = 0
-    for word in sorted(result.alignment, key=lambda word: word.start):
-        if between := result.sentence[done : word.start].strip():
-            yield {"text": between, "node": None, "concept": ""}
-        if word.start >= done:
-            yield {"text": word.text, "node": word.node, "concept": meaning.concepts[word.node]}
-        done = max(done, word.end)
-    if rest := result.sentence[done:].strip():
-        yield {"text": rest, "node": None, "concept": ""}
+    for step in sorted(result.steps, key=lambda step: step.start):
+        arc = atn.networks[step.network][step.arc]
+        if arc.kind is Kind.WORD and done <= step.start < step.end:
+            yield from _unaligned(result.sentence[done : step.start])
+            gives = {Act.CONCEPT: meaning.concepts[step.node], Act.ATTRIBUTE: f":{arc.action.link.role}"}
+            text, done = result.sentence[step.start : step.end], step.end
+            yield {"text": text, "node": step.node, "gives": gives.get(arc.action.act, "")}
+    yield from _unaligned(result.sentence[done:])
+
+
+def _unaligned(text: str) -> list[dict[str, Any]]:
+    return [{"text": text.strip(), "node": None, "gives": ""}] * any(map(str.isalnum, text))
 
 
 def _notations(meaning: Meaning, dictionary: str) -> Iterator[dict[str, str]]:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from urllib.parse import urlsplit
 
 import flask
-import waitress
+from waitress.server import create_server
 from werkzeug.exceptions import Forbidden, HTTPException
 
 import arcspeak
@@ -32,9 +32,7 @@ def serve_page(client: arcspeak.Client, listen: str, insecure: bool, announce: C
     """Serve until interrupted."""
     address = Address.parse(listen)
     if not (insecure or address.is_loopback()):
-        raise InvalidInputError(
-            f"{listen} can be reached from other machines, with no login: pass --insecure"
-        )
+        raise InvalidInputError(f"{listen} can be reached from other machines, with no login: pass --insecure")
     family, host = address.resolved()[0]
     try:
         listener = socket.create_server((host, address.port), family=family)
@@ -42,7 +40,7 @@ def serve_page(client: arcspeak.Client, listen: str, insecure: bool, announce: C
         raise cannot_listen(address, error) from None
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with listener:
-        server = waitress.create_server(_application(client, address), sockets=[listener], threads=8)
+        server = create_server(_application(client, address), sockets=[listener], threads=8)
         announce(f"http://{address._replace(port=listener.getsockname()[1])}/")
         server.run()
 
@@ -71,6 +69,7 @@ def _application(client: arcspeak.Client, address: Address) -> flask.Flask:
     )
     for kind in (ArcspeakError, arcspeak.ArcspeakError):
         app.register_error_handler(kind, lambda error: ({"error": str(error)}, 400))
+    app.register_error_handler(RecursionError, lambda error: ({"error": "the request is nested too deeply"}, 400))
     app.register_error_handler(HTTPException, lambda error: ({"error": error.description}, error.code))
     return app
 

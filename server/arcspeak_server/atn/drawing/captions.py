@@ -32,7 +32,7 @@ def adds(arc: Arc) -> str:
     act, link, value, route = arc.action
     said = {
         Act.NONE: "",
-        Act.CONCEPT: "" if value == OBJECT else f"/ {value or '*'}",
+        Act.CONCEPT: "" if value == OBJECT else f"concept {value}",
         Act.ATTRIBUTE: f"{_role(link)} {value or '*'}",
         Act.ATTACH: _role(link),
         Act.HOLD: f"hold {value}",

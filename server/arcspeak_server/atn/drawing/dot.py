@@ -15,7 +15,8 @@ from arcspeak_server.errors import ConflictError
 
 FORMATS = ("svg", "png", "dot")
 INK, FAINT, LINE, CALL, ROLE, MARK, PALE = "#1f2733", "#6b7686", "#9aa4b2", "#2456a6", "#2b7a63", "#c2410c", "#eaf0fa"
-FONT = "Helvetica"
+FONT = "DejaVu Sans,Verdana,sans-serif"
+"""The two have nearly the same widths, so a drawing that was laid out with one can be shown with the other."""
 LABEL_CHARACTERS = 120
 PNG_DOTS_AN_INCH = 110
 
@@ -44,7 +45,7 @@ def label(*lines: Run) -> str:
     return f"<{found}>" if found else '""'
 
 
-def statement(subject: str, label: str = "", **attributes: object) -> str:
+def statement(subject: str, label: str = "", /, **attributes: object) -> str:
     """A node or an edge. The label comes from `label`, and the other attributes from the program."""
     pairs = [f"label={label}"] * bool(label) + [f'{name}="{value}"' for name, value in attributes.items()]
     return f"  {subject} [{', '.join(pairs)}];"

@@ -66,7 +66,7 @@ def event_dot(event: Event) -> str:
     for number, thing in enumerate(thing for thing in event.things if thing not in placed):
         if states[thing] or not event.acts:
             parts.append(statement(f"t{number}", things[thing], **_BOX))
-    return dot.digraph(parts, rankdir="LR", nodesep=0.2, ranksep=0.35)
+    return dot.digraph(parts, rankdir="LR", nodesep=0.2, ranksep=0.1)
 
 
 def _act(act: Act, acts: dict[str, str], things: dict[str, str]) -> Iterator[str]:
@@ -75,7 +75,8 @@ def _act(act: Act, acts: dict[str, str], things: dict[str, str]) -> Iterator[str
     primitive = label(Run(act.primitive, dot.CALL, bold=True), time)
     yield statement(name, primitive, shape="box", style="rounded,filled", fillcolor=dot.PALE)
     yield statement(f"{name}_actor", things.get(act.actor, label(Run("?"))), **_BOX)
-    yield statement(f"{name}_actor -> {name}", dir="both", color=f"{dot.INK}:invis:{dot.INK}", weight=5)
+    yield statement(f"{name}_does", label(Run("⇔", size=28)), shape="plain")
+    yield statement(f"{name}_actor -> {name}_does -> {name}", style="invis", weight=9)
     for case, filler in act.cases():
         if case == "instrument":
             yield statement(f"{name} -> {acts[filler]}_actor", _role(_CASE_LETTERS[case]), dir="back")
@@ -84,7 +85,7 @@ def _act(act: Act, acts: dict[str, str], things: dict[str, str]) -> Iterator[str
             yield statement(f"{name} -> {name}_{case}", _role(_CASE_LETTERS[case]), dir="back")
     for number, fact in enumerate(act.results):
         yield statement(f"{name}_r{number}", _result(fact), **_BOX)
-        yield statement(f"{name} -> {name}_r{number}", _role("r"), dir="back", color=":invis:".join([dot.LINE] * 3))
+        yield statement(f"{name} -> {name}_r{number}", _role("r"), dir="back", penwidth=2.5)
 
 
 def _result(fact: Fact) -> str:

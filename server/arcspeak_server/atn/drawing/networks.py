@@ -1,6 +1,7 @@
 """Draws a view as the papers do: each network from left to right under its name, with the word classes below."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from arcspeak_server.atn.drawing import dot
 from arcspeak_server.atn.drawing.dot import Run, label, statement
@@ -12,11 +13,14 @@ WORDS_A_LINE = 8
 
 
 def networks_dot(view: View) -> str:
-    parts = [line for number, network in enumerate(view.networks) for line in _network(network, number)]
+    """Graphviz stacks separate parts from the bottom up, so the last network is written first."""
+    parts = []
+    for number, network in reversed(list(enumerate(view.networks))):
+        apart = f"subgraph cluster{number} " * (len(view.networks) > 1)
+        parts += [apart + "{", statement("graph", peripheries=0, margin=6), *_network(network, number), "}"]
     if view.classes or view.remarks or not parts:
-        parts.append(statement("classes", _legend(view), shape="plain", sortv=len(view.networks)))
-    # Packing lays out each network alone, and stacks them in one column.
-    return dot.digraph(parts, rankdir="LR", pack=14, packmode="array_ul1", nodesep=0.18, ranksep=0.22)
+        parts.append(statement("graph", _legend(view), labelloc="b", labeljust="l"))
+    return dot.digraph(parts, rankdir="LR", nodesep=0.13, ranksep=0.22)
 
 
 def _network(network: Network, number: int) -> Iterator[str]:
@@ -25,17 +29,28 @@ def _network(network: Network, number: int) -> Iterator[str]:
 
     rarer = Run(f"and {network.hidden:,} rarer arcs" * bool(network.hidden), dot.FAINT, 10)
     title = label(Run(network.name, dot.CALL, bold=True), rarer)
-    yield statement(node(START), title, shape="box", style="rounded,filled", fillcolor=dot.PALE, sortv=number)
+    yield statement(node(START), title, shape="box", style="rounded,filled", fillcolor=dot.PALE)
     lit = {state for edge in network.marked for state in (edge.source, edge.target)}
     for state in sorted({state for edge in network.edges for state in (edge.source, edge.target)} - {START}):
         colour = dot.MARK if state in lit else dot.LINE
         shape, text, size = ("doublecircle", "", 0.14) if state == STOP else ("circle", str(state), 0.26)
         text = label(Run(text, dot.FAINT, 9))
         yield statement(node(state), text, shape=shape, color=colour, fixedsize="true", width=size, height=size)
-    for edge in network.edges:
-        marked = {"color": dot.MARK, "penwidth": 2, "class": "marked"} if edge in network.marked else {}
-        style = "dashed" if edge.kind is Kind.JUMP else "solid"
-        yield statement(f"{node(edge.source)} -> {node(edge.target)}", _caption(edge), style=style, **marked)
+    for place, edge in enumerate(network.edges):
+        yield from _edge(edge, (node(edge.source), f"e{number}_{place}", node(edge.target)), edge in network.marked)
+
+
+def _edge(edge: Edge, nodes: tuple[str, str, str], marked: bool) -> Iterator[str]:
+    """The caption is a node on the line itself, where it cannot be taken for a neighbour's."""
+    source, middle, target = nodes
+    look: dict[str, Any] = {"style": "dashed" if edge.kind is Kind.JUMP else "solid"}
+    look |= {"color": dot.MARK, "penwidth": 2, "class": "marked"} if marked else {}
+    if not (edge.takes or edge.adds):
+        yield statement(f"{source} -> {target}", minlen=2, **look)
+        return
+    yield statement(middle, _caption(edge), shape="plaintext", margin="0.04,0.02", height=0)
+    yield statement(f"{source} -> {middle}", arrowhead="none", weight=4, **look)
+    yield statement(f"{middle} -> {target}", weight=2, **look)
 
 
 def _caption(edge: Edge) -> str:

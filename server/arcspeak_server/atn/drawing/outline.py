@@ -1,11 +1,12 @@
 """A network as a person would draw it: the same paths, in fewer states and arcs than the learner wrote.
 
-A jump that leaves no choice is folded into the arcs before it, states that go on alike are made one, and so are arcs
-that then coincide. Weights and the values of registers are left out, so a path may be drawn that agreement forbids.
+States that are reached alike or that go on alike are made one, and so are the arcs that then coincide. A jump that
+leaves no choice is folded into the arcs before it. Weights and the values of registers are left out, so a path may be
+drawn that agreement forbids.
 """
 
 import heapq
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -39,8 +40,9 @@ def outline(atn: Atn, network: str) -> list[Edge]:
         added = tuple(filter(None, [adds(arc)]))
         said = takes(atn, arc), added, registers_of(atn, arc)
         edges.append(Edge(arc.source, target, kind, *said, frozenset([place]), arc.support))
-    while len(simpler := _folded(_merged(edges))) < len(edges):
-        edges = simpler
+    for forward in (False, True):
+        while len(simpler := _folded(_merged(edges, _alike(edges, forward=forward)))) < len(edges):
+            edges = simpler
     return _renumbered(edges)
 
 
@@ -51,15 +53,21 @@ def _leaving(edges: Iterable[Edge]) -> dict[int, list[Edge]]:
     return found
 
 
-def _merged(edges: list[Edge]) -> list[Edge]:
-    alike: dict[object, int] = {}
-    same = {START: START}
-    for state, ways in _leaving(edges).items():
-        if state != START:
-            same[state] = alike.setdefault(frozenset((way.caption, way.target) for way in ways), state)
+def _alike(edges: list[Edge], *, forward: bool) -> dict[int, int]:
+    """For each inner state, the first one with the same ways out of it, or else into it."""
+    ways = defaultdict(set)
+    for edge in edges:
+        here, there = (edge.source, edge.target) if forward else (edge.target, edge.source)
+        if here not in (START, STOP):
+            ways[here].add((edge.caption, there))
+    first: dict[object, int] = {}
+    return {state: first.setdefault(frozenset(found), state) for state, found in ways.items()}
+
+
+def _merged(edges: list[Edge], same: dict[int, int]) -> list[Edge]:
     merged: dict[object, Edge] = {}
     for edge in edges:
-        edge = edge._replace(source=same[edge.source], target=same.get(edge.target, edge.target))
+        edge = edge._replace(source=same.get(edge.source, edge.source), target=same.get(edge.target, edge.target))
         if twin := merged.get(key := (edge.source, edge.target, edge.caption)):
             edge = edge._replace(
                 registers=edge.registers | twin.registers,
@@ -110,18 +118,18 @@ def commonest(edges: list[Edge], most: int, wanted: Collection[Edge] = ()) -> li
     if len(edges) <= most:
         return edges
     before, after = _best_ways(edges, START, forward=True), _best_ways(edges, STOP, forward=False)
-    kept = set(wanted)
-    reached, ending = {START, *(edge.target for edge in kept)}, {STOP, *(edge.source for edge in kept)}
-    queue = deque([*wanted, *sorted(edges, key=lambda edge: -edge.support)])
-    while queue and (len(kept) < most or queue[0] in kept):
-        edge = queue.popleft()
+    kept: set[Edge] = set()
+    for place, edge in enumerate([*wanted, *sorted(edges, key=lambda edge: -edge.support)]):
+        if place >= len(wanted) and len(kept) >= most:
+            break
         kept.add(edge)
-        reached.add(edge.target)
-        ending.add(edge.source)
-        for state, joined, ways in ((edge.source, reached, before), (edge.target, ending, after)):
-            if state not in joined and state in ways:
-                kept.add(ways[state])
-                queue.appendleft(ways[state])
+        first, last = edge.source, edge.target
+        while way := before.pop(first, None):
+            kept.add(way)
+            first = way.source
+        while way := after.pop(last, None):
+            kept.add(way)
+            last = way.target
     return [edge for edge in edges if edge in kept]
 
 

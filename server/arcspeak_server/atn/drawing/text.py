@@ -11,14 +11,14 @@ from arcspeak_server.atn.networks import Kind
 COLUMNS = 100
 
 
-def view_lines(view: View) -> list[str]:
+def view_lines(view: View, *, registers: bool = False) -> list[str]:
     """`+` stands before what is marked, and `-` before what was lost."""
-    blocks = [list(_network_lines(network)) for network in view.networks]
+    blocks = [list(_network_lines(network, registers)) for network in view.networks]
     blocks += [[line for word_class in view.classes for line in _class_lines(word_class)], view.remarks]
     return [line for block in blocks if block for line in ["", *block]][1:]
 
 
-def _network_lines(network: Network) -> Iterator[str]:
+def _network_lines(network: Network, registers: bool) -> Iterator[str]:
     yield network.name
     rows = [
         ("+" if edge in network.marked else " ", f"{_state(edge.source):>5} → {_state(edge.target):<5}", edge)
@@ -27,8 +27,8 @@ def _network_lines(network: Network) -> Iterator[str]:
     rows += [("-", "", edge) for edge in network.lost]
     room = max((len(_takes(edge)) for _, _, edge in rows), default=0)
     for sign, states, edge in rows:
-        registers = f"[{', '.join(sorted(edge.registers))}]" * bool(edge.registers)
-        yield f"{sign} {states:<13}  {_takes(edge):<{room}}  {' '.join([*edge.adds, registers])}".rstrip()
+        used = f"[{', '.join(sorted(edge.registers))}]" * bool(registers and edge.registers)
+        yield f"{sign} {states:<13}  {_takes(edge):<{room}}  {' '.join([*edge.adds, used])}".rstrip()
     if network.hidden:
         yield f"  and {network.hidden:,} rarer arcs"
 

@@ -13,7 +13,7 @@ from arcspeak_server.atn.networks import Atn, Kind
 from arcspeak_server.errors import NotFoundError
 from arcspeak_server.meaning.literals import shown
 
-EDGES_SHOWN = 24
+EDGES_SHOWN = 36
 EDGES_SHOWN_ALONE = 400
 """Graphviz takes seconds to lay out this many, and minutes for a few thousand."""
 WORDS_SHOWN = 16

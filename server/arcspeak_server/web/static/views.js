@@ -1,6 +1,6 @@
 // Turns the server's replies into elements. Text is only ever appended as text, never parsed as HTML.
 
-const SMALLEST_SCALE = 0.6; // a drawing shrinks this far to fit, and then scrolls
+const SMALLEST_SCALE = 0.8; // a drawing shrinks this far to fit, and then scrolls
 
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -25,7 +25,7 @@ function drawing(source, name) {
     part.removeAttribute("id");
   }
   const width = parseFloat(svg.getAttribute("width"));
-  svg.style.width = `${width * 1.1}px`;
+  svg.style.width = `${width}px`;
   svg.style.minWidth = `${width * SMALLEST_SCALE}px`;
   return figure;
 }
@@ -45,7 +45,9 @@ export function picture({ networks, classes, remarks }) {
 
 export function failure({ message, before, culprit, after, expected }, attempt) {
   const gap = culprit || !before || /\s$/.test(before) ? "" : " ";
-  const offer = (word) => button("small", word, () => attempt(before + gap + word + after));
+  const isDescription = (word) => /^\(.+\)$/.test(word); // such as "(the end)"
+  const offer = (word) =>
+    isDescription(word) ? text("span", "faint", word) : button("small", word, () => attempt(before + gap + word + after));
   return [
     text("p", "large", before + gap, element("mark", {}, culprit || "…"), after),
     text("p", "wrong", message),
@@ -69,8 +71,8 @@ function meaning(notations) {
   return [element("div", { className: "row" }, element("h3", { className: "grow" }, "Meaning"), ...tabs), box];
 }
 
-function word({ text: written, node, concept }) {
-  const made = element("div", { className: "word" }, text("span", "", written), text("small", "", concept));
+function word({ text: written, node, gives }) {
+  const made = element("div", { className: "word" }, text("span", "", written), text("small", "", gives));
   if (node !== null) tint(made, node);
   return made;
 }
