@@ -7,7 +7,7 @@ from typing import Any, TypedDict, Unpack
 from arcspeak._calls import Caller, call, decode_all, new_request_id
 from arcspeak._transport import Stream
 from arcspeak._wire import build, chunks, decode, encode_lesson, encode_verdict
-from arcspeak.errors import OracleError, ServerError
+from arcspeak.errors import InvalidRequestError, OracleError, ServerError
 from arcspeak.v1 import guard_pb2, language_pb2
 from arcspeak.values import Change, Finding, Generalization, LessonLike, Probe, Progress, Update, Verdict
 
@@ -76,6 +76,8 @@ class TeachingCalls(Caller):
         answer, on a thread of its own; with None it has no limit, and a `Client` calls it on the caller's thread.
         `on_changes` sees what was learned or repaired before each round of questions.
         """
+        if not (oracle and (callable(oracle) or isinstance(oracle, str))):
+            raise InvalidRequestError(f"an oracle is a function or the name of a grammar, not {oracle!r:.80}")
         parts = _parts(grammar, lessons, options)
         other = oracle if isinstance(oracle, str) else ""
         opening = [build(guard_pb2.TeachRequest, chunk=part, more=True, budget=budget, oracle=other) for part in parts]

@@ -56,6 +56,8 @@ def encode_lesson(lesson: values.LessonLike) -> teaching_pb2.Lesson:
 
 
 def encode_verdict(verdict: values.Verdict) -> teaching_pb2.Verdict:
+    if not isinstance(verdict, values.Verdict):
+        raise InvalidRequestError(f"a verdict is a Verdict, as probe.verdict() makes one, not {verdict!r:.80}")
     return build(teaching_pb2.Verdict, **{**vars(verdict), "meaning": encode_meaning(verdict.meaning)})
 
 

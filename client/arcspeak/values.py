@@ -109,6 +109,7 @@ class Lesson:
     forced: bool = False
     origin: str = ""
     id: int = 0
+    generalized: bool = False
 
 
 LessonLike = Lesson | tuple[str, MeaningLike]
@@ -199,7 +200,7 @@ class Result:
     meaning: Meaning = Meaning()
     score: float = 0.0
     mention: tuple[int, ...] = ()
-    untested: bool = False
+    untested: bool | None = None
     guesses: tuple[str, ...] = ()
     confidence: float = 0.0
     omitted: tuple[str, ...] = ()

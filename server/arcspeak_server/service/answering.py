@@ -14,6 +14,7 @@ from arcspeak_server.errors import ConflictError, InvalidInputError, LimitError
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call, refusal_for
+from arcspeak_server.service.guards import generalization_message, guard_of
 from arcspeak_server.service.notations import given, read_meaning
 from arcspeak_server.service.results import add_failure, add_result
 from arcspeak_server.store import Revision, Store
@@ -29,18 +30,19 @@ class _Task(ABC):
     default_limit: ClassVar[int] = 1
 
     def __init__(self, store: Store, request: Any, call: Call) -> None:
+        self.store = store
         self.request = request
         self.check = call.check
         self.limit = limits.within(request.limit or self.default_limit, limits.RESULTS, "the number of results")
         self.explain: bool = request.explain
         self.notations = tuple(request.notations)
-        self.source, self.target = self.grammars(store)
+        self.source, self.target = self.grammars()
         if meaning_pb2.NOTATION_CD in self.notations:
             _need_cd(self.target)
 
-    def grammars(self, store: Store) -> tuple[Revision, Revision]:
+    def grammars(self) -> tuple[Revision, Revision]:
         """The one that understands and the one that speaks."""
-        grammar = store.read(self.request.grammar, self.request.revision)
+        grammar = self.store.read(self.request.grammar, self.request.revision)
         return grammar, grammar
 
     def start(self, response_type: Any) -> Any:
@@ -76,30 +78,37 @@ class _Task(ABC):
                 raise LimitError("the number of results in the batch", limits.BATCH_RESULTS)
         return response
 
-    def readings(self, sentence: str, reply: Any, limit: int, explain: bool = False) -> tuple[Result, ...]:
+    def readings(self, sentence: str, reply: Any, limit: int) -> tuple[Result, ...]:
         """Understand with the source, and note in the reply any failure or ambiguity."""
+        read = understand
         if self.request.lenient:
             from arcspeak_server.atn.lenient import understand_leniently
 
-            answer = understand_leniently(self.source.atn, sentence, limit=limit, explain=explain, check=self.check)
-        else:
-            answer = understand(self.source.atn, sentence, limit=limit, explain=explain, check=self.check)
+            read = understand_leniently
+        answer = read(self.source.atn, sentence, limit=limit, explain=self.explain, check=self.check)
         reply.ambiguous = answer.ambiguous
         add_failure(reply, answer.failure, self.source.name, speaking=False)
         return answer.results
 
     def add(self, reply: Any, result: Result, reading: Result | None = None) -> Any:
-        """`reading` is what a spoken result was made from, whose guesses it inherits."""
+        """`reading` is what a spoken result was made from, whose guesses and generalizations it inherits."""
         if reading and (reading.guesses or reading.confidence < 1):
             result = result._replace(guesses=reading.guesses, confidence=reading.confidence)
-        return add_result(reply, result, self.notations, self.target.dictionary)
+        message = add_result(reply, result, self.notations, self.target.dictionary)
+        if self.explain:
+            untested = guard_of(self.store, self.target).untested(result, self.check)
+            if reading:
+                untested = [*guard_of(self.store, self.source).untested(reading, self.check), *untested]
+            message.untested = bool(untested)
+            message.generalizations.extend({it.id: generalization_message(it) for it in untested}.values())
+        return message
 
 
 class Understanding(_Task):
     response, batch_response = pb.UnderstandResponse, pb.BatchUnderstandResponse
 
     def answer(self, item: str, reply: Any) -> None:
-        for reading in self.readings(item, reply, self.limit, self.explain):
+        for reading in self.readings(item, reply, self.limit):
             self.add(reply, reading)
 
 
@@ -158,8 +167,8 @@ class Paraphrasing(_Task):
 class Translating(_Task):
     response, batch_response = pb.TranslateResponse, pb.BatchTranslateResponse
 
-    def grammars(self, store: Store) -> tuple[Revision, Revision]:
-        request = self.request
+    def grammars(self) -> tuple[Revision, Revision]:
+        store, request = self.store, self.request
         return store.read(request.source, request.revision), store.read(request.target, request.target_revision)
 
     def start(self, response_type: Any) -> Any:

@@ -19,9 +19,15 @@ WORDS_SHOWN = 12
 
 def list_lessons(store: Store, request: pb.ListLessonsRequest, call: Call) -> pb.ListLessonsResponse:
     entry = store.entry(request.grammar, request.revision)
-    found, token = page(store.taught(entry).lessons.items(), request)
-    lessons = [lesson_message(lesson, number) for number, lesson in found]
-    return pb.ListLessonsResponse(lessons=lessons, revision=entry.number, next_page_token=token)
+    taught = store.taught(entry)
+    found, token = page(taught.lessons.items(), request)
+    numbers = list(taught.lessons)
+    generalized = {numbers[count - 1] for count in taught.course.generalized_after if count}
+    response = pb.ListLessonsResponse(revision=entry.number, next_page_token=token)
+    for number, lesson in found:
+        response.lessons.append(lesson_message(lesson, number))
+        response.lessons[-1].generalized = number in generalized
+    return response
 
 
 def list_verdicts(store: Store, request: guard_pb2.ListVerdictsRequest, call: Call) -> guard_pb2.ListVerdictsResponse:

@@ -1,21 +1,20 @@
 """The writes that change what a grammar is taught: create, learn, forget, generalize and restore."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from arcspeak.v1 import grammar_pb2, teaching_pb2
 from arcspeak.v1 import language_pb2 as pb
 from arcspeak_server import learners
 from arcspeak_server.atn import understand
 from arcspeak_server.errors import AlreadyExistsError, ConflictError, InvalidInputError
-from arcspeak_server.learners import Lesson, Progress
+from arcspeak_server.learners import Course, Lesson, Progress
 from arcspeak_server.meaning.literals import shown
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
 from arcspeak_server.service.grammars import grammar_message
-from arcspeak_server.service.lessons import blaming, origin_of, read_lessons
-from arcspeak_server.service.writing import Plan, counted, publish
+from arcspeak_server.service.lessons import read_lessons, traced_to
+from arcspeak_server.service.writing import STEPWISE, Plan, Standing, counted, publish, summary_of
 from arcspeak_server.store import (
     Event,
     Forget,
@@ -24,12 +23,11 @@ from arcspeak_server.store import (
     SetDictionary,
     Settings,
     Store,
+    Taught,
     Writer,
     bundled,
 )
 
-STEPWISE = "synner"
-"""The learner that needs a Conceptual Dependency dictionary, and that may pass over a lesson until it is ready."""
 CD_DICTIONARY_OF = "synner-en"
 """The bundled grammar whose dictionary serves a grammar that needs one and was given none."""
 
@@ -47,7 +45,7 @@ def create_grammar(
             raise AlreadyExistsError(f"there is already a grammar {request.grammar!r}")
         return Plan(lesson_events(writer, empty, call), "created")
 
-    update = publish(store, empty, call, plan, create=settings_of(empty)._replace(description=request.description))
+    update = publish(store, empty, call, plan, create=_settings(empty)._replace(description=request.description))
     return grammar_pb2.CreateGrammarResponse(grammar=grammar_message(store.entry(update.grammar, update.revision)))
 
 
@@ -76,44 +74,36 @@ def _learn(store: Store, request: pb.LearnRequest, call: Call, progress: Progres
         events = lesson_events(writer, request, call)
         return Plan(events, summary_of(events))
 
-    create = settings_of(request) if request.lessons or request.dictionary else None
-    try:
-        return publish(store, request, call, plan, create=create, progress=progress)
-    except InvalidInputError as error:
-        raise_at_origin(error, request.lessons)
-        raise
+    with traced_to(request.lessons):
+        create, probes = settings_if_new(request), probes_wanted(request)
+        return publish(store, request, call, plan, create=create, progress=progress, probes=probes)
 
 
-def raise_at_origin(error: InvalidInputError, lessons: Sequence[teaching_pb2.Lesson]) -> None:
-    """A learner names the lesson that it cannot learn by its sentence. Say also where that lesson came from."""
-    for position, lesson in enumerate(lessons):
-        if str(error).startswith(f"cannot learn {shown(lesson.sentence.strip())}"):
-            with blaming(origin_of(lesson, position)):
-                raise error
+def probes_wanted(request: pb.LearnRequest) -> int | None:
+    return limits.within(request.probes, limits.PROBES, "the number of probes") if request.HasField("probes") else None
 
 
-def summary_of(events: Sequence[Event]) -> str:
-    lessons = [event for event in events if isinstance(event, Lesson)]
-    parts = [f"learned {shown(lessons[0].sentence) if len(lessons) == 1 else counted(len(lessons), 'lesson')}"]
-    return ", ".join(parts[: len(lessons)] + ["set the dictionary" for it in events if isinstance(it, SetDictionary)])
+def settings_if_new(request: pb.LearnRequest) -> Settings | None:
+    """A request with nothing to teach makes no grammar."""
+    return _settings(request) if request.lessons or request.dictionary else None
 
 
-def settings_of(request: pb.LearnRequest) -> Settings:
+def _settings(request: pb.LearnRequest) -> Settings:
     name = request.learner or learners.DEFAULT
     if name not in learners.NAMES:
         raise InvalidInputError(f"there is no learner {shown(name)}; choose from {', '.join(learners.NAMES)}")
-    if request.options and name == learners.DEFAULT and request.learner:
-        raise InvalidInputError(f"the {name} learner has no options")
     return Settings(name, options=tuple(sorted(set(request.options))))
 
 
-def lesson_events(writer: Any, request: pb.LearnRequest, call: Call) -> list[Event]:
+def lesson_events(writer: Writer | Standing, request: pb.LearnRequest, call: Call) -> list[Event]:
     """What a request adds to the history: a dictionary if it differs, and the lessons that are new."""
     settings, taught = writer.settings, writer.taught
     if request.learner not in ("", settings.learner):
         raise ConflictError(f"the grammar {request.grammar!r} uses the {settings.learner} learner, and cannot change")
     if request.options and set(request.options) != set(settings.options):
         raise ConflictError(f"the options of the grammar {request.grammar!r} were fixed when it was created")
+    if request.options and settings.learner == learners.DEFAULT:
+        raise InvalidInputError(f"the {settings.learner} learner has no options")
     dictionary = _dictionary(request, settings.learner, taught.dictionary)
     events: list[Event] = [SetDictionary(dictionary)] if dictionary != taught.dictionary else []
     return events + list(new_lessons(writer, read_lessons(request.lessons, dictionary, call.check)))
@@ -132,7 +122,7 @@ def _dictionary(request: pb.LearnRequest, learner: str, current: str) -> str:
     return ""
 
 
-def new_lessons(writer: Any, lessons: Iterable[Lesson]) -> Iterator[Lesson]:
+def new_lessons(writer: Writer | Standing, lessons: Iterable[Lesson]) -> Iterator[Lesson]:
     """Leave out those that the grammar has already, unless its learner passed them over."""
     had: dict[str, list[Lesson]] = defaultdict(list)
     for lesson in writer.taught.lessons.values():
@@ -143,7 +133,7 @@ def new_lessons(writer: Any, lessons: Iterable[Lesson]) -> Iterator[Lesson]:
             yield lesson
 
 
-def _passed_over(writer: Any, lesson: Lesson) -> bool:
+def _passed_over(writer: Writer | Standing, lesson: Lesson) -> bool:
     if writer.settings.learner != STEPWISE:
         return False
     return not writer.head or not understand(writer.head.atn, lesson.sentence).results
@@ -169,7 +159,24 @@ def restore_revision(
         raise InvalidInputError("name the revision to restore")
 
     def plan(writer: Writer) -> Plan:
-        old = store.entry(request.grammar, request.revision)
-        return Plan([Restore(old.position)], f"restored revision {old.number}")
+        from arcspeak_server.guard import Guarded
+
+        old = store.read(request.grammar, request.revision)
+        then = store.taught(old)
+        events: list[Event] = [Restore(old.position), *map(Forget, _refuted_since(then, writer.taught))]
+        same = len(events) == 1 and then.verdicts.keys() == writer.taught.verdicts.keys()
+        return Plan(
+            events, f"restored revision {old.number}", learned=Guarded(old.atn, (), old.guard) if same else None
+        )
 
     return grammar_pb2.RestoreRevisionResponse(update=publish(store, request, call, plan))
+
+
+def _refuted_since(then: Taught, now: Taught) -> list[int]:
+    """The old lessons that were forgotten and then judged wrong. To bring one back would undo its verdict."""
+    from arcspeak_server.guard import contradictions
+
+    standing = {verdict[:2]: verdict for verdict in now.verdicts.values()}.values()
+    gone = {number: lesson for number, lesson in then.lessons.items() if number not in now.lessons}
+    denials = contradictions(Course(tuple(gone.values())), standing)
+    return [number for number, lesson in gone.items() if denials and contradictions(Course((lesson,)), denials)]

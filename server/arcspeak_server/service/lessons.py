@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from arcspeak.v1 import teaching_pb2 as pb
 from arcspeak_server.errors import ArcspeakError, InvalidInputError
 from arcspeak_server.learners import Lesson
+from arcspeak_server.meaning.literals import shown
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Refusal, refusal_for, shortened
 from arcspeak_server.service.notations import given, meaning_message, read_meaning
@@ -17,7 +18,7 @@ _CHECK_EVERY = 100
 
 
 @contextmanager
-def blaming(where: str) -> Iterator[None]:
+def _blaming(where: str) -> Iterator[None]:
     """Starts the message of any error with where it is."""
     try:
         yield
@@ -26,8 +27,21 @@ def blaming(where: str) -> Iterator[None]:
         raise Refusal(code, f"{shortened(where, ORIGIN_CHARACTERS)}: {message}") from error
 
 
-def origin_of(message: pb.Lesson, position: int) -> str:
+def _origin(message: pb.Lesson, position: int) -> str:
     return message.origin or f"lesson {position + 1}"
+
+
+@contextmanager
+def traced_to(messages: Sequence[pb.Lesson]) -> Iterator[None]:
+    """A learner names a lesson that it cannot learn by its sentence. This adds where the lesson came from."""
+    try:
+        yield
+    except InvalidInputError as error:
+        for position, message in enumerate(messages):
+            if str(error).startswith(f"cannot learn {shown(message.sentence.strip())}"):
+                with _blaming(_origin(message, position)):
+                    raise
+        raise
 
 
 def read_lessons(messages: Sequence[pb.Lesson], dictionary: str, check: Callable[[], None]) -> list[Lesson]:
@@ -35,7 +49,7 @@ def read_lessons(messages: Sequence[pb.Lesson], dictionary: str, check: Callable
     for position, message in enumerate(messages):
         if position % _CHECK_EVERY == 0:
             check()
-        with blaming(origin_of(message, position)):
+        with _blaming(_origin(message, position)):
             lessons.append(_lesson(message, dictionary))
     return lessons
 
@@ -65,7 +79,7 @@ def read_verdicts(messages: Sequence[pb.Verdict]) -> tuple[list[Verdict], list[L
     limits.within(len(messages), limits.PROBES, "the number of verdicts")
     verdicts, corrections = [], []
     for position, message in enumerate(messages, 1):
-        with blaming(f"verdict {position}"):
+        with _blaming(f"verdict {position}"):
             meaning = read_meaning(*given(message.meaning))
             if message.HasField("correct"):
                 verdicts.append(Verdict(_sentence(message.sentence), meaning, message.correct))

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from arcspeak._transport import RPCS, Rpc
-from arcspeak_server.service import answering, grammars, history, learning, probing
+from arcspeak_server.service import answering, grammars, history, learning, probing, teaching
 from arcspeak_server.service.calls import Call
 from arcspeak_server.store import Store
 
@@ -45,7 +45,7 @@ _LONG: dict[str, Function] = {
     "CreateGrammar": learning.create_grammar,
     "ListProbes": probing.list_probes,
     "JudgeProbes": probing.judge_probes,
-    "Teach": probing.teach,
+    "Teach": teaching.teach,
     "WithdrawVerdicts": probing.withdraw_verdicts,
     "ListGeneralizations": probing.list_generalizations,
     "SelfCheck": probing.self_check,

@@ -1,14 +1,77 @@
-"""The guard's calls."""
+"""The guard's calls that need no stream: probes, verdicts, generalizations and the self-check."""
 
-from typing import Any
+from collections.abc import Sequence
 
-from grpc import StatusCode
+from arcspeak.v1 import guard_pb2 as pb
+from arcspeak_server.learners import Course, Lesson
+from arcspeak_server.service import limits
+from arcspeak_server.service.calls import Call
+from arcspeak_server.service.guards import generalization_message, guard_of, probe_message
+from arcspeak_server.service.learning import new_lessons
+from arcspeak_server.service.lessons import read_verdicts
+from arcspeak_server.service.notations import meaning_message
+from arcspeak_server.service.pages import page
+from arcspeak_server.service.writing import Plan, counted, publish, summary_of
+from arcspeak_server.store import Event, Store, Verdict, Withdraw, Writer
 
-from arcspeak_server.service.calls import Refusal
+LISTED = 10
+"""The default number of probes or findings."""
 
 
-def list_probes(*arguments: Any) -> Any:
-    raise Refusal(StatusCode.UNIMPLEMENTED, "the guard is not built yet")
+def list_probes(store: Store, request: pb.ListProbesRequest, call: Call) -> pb.ListProbesResponse:
+    limit = limits.within(request.limit or LISTED, limits.PROBES, "the number of probes")
+    revision = store.read(request.grammar, request.revision)
+    probes = guard_of(store, revision).probes(limit, call.check)
+    return pb.ListProbesResponse(probes=map(probe_message, probes), revision=revision.number)
 
 
-judge_probes = teach = withdraw_verdicts = list_generalizations = self_check = list_probes
+def list_generalizations(
+    store: Store, request: pb.ListGeneralizationsRequest, call: Call
+) -> pb.ListGeneralizationsResponse:
+    revision = store.read(request.grammar, request.revision)
+    found, token = page(guard_of(store, revision).generalizations(call.check), request)
+    messages = map(generalization_message, found)
+    return pb.ListGeneralizationsResponse(generalizations=messages, revision=revision.number, next_page_token=token)
+
+
+def self_check(store: Store, request: pb.SelfCheckRequest, call: Call) -> pb.SelfCheckResponse:
+    from arcspeak_server import guard
+
+    limit = limits.within(request.limit or LISTED, limits.PROBES, "the number of findings")
+    revision = store.read(request.grammar)
+    other = store.read(request.other) if request.other else None
+    response = pb.SelfCheckResponse(revision=revision.number, other_revision=other.number if other else 0)
+    for it in guard.self_check(revision.atn, other.atn if other else None, limit, call.check):
+        meaning = meaning_message(it.meaning)
+        response.findings.add(kind=it.kind, description=it.description, sentence=it.sentence, meaning=meaning)
+    return response
+
+
+def judge_probes(store: Store, request: pb.JudgeProbesRequest, call: Call) -> pb.JudgeProbesResponse:
+    verdicts, corrections = read_verdicts(request.verdicts)
+
+    def plan(writer: Writer) -> Plan:
+        return with_verdicts(writer, list(new_lessons(writer, corrections)), verdicts)
+
+    return pb.JudgeProbesResponse(update=publish(store, request, call, plan, probes=None))
+
+
+def with_verdicts(writer: Writer, events: Sequence[Event], verdicts: Sequence[Verdict]) -> Plan:
+    """Add to some lessons the verdicts that say something new and deny no lesson."""
+    from arcspeak_server import guard
+
+    lessons = (*writer.taught.lessons.values(), *(event for event in events if isinstance(event, Lesson)))
+    denials = guard.contradictions(Course(lessons), verdicts, writer.head.atn.spelling if writer.head else None)
+    standing = {verdict[:2]: verdict.correct for verdict in writer.taught.verdicts.values()}
+    events = list(events)
+    for verdict in verdicts:
+        if verdict not in denials and standing.get(verdict[:2]) != verdict.correct:
+            standing[verdict[:2]] = verdict.correct
+            events.append(verdict)
+    return Plan(events, summary_of(events), denials)
+
+
+def withdraw_verdicts(store: Store, request: pb.WithdrawVerdictsRequest, call: Call) -> pb.WithdrawVerdictsResponse:
+    events = [Withdraw(number) for number in dict.fromkeys(request.ids)]
+    plan = Plan(events, f"withdrew {counted(len(events), 'verdict')}")
+    return pb.WithdrawVerdictsResponse(update=publish(store, request, call, lambda writer: plan))

@@ -1,15 +1,34 @@
 """The one way that a grammar changes: events are added to its history, it is learned, and a revision is stored."""
 
 import hashlib
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arcspeak.v1 import teaching_pb2 as pb
-from arcspeak_server import learners
-from arcspeak_server.learners import Lesson, Progress
+from arcspeak_server.learners import Change, Course, Lesson, Progress
+from arcspeak_server.meaning.literals import shown
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
-from arcspeak_server.store import Event, Settings, Store, Verdict, Writer
+from arcspeak_server.service.guards import probe_message
+from arcspeak_server.service.history import differences
+from arcspeak_server.service.lessons import verdict_message
+from arcspeak_server.store import Event, Revision, SetDictionary, Settings, Store, Taught, Verdict, Writer
+
+if TYPE_CHECKING:
+    from arcspeak_server.guard import Guarded
+
+PROBES = 5
+"""How many probes a Learn or a verdict raises by default."""
+STEPWISE = "synner"
+"""The learner that needs a CD dictionary, may pass over a lesson until it is ready, and reports on generalizing."""
+
+
+class Standing(NamedTuple):
+    """A grammar as a `Writer` shows it, read without taking its turn."""
+
+    settings: Settings
+    head: Revision | None
+    taught: Taught
 
 
 class Plan(NamedTuple):
@@ -17,20 +36,21 @@ class Plan(NamedTuple):
 
     events: Sequence[Event]
     summary: str
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    contradictions: Sequence[Verdict] = ()
+    """New verdicts that are reported instead of stored."""
+    learned: "Guarded | None" = None
+    """The grammar that comes of the events, if it is known already."""
 
 
 def publish(
     store: Store,
     request: Any,
     call: Call,
-    plan: Callable[[Writer], Plan],
+    make_plan: Callable[[Writer], Plan],
     *,
     create: Settings | None = None,
     progress: Progress | None = None,
+    probes: int | None = 0,
 ) -> pb.Update:
     """Wait for the grammar's turn, then plan and make the write. A repeat of a request gets the first reply."""
     limits.within(len(request.request_id), limits.LABEL_CHARACTERS, "the number of characters in the request id")
@@ -40,27 +60,76 @@ def publish(
     ) as writer:
         if writer.reply is not None:
             return pb.Update.FromString(writer.reply)
-        events, summary = plan(writer)
-        head = writer.head
-        if head and not events:
-            update = pb.Update(grammar=request.grammar, revision=head.number)
+        plan = make_plan(writer)
+        update = pb.Update(grammar=request.grammar, contradictions=map(verdict_message, plan.contradictions))
+        if writer.head and not plan.events:
+            update.revision = writer.head.number
             writer.commit_nothing(update.SerializeToString())
-            return update
-        course = writer.after(events).course
-        previous = head.atn if head and all(isinstance(event, Lesson) for event in events) else None
-        known = min(len(writer.taught.lessons), len(course.lessons))
-        learned = learners.named(writer.settings.learner)(
-            course, known=known, previous=previous, progress=progress or call.progress()
-        )
-        update = pb.Update(
-            grammar=request.grammar,
-            revision=writer.number,
-            lessons_added=sum(isinstance(event, Lesson) for event in events),
-            verdicts_added=sum(isinstance(event, Verdict) for event in events),
-        )
-        for kind, description, lesson in learned.changes:
-            sentence = "" if lesson is None else course.lessons[lesson].sentence
-            update.changes.add(kind=kind, description=description, sentence=sentence)
-        call.check()
-        writer.commit(events, learned.atn, summary, reply=update.SerializeToString())
+        else:
+            _write(writer, plan, update, progress or call.progress(), probes)
         return update
+
+
+def _write(writer: Writer, plan: Plan, update: pb.Update, progress: Progress, probes: int | None) -> None:
+    from arcspeak_server import guard
+
+    taught = writer.after(plan.events)
+    course, verdicts = taught.course, tuple(taught.verdicts.values())
+    learned = plan.learned or guard.learn(
+        writer.settings.learner, course, verdicts, progress=progress, **starting_point(writer, plan.events)
+    )
+    added = [event for event in plan.events if isinstance(event, Lesson)]
+    update.revision = writer.number
+    update.lessons_added = len(added)
+    update.verdicts_added = sum(isinstance(event, Verdict) for event in plan.events)
+    update.changes.extend(_changes(writer, plan, learned, course))
+    denials = guard.contradictions(Course(tuple(added)), writer.taught.verdicts.values(), learned.atn.spelling)
+    update.contradictions.extend(map(verdict_message, denials))
+    if probes is None:
+        probes = 0 if len(writer.taught.lessons) >= guard.learning.LARGE and len(added) <= 1 else PROBES
+    if probes:
+        review = guard.Guard(learned.atn, course, verdicts, learned.state)
+        update.probes.extend(map(probe_message, review.probes(probes, lambda: progress("choosing probes", 0, 1))))
+    progress("storing", 0, 1)
+    writer.commit(plan.events, learned.atn, plan.summary, guard=learned.state, reply=update.SerializeToString())
+
+
+def starting_point(grammar: Writer | Standing, events: Sequence[Event]) -> dict[str, Any]:
+    """For the guard: how many lessons are known, and the grammar to go on from if the events only add to it."""
+    from arcspeak_server.guard import Guarded
+
+    head = grammar.head if _only_adds(events) else None
+    return {"known": len(grammar.taught.lessons), "previous": head and Guarded(head.atn, state=head.guard)}
+
+
+def _only_adds(events: Sequence[Event]) -> bool:
+    return all(isinstance(event, Lesson | Verdict) for event in events)
+
+
+def _changes(writer: Writer, plan: Plan, learned: "Guarded", course: Course) -> Iterable[pb.Change]:
+    """The learner's own account. One that began again from nothing would call everything new, so compare instead."""
+    if writer.head and not _only_adds(plan.events) and (writer.settings.learner != STEPWISE or not learned.changes):
+        return differences(writer.head.atn, learned.atn)
+    return change_messages(learned.changes, course.lessons)
+
+
+def change_messages(changes: Iterable[Change], lessons: Sequence[Lesson]) -> list[pb.Change]:
+    return [
+        pb.Change(kind=kind, description=description, sentence="" if lesson is None else lessons[lesson].sentence)
+        for kind, description, lesson in changes
+    ]
+
+
+def summary_of(events: Sequence[Event]) -> str:
+    lessons = [event for event in events if isinstance(event, Lesson)]
+    verdicts = sum(isinstance(event, Verdict) for event in events)
+    parts = ["set the dictionary" for event in events if isinstance(event, SetDictionary)]
+    if lessons:
+        parts.append(f"learned {shown(lessons[0].sentence) if len(lessons) == 1 else counted(len(lessons), 'lesson')}")
+    if verdicts:
+        parts.append(f"took {counted(verdicts, 'verdict')}")
+    return ", ".join(parts)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,137 @@
+"""Teach: lessons are learned and probed in private, and published with the verdicts after the last answer.
+
+The grammar's turn is taken only to publish, so an oracle that is slow, or never answers, holds up nobody.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from arcspeak.v1 import guard_pb2 as pb
+from arcspeak.v1 import language_pb2
+from arcspeak_server.atn import Atn, speak, understand
+from arcspeak_server.errors import InvalidInputError, LimitError, NotFoundError
+from arcspeak_server.learners import Change, Lesson
+from arcspeak_server.service import limits
+from arcspeak_server.service.calls import Call
+from arcspeak_server.service.guards import probe_message
+from arcspeak_server.service.learning import joined, lesson_events, new_lessons, probes_wanted, settings_if_new
+from arcspeak_server.service.lessons import read_verdicts, traced_to
+from arcspeak_server.service.probing import with_verdicts
+from arcspeak_server.service.writing import Plan, Standing, change_messages, publish, starting_point
+from arcspeak_server.store import Event, Store, Taught, Verdict, Writer
+
+if TYPE_CHECKING:
+    from arcspeak_server.guard import Probe
+
+BUDGET = 100
+"""The default number of questions."""
+ORACLE_READINGS = 100
+"""How far down its readings of a sentence a grammar that is the oracle looks for the meaning."""
+
+Answers = tuple[list[Verdict], list[Lesson], bool]
+"""Verdicts, corrections, and whether to stop asking."""
+Oracle = Callable[[Sequence["Probe"], pb.Questions], Answers]
+
+
+def teach(store: Store, requests: Iterator[pb.TeachRequest], call: Call) -> pb.TeachResponse:
+    messages = call.received(requests)
+    opening = [_next(messages)]
+    while opening[-1].more:
+        opening.append(_next(messages))
+    first, request = opening[0], joined(message.chunk for message in opening)
+    budget = limits.within(first.budget if first.HasField("budget") else BUDGET, limits.PROBES, "the budget")
+    oracle: Oracle = partial(_ask_client, messages, call)
+    if first.oracle:
+        oracle = partial(_ask_grammar, store.read(first.oracle).atn, call)
+    create, probes = settings_if_new(request), probes_wanted(request)
+    with traced_to(request.lessons):
+        sitting = _Sitting(_standing(store, request), request, call)
+        sitting.question(oracle, budget)
+        update = publish(store, request, call, sitting.plan, create=create, progress=sitting.progress, probes=probes)
+    return pb.TeachResponse(update=update)
+
+
+def _next(messages: Iterator[pb.TeachRequest]) -> pb.TeachRequest:
+    message = next(messages, None)
+    if message is None:
+        raise InvalidInputError("the stream ended before its lessons or its answers did; nothing changed")
+    return message
+
+
+def _standing(store: Store, request: language_pb2.LearnRequest) -> Standing:
+    try:
+        head = store.read(request.grammar)
+    except NotFoundError:
+        if settings := settings_if_new(request):
+            return Standing(settings, None, Taught(frozenset(settings.options)))
+        raise
+    return Standing(head.settings, head, store.taught(head))
+
+
+class _Sitting:
+    def __init__(self, grammar: Standing, request: language_pb2.LearnRequest, call: Call) -> None:
+        from arcspeak_server.guard import Session
+
+        self.progress = call.progress(pb.TeachResponse)
+        self._grammar, self._request, self._call = grammar, request, call
+        self._events = lesson_events(grammar, request, call)
+        self._taught = grammar.taught.after(self._events)
+        self._verdicts: list[Verdict] = []
+        self._corrections: list[Lesson] = []
+        self._session = Session(
+            grammar.settings.learner,
+            self._taught.course,
+            tuple(self._taught.verdicts.values()),
+            progress=self.progress,
+            **starting_point(grammar, self._events),
+        )
+
+    def question(self, oracle: Oracle, budget: int) -> None:
+        changes: Sequence[Change] = self._session.guarded.changes
+        stop = False
+        while not stop and (probes := self._session.ask(budget)):
+            budget -= len(probes)
+            told = change_messages(changes, self._taught.course.lessons)
+            verdicts, corrections, stop = oracle(probes, pb.Questions(probes=map(probe_message, probes), changes=told))
+            corrections = list(new_lessons(self._grammar._replace(taught=self._taught), corrections))
+            self._taught = self._taught.after(corrections)
+            self._verdicts += verdicts
+            self._corrections += corrections
+            changes = self._session.tell(verdicts, corrections)
+
+    def plan(self, writer: Writer) -> Plan:
+        """If another writer got in first, the lessons and verdicts are learned again on top of its revision."""
+        if (writer.head and writer.head.stamp) == (self._grammar.head and self._grammar.head.stamp):
+            plan = with_verdicts(writer, [*self._events, *self._corrections], self._verdicts)
+            return plan._replace(learned=self._session.guarded)
+        events: list[Event] = lesson_events(writer, self._request, self._call)
+        return with_verdicts(writer, [*events, *new_lessons(writer, self._corrections)], self._verdicts)
+
+
+def _ask_client(
+    messages: Iterator[pb.TeachRequest], call: Call, probes: Sequence["Probe"], questions: pb.Questions
+) -> Answers:
+    call.send(pb.TeachResponse(questions=questions))
+    answer = _next(messages)
+    if answer.HasField("chunk"):
+        raise InvalidInputError("lessons come before the questions, not among the answers; nothing changed")
+    return *read_verdicts(answer.verdicts), answer.stop
+
+
+def _ask_grammar(oracle: Atn, call: Call, probes: Sequence["Probe"], questions: pb.Questions) -> Answers:
+    """It abstains where it lacks a word of the sentence, or has no sentence of its own for the meaning."""
+    verdicts, corrections = [], []
+    for probe in probes:
+        try:
+            heard = understand(oracle, probe.sentence, limit=ORACLE_READINGS, check=call.check)
+            correct = any(reading.meaning == probe.meaning for reading in heard.results)
+            lacks_words = heard.failure and heard.failure.unknown_words
+            own = () if correct or lacks_words else speak(oracle, probe.meaning, check=call.check).results
+        except LimitError:
+            continue
+        if correct or own:
+            verdicts.append(Verdict(probe.sentence, probe.meaning, correct))
+        if own and probe.wants_correction:
+            corrections.append(Lesson(own[0].sentence, probe.meaning, forced=True))
+    return verdicts, corrections, False
