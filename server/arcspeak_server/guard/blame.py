@@ -5,13 +5,15 @@ one that a later yes has shown takes none.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os.path import commonprefix
 
 from arcspeak_server.guard.derivations import Derivation, Route
 from arcspeak_server.guard.evidence import Doubt, Evidence
 from arcspeak_server.guard.facts import Fact, Sort
 
+Blame = dict[Doubt, float]
+"""For one no, the probability that each doubt is the fault, greatest first."""
 Ban = tuple[tuple[Route, Fact], ...]
 """Facts that may not all hold, each at its route from one phrase."""
 
@@ -25,8 +27,7 @@ SHARED = 4.0
 """By how much a doubt's odds grow for each further no that it would explain."""
 
 
-def shares(evidence: Evidence, refused: Sequence[Derivation]) -> list[dict[Doubt, float]]:
-    """For each refused derivation, the probability that each of its doubts is the fault, greatest first."""
+def shares(evidence: Evidence, refused: Sequence[Derivation]) -> list[Blame]:
     doubts = [evidence.doubts(derivation) for derivation in refused]
     meanings = defaultdict(set)
     for derivation, found in zip(refused, doubts, strict=True):
@@ -40,7 +41,12 @@ def shares(evidence: Evidence, refused: Sequence[Derivation]) -> list[dict[Doubt
     return result
 
 
-def culprits(blame: dict[Doubt, float]) -> list[Doubt]:
+def overlap(blame: Blame, doubts: Mapping[Doubt, float]) -> float:
+    """The probability that a derivation with these doubts has the same fault."""
+    return sum(share for doubt, share in blame.items() if doubt in doubts)
+
+
+def culprits(blame: Blame) -> list[Doubt]:
     """The fewest doubts of which one is surely the fault. Forbidding them only together is then safe."""
     chosen: list[Doubt] = []
     for doubt in list(blame)[:MOST_JOINED]:

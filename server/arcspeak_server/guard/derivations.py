@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arcspeak_server.atn import Atn, Kind, Pair, Step, understand
 from arcspeak_server.errors import LimitError
-from arcspeak_server.guard.facts import Fact, Facts, Sort, class_place, link_of
+from arcspeak_server.guard.facts import Fact, Facts, Sort
 
 REACH = 2
 """How many links apart two facts may stand. Two reach from a preposition to its noun's adjective."""
@@ -33,6 +33,7 @@ class Phrase(NamedTuple):
     path: Route
     """The links from the top phrase down to this one."""
     items: dict[Item, None]
+    parent: "Phrase | None" = None
 
 
 class Derivation(NamedTuple):
@@ -66,6 +67,7 @@ class Deriver:
         self.atn = networks_of(atn)
         self.facts = Facts(atn)
         self._items: dict[tuple[Route, Fact], Item] = {}
+        self._steps: dict[object, list[dict[Item, None]]] = {}
 
     def item(self, route: Route, fact: Fact) -> Item:
         found = self._items.get((route, fact))
@@ -80,28 +82,35 @@ class Deriver:
 
     def read(self, pair: Pair, steps: Sequence[Step]) -> Derivation:
         phrases = [Phrase((), {})]
-        calls = [[phrases[0]]]  # for each open call, its phrase and those above it within reach, nearest first
+        calls = phrases[:]
         for step, following in zip(steps, self._following(steps), strict=True):
-            arc, near = self.atn.networks[step.network][step.arc], calls[-1]
-            facts = self.facts.of_arc(step.network, step.arc)
-            if step.word and not arc.open_value:
-                facts += self.facts.of_word(arc.label, step.word)
-                for beginning in (following[:1], following) if following and step.word.text else ():
-                    for fact in Fact(Sort.NEXT, step.word.text, beginning), class_place(arc.label, beginning):
-                        near[0].items[self.item((), fact)] = None
-                    self.facts.places[Fact(Sort.NEXT, step.word.text, beginning)][class_place(arc.label)] = None
-            for phrase in near:
-                route = near[0].path[len(phrase.path) :]
-                for fact in facts:
-                    phrase.items[self.item(route, fact)] = None
+            phrase = calls[-1]
+            near: Phrase | None = phrase
+            for items in self._items_of(step, phrase.path[-REACH:], following):
+                if near:
+                    near.items.update(items)
+                    near = near.parent
+            arc = self.atn.networks[step.network][step.arc]
             if arc.kind is Kind.POP:
                 calls.pop()
-            elif arc.kind is Kind.PUSH and (link := link_of(arc.action)):
-                phrases.append(Phrase((*near[0].path, link), {}))
-                calls.append([phrases[-1], *near[:REACH]])
             elif arc.kind is Kind.PUSH:
-                calls.append(near)
+                links = [it.name for it in self.facts.of_arc(step.network, step.arc) if it.sort is Sort.LINK]
+                phrases += [Phrase((*phrase.path, link), {}, phrase) for link in links]
+                calls.append(phrases[-1] if links else phrase)
         return Derivation(pair, steps, phrases)
+
+    def _items_of(self, step: Step, route: Route, following: str) -> list[dict[Item, None]]:
+        """What a step adds to its phrase, and to each above it along the route."""
+        arc = self.atn.networks[step.network][step.arc]
+        word = None if arc.open_value else step.word
+        key = step.network, step.arc, route, word and (word.text, word.meaning, following)
+        if key not in self._steps:
+            facts = self.facts.of_arc(step.network, step.arc) + (self.facts.of_word(arc.label, word) if word else ())
+            routes = [route[at:] for at in range(len(route), -1, -1)]
+            self._steps[key] = found = [{self.item(it, fact): None for fact in facts} for it in routes]
+            if word and word.text and following:
+                found[0] |= {self.item((), it): None for it in self.facts.of_pair(arc.label, word.text, following)}
+        return self._steps[key]
 
     def _following(self, steps: Sequence[Step]) -> list[str]:
         """For each step, the key of the first token after it."""

@@ -21,21 +21,22 @@ SAMPLE = 300
 KINDRED = 20
 """Further lessons read for each concept of a pair that is being judged."""
 
-ALONE = {Sort.ARC: 0.5, Sort.FORM: 0.5, Sort.WORD: 0.02, Sort.MEMBER: 0.01}
+ALONE = {Sort.ARC: 0.5, Sort.FORM: 0.5, Sort.INFLECTED: 0.1, Sort.WORD: 0.02, Sort.MEMBER: 0.01}
 """The odds against a fact that no right sentence shows at all."""
 PAIRED = {
     Sort.FORM: 1.0,
     Sort.ENDING: 1.0,
+    Sort.INFLECTED: 0.1,
     Sort.REGISTER: 0.4,
     Sort.WORD: 0.25,
-    Sort.SENSE: 0.25,
+    Sort.SENSE: 0.2,
     Sort.LINK: 0.25,
     Sort.ARC: 0.15,
 }
 """How apt each sort is to depend on its neighbours. A word with other forms usually does; a concept seldom."""
 NEAR, GRANDCHILD, IN_SLOT, SIBLINGS = 0.03, 0.008, 0.006, 0.003
 """The odds against two forms not seen together, by where they stand."""
-BEFORE_LETTER, BEFORE_WORD, FIXED_FORM = 0.01, 0.003, 0.1
+BEFORE_LETTER, BEFORE_WORD, FIXED_FORM = 0.02, 0.001, 0.05
 """The odds against a form before a new letter or word, and the share of that for a word with no other form."""
 MOST_EXPECTED = 4.0
 """Chance is counted up to so many misses: facts are not independent, and more would make one doubt drown the rest."""
@@ -106,7 +107,7 @@ class Evidence:
     def doubts_at(self, phrase: Phrase, shown: int = -1) -> Iterator[tuple[Doubt, float]]:
         for doubt, prior in self._unseen(phrase, shown):
             if doubt not in self._odds:
-                self._odds[doubt] = prior * math.exp(min(self._expected(doubt), MOST_EXPECTED))
+                self._odds[doubt] = prior * math.exp(min(self.expected(doubt), MOST_EXPECTED))
             yield doubt, self._odds[doubt]
 
     def _unseen(self, phrase: Phrase, shown: int) -> Iterator[tuple[Doubt, float]]:
@@ -135,7 +136,7 @@ class Evidence:
     def _alone(self, fact: Fact) -> float:
         if fact.sort is Sort.NEXT:
             facts = self.deriver.facts
-            varies = any(facts.has_rivals(place.name, fact.name) for place in facts.places[fact])
+            varies = any(fact.name in facts.rivals(place.name) for place in facts.places[fact])
             return (BEFORE_LETTER if len(fact.value) == 1 else BEFORE_WORD) * (1 if varies else FIXED_FORM)
         if fact.sort is Sort.ARC and self._is_taught_elsewhere(fact):
             return 0.0
@@ -145,7 +146,7 @@ class Evidence:
         """Whether the learner counted lessons on the arc, though none that was read here takes it."""
         return not self.deriver.item((), arc).seen and self.deriver.atn.networks[arc.name][int(arc.value)].support > 0
 
-    def _expected(self, doubt: Doubt) -> float:
+    def expected(self, doubt: Doubt) -> float:
         """How often the facts would have been seen together, if each were chosen without regard to the other."""
         one, other = doubt[0], doubt[-1]
         if one.fact.sort is Sort.NEXT:
@@ -156,7 +157,14 @@ class Evidence:
         if one is other:
             return 0.0
         mine, theirs = self._chance(one), self._chance(other)
+        if not other.seen:
+            return self._rate(other.fact) * (one.seen & theirs).bit_count()
         return (one.seen & theirs).bit_count() * (other.seen & mine).bit_count() / ((mine & theirs).bit_count() or 1)
+
+    def _rate(self, fact: Fact) -> float:
+        """How often it holds where it could, in any slot."""
+        item = self.deriver.item((), fact)
+        return item.seen.bit_count() / (self._chance(item).bit_count() or 1)
 
     def _chance(self, item: Item) -> int:
         """The phrases in which the fact could have been chosen."""

@@ -9,10 +9,13 @@ from enum import StrEnum
 from os.path import commonprefix
 from typing import NamedTuple
 
-from arcspeak_server.atn import Act, Action, Arc, Atn, Kind, Word
+from arcspeak_server.atn import Act, Arc, Atn, Kind, Word
 
 REPAIR = "not-"
 """How the names of the guard's own registers begin."""
+
+SLOT = "\t"
+"""Parts a link's role from the rest of its slot."""
 
 SHORTEST_STEM = 3
 """Forms that share fewer letters are different words, not one stem with endings."""
@@ -21,6 +24,8 @@ SHORTEST_STEM = 3
 class Sort(StrEnum):
     FORM = "form"
     """A text and its meaning, where the class has other texts for that meaning."""
+    INFLECTED = "inflected"
+    """The same, where those texts share a stem."""
     ENDING = "ending"
     WORD = "word"
     """A text and its meaning, where the class has no other."""
@@ -44,11 +49,13 @@ class Fact(NamedTuple):
     value: str = ""
 
 
-def link_of(action: Action) -> str:
-    """Empty for a push that goes on with the caller's phrase."""
-    if action.act is Act.ATTACH:
-        return f":{action.link.role}{'-of' * action.link.inverse}"
-    return "a held phrase" if action.act is Act.HOLD else ""
+def link_of(arc: Arc) -> str:
+    """The slot that a push fills: its role, then its network and what it sends. Empty if it builds no new node."""
+    act, (role, inverse), *_ = arc.action
+    if act not in (Act.ATTACH, Act.HOLD):
+        return ""
+    name = f":{role}{'-of' * inverse}" if act is Act.ATTACH else "the held phrase"
+    return SLOT.join([name, arc.label, *(f"{register}={sorted(values)}" for register, values in arc.sends)])
 
 
 def class_place(label: str, beginning: str = "") -> Fact:
@@ -80,6 +87,12 @@ class Facts:
             self._words[key] = self._placed(class_place(label), self._word_facts(label, word))
         return self._words[key]
 
+    def of_pair(self, label: str, text: str, following: str) -> list[Fact]:
+        """Of a word and the key of the token after it."""
+        beginnings = following[:1], following
+        facts = self._placed(class_place(label), [Fact(Sort.NEXT, text, it) for it in beginnings])
+        return [*facts, *(class_place(label, it) for it in beginnings)]
+
     def senses(self, label: str) -> dict[str, list[Word]]:
         """The members of a class by meaning. Function words all have the empty one."""
         if label not in self._senses:
@@ -91,12 +104,12 @@ class Facts:
     def forms(self, label: str, meaning: str) -> list[str]:
         return list(dict.fromkeys(word.text for word in self.senses(label)[meaning]))
 
-    def has_rivals(self, label: str, text: str) -> bool:
-        """Whether the class has another way to say what the text says."""
+    def rivals(self, label: str) -> set[str]:
+        """The texts for which the class has another with the same meaning."""
         if label not in self._rivals:
             groups = [self.forms(label, meaning) for meaning in self.senses(label)]
             self._rivals[label] = {form for forms in groups if len(forms) > 1 for form in forms}
-        return text in self._rivals[label]
+        return self._rivals[label]
 
     def _placed(self, place: Fact, facts: list[Fact]) -> tuple[Fact, ...]:
         for fact in facts:
@@ -107,8 +120,8 @@ class Facts:
         if network not in self._exits:
             self._exits[network] = Counter(it.source for it in self.atn.networks[network])
         facts = []
-        if arc.kind is Kind.PUSH and link_of(arc.action):
-            facts.append(Fact(Sort.LINK, link_of(arc.action)))
+        if link := link_of(arc):
+            facts.append(Fact(Sort.LINK, link))
         silent = arc.kind is Kind.JUMP and arc.action.act in (Act.CONCEPT, Act.ATTRIBUTE)
         if silent:
             role = arc.action.link.role
@@ -125,10 +138,11 @@ class Facts:
         if forms == [word.text]:
             facts.append(Fact(Sort.WORD, word.text, word.meaning))
         else:
-            facts.append(Fact(Sort.FORM, word.text, word.meaning))
             stem = len(commonprefix([*forms, word.text]))
             if word.meaning and stem >= SHORTEST_STEM:
-                facts.append(Fact(Sort.ENDING, word.text[stem:]))
+                facts += [Fact(Sort.INFLECTED, word.text, word.meaning), Fact(Sort.ENDING, word.text[stem:])]
+            else:
+                facts.append(Fact(Sort.FORM, word.text, word.meaning))
             if word.meaning:
                 facts.append(Fact(Sort.SENSE, word.meaning))
         first, *others = senses[word.meaning]

@@ -6,7 +6,7 @@ from arcspeak_server.atn import Arc, Atn, Kind
 from arcspeak_server.guard.blame import Ban
 from arcspeak_server.guard.derivations import Route
 from arcspeak_server.guard.evidence import Doubt, Evidence
-from arcspeak_server.guard.facts import Fact, Sort
+from arcspeak_server.guard.facts import SLOT, Fact, Sort
 from arcspeak_server.guard.values import Generalization, id_of
 
 
@@ -23,7 +23,7 @@ def named(evidence: Evidence, doubt: Doubt, state: str, ban: Ban = ()) -> Genera
 def _is_implied(route: Route, fact: Fact, facts: Ban) -> bool:
     if fact.sort is Sort.LINK:
         return any(other[: len(route) + 1] == (*route, fact.name) for other, _ in facts)
-    forms = [it for other, it in facts if other == route and it.sort in (Sort.FORM, Sort.WORD)]
+    forms = [it for other, it in facts if other == route and it.sort in (Sort.FORM, Sort.INFLECTED, Sort.WORD)]
     if fact.sort is Sort.ENDING:
         return any(form.name.endswith(fact.name) for form in forms)
     return fact.sort is Sort.SENSE and any(form.value == fact.name for form in forms)
@@ -38,7 +38,7 @@ def _kind(atn: Atn, facts: Sequence[tuple[Route, Fact]]) -> str:
         return "optional part"
     if arcs or Sort.LINK in sorts:
         return "networks merged"
-    if sorts == [Sort.FORM]:
+    if sorts in ([Sort.FORM], [Sort.INFLECTED]):
         return "form by analogy"
     return "neighbouring words" if sorts == [Sort.NEXT] else "class widened"
 
@@ -62,8 +62,15 @@ def _described(atn: Atn, route: Route, fact: Fact) -> str:
             text = f"“{name}” before “{value}{'…' * (len(value) == 1)}”"
         case Sort.REGISTER:
             text = f"a word whose {name} is {value}"
-        case Sort.SENSE | Sort.LINK:
+        case Sort.SENSE:
             text = name
+        case Sort.LINK:
+            text = _slot(name)
         case _:
             text = f"“{name}”" if name else "a silent word"
-    return f"{text} at {' '.join(route)}" if route else text
+    return f"{text} at {' '.join(map(_slot, route))}" if route else text
+
+
+def _slot(link: str) -> str:
+    role, network, *_ = link.split(SLOT)
+    return f"{role} ({network})"

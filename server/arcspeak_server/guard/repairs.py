@@ -59,7 +59,7 @@ class _Edits:
 
     def _add_register(self, ban: Ban) -> None:
         def name(route: Route) -> str:
-            return "".join([REPAIR, id_of(str(ban))[:_NAME_LENGTH], *route])
+            return REPAIR + ".".join(id_of(part)[:_NAME_LENGTH] for part in (str(ban), *route))
 
         values = [str(number) for number in range(len(ban))]
         for value, (route, fact) in zip(values, ban, strict=True):
@@ -72,7 +72,7 @@ class _Edits:
     def arc(self, arc: Arc, facts: Sequence[Fact]) -> Arc | None:
         if (registers := self._narrowed(arc.registers, facts)) is None:
             return None
-        agrees = self._agreements.get(link_of(arc.action), set()) if arc.kind is Kind.PUSH else set()
+        agrees = self._agreements.get(link_of(arc), set()) if arc.kind is Kind.PUSH else set()
         return replace(arc, registers=registers, agrees=tuple(sorted(agrees.union(arc.agrees))))
 
     def words(self, word: Word, facts: Sequence[Fact]) -> list[Word]:

@@ -12,13 +12,14 @@ from heapq import heapify, heappop, heappush
 
 from arcspeak_server.atn import Pair
 from arcspeak_server.atn.effort import Check
+from arcspeak_server.guard.blame import Blame, overlap
 from arcspeak_server.guard.derivations import Derivation
 from arcspeak_server.guard.evidence import Doubt, Evidence
 from arcspeak_server.guard.sampling import spoken_sample
 
 SMALLEST_CAP, LARGEST_CAP, BEYOND_MEDIAN = 6, 20, 1
 """A probe's meaning has at most a few more nodes than the median lesson's, within these bounds."""
-BREVITY = 1.0
+BREVITY = 2.0
 """The power of its length by which a question's worth is divided."""
 REACH_POWER = 0.5
 """The power of the number of sentences resting on a doubt. Less than one, so that rare faults are found too."""
@@ -43,7 +44,7 @@ def sample(evidence: Evidence, count: int, check: Check, seed: int = 0) -> list[
 def best_questions(
     evidence: Evidence,
     pool: Sequence[Derivation],
-    blames: Sequence[dict[Doubt, float]],
+    blames: Sequence[Blame],
     is_new: Callable[[Pair], bool],
     check: Check,
 ) -> Iterator[tuple[Derivation, Doubt]]:
@@ -62,7 +63,7 @@ def best_questions(
         )
         return float(total / math.pow(_length(pool[at]), BREVITY))
 
-    overlaps = [[sum(blame[it] for it in blame.keys() & found.keys()) for blame in blames] for found in doubts]
+    overlaps = [[overlap(blame, found) for blame in blames] for found in doubts]
     open_ = [at for at, shares in enumerate(overlaps) if max(shares, default=0) < FOREGONE and is_new(pool[at].pair)]
     scale = max(map(novelty, open_), default=0)
 

@@ -4,7 +4,6 @@ After a no it first looks for the right wording among minimal variants, then rel
 the learner's unrepaired grammar, so that a ban whose blame is still unsure can be put to the test.
 """
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,11 +25,10 @@ from arcspeak_server.meaning import Meaning
 
 ROUND = 6
 """New questions between two relearnings. Fewer waste less on faults that one answer has cured, and take longer."""
-POOL = 250
+POOL = 150
 """Meanings sampled to choose a round from."""
-MOST_VARIANTS = 2
-"""Rewordings tried for one meaning."""
-LEAST_CHANCE = 1e-3
+MOST_VARIANTS = 5
+"""Rewordings tried for one meaning. Each failure allows one fewer, and each success one more."""
 
 
 class Session:
@@ -51,6 +49,7 @@ class Session:
         self._tried: Counter[Meaning] = Counter()
         self._unworded: dict[Meaning, Derivation] = {}
         """The refused sentences of this round for which a right wording is still sought."""
+        self._patience = MOST_VARIANTS
         self._changes: list[Change] = []
         self._told = 0
         self._relearn()
@@ -94,8 +93,8 @@ class Session:
         derivation = self._open.get(key) or deriver.derive(pair, loosely=True)
         self._asked.add(key)
         self._stale |= not correct or bool(self._guarded.atn.refuted and not derived(self._guarded.atn, pair))
-        if correct:
-            self._unworded.pop(pair.meaning, None)
+        if correct and self._unworded.pop(pair.meaning, None):
+            self._patience = min(self._patience + 1, MOST_VARIANTS)
         if derivation and correct:
             self._evidence.include(derivation)
         elif derivation:
@@ -130,27 +129,20 @@ class Session:
         return list(islice(questions, limit))
 
     def _rewordings(self) -> list[tuple[Derivation, Doubt]]:
-        """The likeliest variant of each sentence that still lacks a right wording."""
-        blames = shares(self._evidence, self._refused) if self._unworded else []
-
-        def doubt(variant: Derivation) -> float:
-            self._check()
-            doubts = self._evidence.doubts(variant)
-            cleared = [1 - sum(blame[it] for it in blame.keys() & doubts.keys()) for blame in blames]
-            return sum(map(math.log1p, doubts.values())) - sum(math.log(max(it, LEAST_CHANCE)) for it in cleared)
-
-        questions = []
+        """The likeliest variant of the shortest sentence that still lacks a right wording."""
+        evidence = self._evidence
         known = self._asked | taught(self._course, self._unworded, self._spelling)
-        for meaning, refused in list(self._unworded.items()):
-            found = variants(self._evidence.deriver, refused, doubt) if self._tried[meaning] < MOST_VARIANTS else []
-            best = next((it for it in found if key_of(self._spelling, *it.pair) not in known), None)
-            doubts = self._evidence.doubts(best) or self._evidence.doubts(refused) if best else {}
-            self._tried[meaning] += 1
-            if best and doubts:
-                questions.append((best, max(doubts, key=doubts.__getitem__)))
-            else:
-                del self._unworded[meaning]
-        return questions
+        for refused in sorted(self._unworded.values(), key=lambda it: len(it.steps)):
+            meaning = refused.pair.meaning
+            if self._tried[meaning] < self._patience:
+                for variant in variants(evidence, refused, shares(evidence, self._refused), self._check):
+                    doubts = evidence.doubts(variant) or evidence.doubts(refused)
+                    if doubts and key_of(self._spelling, *variant.pair) not in known:
+                        self._tried[meaning] += 1
+                        return [(variant, max(doubts, key=doubts.__getitem__))]
+            self._patience = max(self._patience - 1, 1)
+            del self._unworded[meaning]
+        return []
 
     def _check(self) -> None:
         self._progress("choosing probes", 0, 1)

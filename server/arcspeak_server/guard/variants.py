@@ -1,39 +1,59 @@
 """Rewords a refused sentence as little as possible, in search of the right wording.
 
-A yes to such a variant says exactly which word was wrong, and gives the learner the lesson that it lacked.
+A yes to such a variant says exactly which word was wrong, and gives the learner the lesson that it lacked. The best
+variant changes few words, escapes the blame for every no, and makes a choice that the evidence has had little chance
+to show, rather than one that it has often passed over.
 """
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Iterator, Sequence
 from os.path import commonprefix
 
 from arcspeak_server.atn import Pair, Word
+from arcspeak_server.atn.effort import Check
+from arcspeak_server.guard.blame import Blame, overlap
 from arcspeak_server.guard.derivations import Derivation, Deriver
+from arcspeak_server.guard.evidence import Evidence
 from arcspeak_server.guard.facts import SHORTEST_STEM, Facts
 
-MOST_CHANGED = 3
-"""Words changed in one variant: an article and two adjectives may all have to agree anew."""
-BEAM = 3
-"""Variants that are changed further."""
+MOST_CHANGED, BEAM = 3, 3
+"""Words changed in one variant (an article and two adjectives may have to agree anew), and variants changed further."""
 MOST_FORMS = 16
 """Forms tried for one word, and other words that lend their endings."""
+PER_CHANGE, PER_BLAME, PER_MISS, PER_DOUBT = 2.0, 2.7, 1.0, 1.0
+"""What counts against a variant: words changed, blame kept, chances missed by its new doubts, and all its doubts."""
+_NEVER_SURE = 1.02
 
 
-def variants(deriver: Deriver, refused: Derivation, doubt: Callable[[Derivation], float]) -> list[Derivation]:
-    """Those with the least `doubt` first."""
-    found = {refused.pair.sentence: (0.0, refused)}
+def variants(evidence: Evidence, refused: Derivation, blames: Sequence[Blame], check: Check) -> list[Derivation]:
+    """The likeliest first."""
+    old = evidence.doubts(refused)
+
+    def cost(variant: Derivation) -> float:
+        check()
+        doubts = evidence.doubts(variant)
+        changes = sum(new.word != step.word for new, step in zip(variant.steps, refused.steps, strict=True))
+        return (
+            PER_CHANGE * changes
+            - PER_BLAME * math.log(_NEVER_SURE - max((overlap(blame, doubts) for blame in blames), default=0))
+            + PER_MISS * math.log1p(sum(evidence.expected(doubt) for doubt in doubts if doubt not in old))
+            + PER_DOUBT * math.log1p(sum(doubts.values()))
+        )
+
+    found = {refused.pair.sentence: (-math.inf, refused)}
     beam = [refused]
     for _ in range(MOST_CHANGED):
-        new = {it.pair.sentence: it for base in beam for it in _changed(deriver, base) if it.pair.sentence not in found}
-        found |= {sentence: (doubt(it), it) for sentence, it in new.items()}
-        beam = [new[sentence] for sentence in sorted(new, key=lambda it: found[it][0])[:BEAM]]
-    del found[refused.pair.sentence]
-    return [it for _, it in sorted(found.values(), key=lambda it: it[0])]
+        changed = (variant for base in beam for variant in _changed(evidence.deriver, base))
+        new = {it.pair.sentence: (cost(it), it) for it in changed if it.pair.sentence not in found}
+        found |= new
+        beam = [it for _, it in sorted(new.values(), key=lambda it: it[0])[:BEAM]]
+    return [it for _, it in sorted(found.values(), key=lambda it: it[0])[1:]]
 
 
 def _changed(deriver: Deriver, base: Derivation) -> Iterator[Derivation]:
     for at, step in enumerate(base.steps):
         arc = deriver.atn.networks[step.network][step.arc]
-        if step.word and not arc.open_value:
+        if step.word and not arc.open_value and deriver.facts.rivals(arc.label):
             for text in _forms(deriver.facts, arc.label, step.word):
                 steps = [*base.steps[:at], step._replace(word=Word(text, step.word.meaning)), *base.steps[at + 1 :]]
                 sentence = deriver.atn.spelling.join([it.word.text for it in steps if it.word and it.word.text])
@@ -41,12 +61,14 @@ def _changed(deriver: Deriver, base: Derivation) -> Iterator[Derivation]:
 
 
 def _forms(facts: Facts, label: str, word: Word) -> list[str]:
-    """The word's other forms, then those made by changing its ending as another word of the class changes."""
-    found = dict.fromkeys(facts.forms(label, word.meaning))
+    """The word's other forms; then a function word less its first word, or an ending changed as another word's is."""
+    known = facts.forms(label, word.meaning)
+    found = [] if word.meaning else [text.partition(" ")[2] for text in known if text[:1].isalpha()]
     for meaning in list(facts.senses(label))[:MOST_FORMS] if word.meaning else ():
         forms = facts.forms(label, meaning)
         stem = len(commonprefix(forms))
         for old in forms if stem >= SHORTEST_STEM and meaning != word.meaning else ():
-            if word.text.endswith(old[stem:]) and (old[stem:] or len(found) == 1):
-                found |= dict.fromkeys(word.text.removesuffix(old[stem:]) + new[stem:] for new in forms)
-    return [text for text in found if text != word.text][:MOST_FORMS]
+            ending = old[stem:]
+            if word.text.endswith(ending) and (ending or word.text == min(known, key=len)):
+                found += [word.text.removesuffix(ending) + new[stem:] for new in forms]
+    return [text for text in dict.fromkeys(known + found) if text != word.text][:MOST_FORMS]
