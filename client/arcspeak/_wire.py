@@ -15,8 +15,8 @@ from arcspeak.v1 import meaning_pb2, teaching_pb2
 T = TypeVar("T")
 M = TypeVar("M", bound=Message)
 
-CHUNK_ITEMS = 1000
-"""The most items in one message: the server's limit on a batch."""
+CHUNK_ITEMS = 250
+"""The most items in one message: enough to hide the cost of a call, and few enough for one deadline."""
 CHUNK_BYTES = 1 << 20
 """A message is closed at about this size, far below what servers and proxies accept."""
 

@@ -1,10 +1,12 @@
 import asyncio
 import dataclasses
 import inspect
+import re
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 
 import grpc
 import pytest
@@ -161,3 +163,9 @@ def test_the_local_client_answers_as_a_remote_one_does(client, tmp_path):
     (tmp_path / "notes.txt").write_text("not a store" * 100)
     with pytest.raises(arcspeak.ArcspeakError, match="notes.txt"):
         local_client(str(tmp_path / "notes.txt"))
+
+
+def test_the_example_in_the_manual_runs(server):
+    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    exec(example.replace("localhost:50051", server.address), {})

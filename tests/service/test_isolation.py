@@ -1,7 +1,5 @@
 """Long calls in child processes, as `arcspeak serve` runs them."""
 
-import os
-
 import pytest
 
 from arcspeak import Client, InvalidRequestError, NotFoundError
@@ -16,7 +14,7 @@ def isolated(tmp_path_factory):
         hosting.start(str(tmp_path_factory.mktemp("isolated") / "store.db"), isolated=True) as server,
         Client(server.address) as client,
     ):
-        patch.setattr(isolation, "NICENESS", os.nice(0))
+        patch.setattr(isolation, "NICENESS", 0)
         yield client
 
 

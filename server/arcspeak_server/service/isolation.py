@@ -25,8 +25,8 @@ IDLE_SECONDS = 600
 """A child ends after this long without work: its memory, against a second or so to start another."""
 POLL_SECONDS = 0.05
 """How soon a cancelled call is noticed."""
-NICENESS = 19
-"""Reads come first on a busy machine."""
+NICENESS = 10
+"""Added to the server's. On a busy machine reads come first, and learning still gets about a tenth of a core."""
 
 
 class Children:
@@ -76,7 +76,7 @@ class _Child:
             self.process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, pass_fds=[theirs.fileno()], start_new_session=True
             )
-        os.setpriority(os.PRIO_PROCESS, self.process.pid, NICENESS)
+        os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + NICENESS)
         self._pipe.send(store_url)
         self.idle_since: float | None = None
 
