@@ -8,8 +8,9 @@ import os
 import statistics
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
+from itertools import pairwise
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -77,14 +78,18 @@ def resident_mb(pid):
 def memory(corpus, folder):
     """Half of the inputs are never repeated, so that a cache keyed by them would show."""
     with ServerProcess(new_store("sqlite", folder), metrics="127.0.0.1:0") as server, Client(server.address) as client:
-        for turn in range(1, CALLS // 4 + 1):
+
+        def four_calls(turn):
             sentence, meaning = lessons_about(turn)[0]
             assert client.translate("las-en", "las-fr", SENTENCE).results
             assert client.understand("las-en", SENTENCE).results
             assert not client.understand("las-en", sentence).results
             assert not client.speak("las-en", meaning).results
-            if turn * 4 in (2_000, 20_000, CALLS // 2, CALLS):
-                print(f"after {turn * 4} calls: {resident_mb(server.process.pid):.1f} MB")
+
+        with ThreadPoolExecutor(4) as callers:
+            for start, end in pairwise((0, 2_000, 20_000, CALLS // 2, CALLS)):
+                list(callers.map(four_calls, range(start // 4, end // 4)))
+                print(f"after {end} calls: {resident_mb(server.process.pid):.1f} MB")
 
 
 def head_check(corpus, folder):

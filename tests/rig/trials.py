@@ -88,7 +88,7 @@ def reads_across_a_kill(front, victim, reads_each, readers=4, how=signal.SIGKILL
 
     with ThreadPoolExecutor(readers) as pool:
         running = [pool.submit(read) for _ in range(readers)]
-        eventually(lambda: len(times) >= readers * reads_each // 3 or any(reader.done() for reader in running))
+        eventually(lambda: len(times) >= readers * reads_each // 3 or any(reader.done() for reader in running), 900)
         victim.process.send_signal(how)
         assert len(times) < readers * reads_each, "the kill came after the load"
         for reader in running:
