@@ -66,10 +66,16 @@ def test_paraphrase_gives_several_by_default_and_translate_comes_back(run):
     wordings = run("paraphrase", "las-en", sentence).out.splitlines()
     assert "The circle is below the square." in wordings
     assert run("paraphrase", "las-en", "-n", 1, "--", sentence).out.splitlines() == wordings[:1]
-    assert "'-'" in run("paraphrase", "las-en", "-n", 1, "--", "-n").err
+    assert "  -n\n" in run("paraphrase", "las-en", "-n", 1, "--", "-n").err
     result = run("translate", "las-en", "las-fr", sentence, "--round-trip", "--json").records[0]["results"][0]
     assert result["sentence"] == "Le carré est au-dessus du cercle."
     assert result["round_trip"] == {"sentence": sentence, "survived": True}
+
+
+def test_explain_says_whether_a_result_rests_on_an_untested_generalization(run, latin):
+    ran = run("understand", latin, "--explain", "--json", stdin="agricola longa\nagricola bonus")
+    assert [record["results"][0]["untested"] for record in ran.records] == [False, True]
+    assert "untested" in run("understand", latin, "--explain", "agricola bonus").err
 
 
 def test_lenient_says_what_it_skipped(run):

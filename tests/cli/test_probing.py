@@ -127,10 +127,9 @@ def test_the_demo_does_the_whole_job_and_leaves_no_store(run):
         "A red circle is below the star.",
         "La petite étoile est au-dessous d'un ovale qui est à gauche du carré vert.",
         "Le carré est au-dessous du cercle rouge.",
-        "and says: agricola bonus",
-        "agricola bonus: now refused",
-        "legatus longa: now refused",
-        "agricola longa: understood",
+        "Before:\n    The small large red square is blue. → understood",
+        "right? No.",
+        "After:\n    The small large red square is blue. → refused\n    The small red square is blue. → understood",
     ):
         assert said in ran.out
     assert ran.out.count("the meaning survived") == 2

@@ -83,9 +83,10 @@ def test_lessons_are_given_and_a_probe_is_answered_from_the_keyboard(visit, clie
     enter(page, "#name", name)
     teach(page, "agricola longa", "(x / farmer :subject-of (p / tall))")
     teach(page, "legatus bonus", "(x / lieutenant :subject-of (p / good))")
-    doubted = page.inner_text("#probe .large")
-    assert doubted in ("agricola bonus", "legatus longa") and client.understand(name, doubted).results
     page.keyboard.press("Escape")
+    while (doubted := settled(page).inner_text("#probe .large")) not in ("agricola bonus", "legatus longa"):
+        page.keyboard.press("s")
+    assert client.understand(name, doubted).results
     page.keyboard.press("n")
     expect(settled(page).locator("#summary")).to_contain_text("Revision 4")
     assert not client.understand(name, doubted).results

@@ -44,7 +44,13 @@ def translate(options: Namespace) -> int:
 
 def _common(options: Namespace, **own: Any) -> dict[str, Any]:
     notations = [] if options.notation == "penman" else [options.notation]
-    return {"revision": options.revision, "limit": options.limit, "notations": notations, **own}
+    return {
+        "revision": options.revision,
+        "limit": options.limit,
+        "notations": notations,
+        "explain": options.explain,
+        **own,
+    }
 
 
 def _run(options: Namespace, ask: _Ask, *, meanings: bool = False) -> int:

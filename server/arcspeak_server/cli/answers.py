@@ -30,8 +30,11 @@ def _result_record(result: Result, notation: str) -> dict[str, Any]:
         "meaning": result.meaning.json if notation == "json" else result.meaning.penman,
         "score": result.score,
         "confidence": result.confidence,
-        "untested": result.untested,
     }
+    if result.untested is not None:
+        record["untested"] = result.untested
+        record["generalizations"] = [vars(it) for it in result.generalizations]
+        record["alignment"] = [vars(it) for it in result.alignment]
     if notation in ("ham", "cd"):
         record[notation] = written(result.meaning, notation)
     if result.guesses:
@@ -67,7 +70,7 @@ def remarks(result: Result) -> list[str]:
         found.append("; ".join([*result.guesses, f"confidence {result.confidence:.2f}"]))
     if result.omitted:
         found.append(f"left out: {'; '.join(result.omitted)}")
-    return found
+    return found + [f"rests on an untested generalization: {it.description}" for it in result.generalizations]
 
 
 def why_not(answer: Answer) -> str:

@@ -98,6 +98,7 @@ def _answering(add: _Add) -> None:
         flag("input", nargs="?", metavar=what, help="default: one a line from standard input")
         flag("-n", dest="limit", type=_at_least(1), default=most, metavar="N", help=f"most results (default: {most})")
         flag("--as", dest="notation", choices=("penman", "json", "ham", "cd"), default="penman", help="for meanings")
+        flag("--explain", action="store_true", help="say which untested generalizations a result rests on")
         _revision(command)
         if command is not speak:
             _lenient(command)

@@ -1,11 +1,12 @@
 """`demo`: a real server on loopback, with a store that is thrown away, is taught English and French and put to work."""
 
+import re
 import tempfile
 import textwrap
 from argparse import Namespace
 from pathlib import Path
 
-from arcspeak import Answer, Client, Probe, Result
+from arcspeak import Answer, Client, Probe, Result, StopProbing
 from arcspeak_server.cli.answers import why_not
 from arcspeak_server.cli.progress import progress_bar
 from arcspeak_server.cli.terminal import counted, say
@@ -17,12 +18,8 @@ _SHORT = "The star is above a red circle."
 _MEANING = "(p / green :subject (s / star :definite + :subject-of (m / small)))"
 _UNGRAMMATICAL = "Le étoile est petit."
 _LAS_SENTENCE = "The square is below the red circle."
-_LATIN = {
-    "agricola longa": "(x / farmer :subject-of (p / tall))",
-    "legatus bonus": "(x / lieutenant :subject-of (p / good))",
-}
-_LATIN_WORDS = "nouns: farmer, lieutenant\nagricola = farmer\nlegatus = lieutenant\nlonga = tall\nbonus = good"
-_LATIN_MEANING = "(x / farmer :subject-of (p / good))"
+_TWO_SIZES = re.compile("(small|large) (small|large)")
+_SIBLINGS = ("The small large red square is blue.", "The small red square is blue.")
 
 
 def demo(options: Namespace) -> None:
@@ -88,19 +85,26 @@ def _las(client: Client) -> None:
 
 
 def _guard(client: Client) -> None:
-    client.learn("latin", _LATIN.items(), learner="las", dictionary=_LATIN_WORDS, probes=0)
-    _step("Catch a wrong sentence, and repair its rule", f"LAS is taught the paper's Latin: {', '.join(_LATIN)}")
-    say(f"  It overgeneralizes, and says: {_outcome(client.speak('latin', _LATIN_MEANING))}")
+    _step("Catch a wrong sentence, and repair its rule", "LAS has overgeneralized. Before:")
+    _try_siblings(client)
+    caught = False
 
     def teacher(probe: Probe) -> bool:
-        right = probe.sentence in _LATIN
-        say(f"  Probe: is “{probe.sentence}” right? {'Yes' if right else 'No'}.")
-        return right
+        nonlocal caught
+        if caught:
+            raise StopProbing
+        caught = bool(_TWO_SIZES.search(probe.sentence))
+        say(f"  Probe: is “{probe.sentence}” right? {'No' if caught else 'Yes'}.")
+        return not caught
 
-    update = client.teach("latin", oracle=teacher, oracle_timeout=None, budget=1)
-    say(*(f"  Repair: {change.description}" for change in update.changes))
-    for sentence in ("agricola bonus", "legatus longa", *_LATIN):
-        say(f"  {sentence}: {'understood' if client.understand('latin', sentence).results else 'now refused'}")
+    update = client.teach("english-1977", oracle=teacher, oracle_timeout=None)
+    say(*(f"  Repair: {change.description}" for change in update.changes), "  After:")
+    _try_siblings(client)
+
+
+def _try_siblings(client: Client) -> None:
+    for sentence in _SIBLINGS:
+        say(f"    {sentence} → {'understood' if client.understand('english-1977', sentence).results else 'refused'}")
 
 
 def _outcome(answer: Answer) -> str:

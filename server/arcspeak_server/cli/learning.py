@@ -20,7 +20,7 @@ _JSON_SCALAR = re.compile(r'-?(0|[1-9]\d{0,17})(\.\d+)?|true|false|null|"[^"\\]*
 
 def learn(options: Namespace) -> None:
     lessons = [lesson_of(lesson, path, options.force) for path in options.files for lesson in read_lessons(path)]
-    common = settings(options)
+    common = _common(options)
     with connect(options) as client, oracle_for(options) as oracle, progress_bar() as advance:
         if oracle:
             update = client.teach(options.grammar, lessons, on_progress=advance, **oracle, **common)
@@ -32,13 +32,18 @@ def learn(options: Namespace) -> None:
 def add(options: Namespace) -> None:
     lesson = Lesson(options.words, typed_meaning(options.meaning), options.force)
     with connect(options) as client, progress_bar() as advance:
-        update = client.learn(options.grammar, [lesson], on_progress=advance, **settings(options))
+        update = client.learn(options.grammar, [lesson], on_progress=advance, **_common(options))
     report_update(options, update)
 
 
 def generalize(options: Namespace) -> None:
     with connect(options) as client:
         report_update(options, client.generalize(options.grammar), "generalized")
+
+
+def _common(options: Namespace) -> dict[str, Any]:
+    """Plain output only says whether there are probes."""
+    return settings(options) | ({} if options.json else {"probes": 1})
 
 
 def settings(options: Namespace) -> dict[str, Any]:
