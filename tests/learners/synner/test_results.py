@@ -104,6 +104,7 @@ def test_figure_27_and_the_final_grammar():
 def test_a_generalize_call_reports_its_own_loops_only():
     assert [it.kind for it in learn(course(LESSONS, [7, 15]), known=15).changes] == ["loop formed"] * 2
     assert learn(course(LESSONS, [7, 15, 15]), known=15).changes == ()
+    assert learn(course(LESSONS, [7, 15]), known=15, previous=ENGLISH).changes == ()
     assert "loop formed" not in [it.kind for it in learn(course(LESSONS[:8], [7]), known=7).changes]
 
 

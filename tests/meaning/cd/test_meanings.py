@@ -152,8 +152,8 @@ def test_speak_says_the_most_that_the_grammar_can_and_reports_the_rest():
     assert spoken(ROCK) == ("The big angry boy hit the scared little girl with a small rock.",)
     assert spoken(hitting("Bill", "Sue", "tree1", "Bill: surprise 8, size 6", "Sue: mass 50")) == (
         "The boy hit Sue.",
-        "Bill: is Bill",
-        "tree1: is tree",
+        "Bill",
+        "tree1",
         "Bill: surprise 8",
         "Bill: size 6",
         "Sue: mass 50",

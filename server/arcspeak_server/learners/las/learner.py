@@ -12,6 +12,7 @@ from arcspeak_server.learners.las.levels import sentence_level
 from arcspeak_server.learners.las.lexicon import Lexicon
 from arcspeak_server.learners.las.word_list import read_word_list
 from arcspeak_server.learners.protocol import Change, Course, Learned, Progress, no_progress
+from arcspeak_server.learners.synonyms import with_synonyms
 from arcspeak_server.meaning.literals import shown
 from arcspeak_server.text import learn_spelling
 
@@ -46,4 +47,4 @@ def learn(course: Course, *, known: int = 0, previous: Atn | None = None, progre
             )
         grammar.learn_more(sentence_level(found.phrase), number)
     changes = tuple(change for change in grammar.changes if (change.lesson or 0) >= known)
-    return Learned(export(grammar, spelling), changes)
+    return Learned(with_synonyms(export(grammar, spelling), course.dictionary), changes)

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 
 from arcspeak_server.errors import InvalidInputError, LimitError
 from arcspeak_server.learners.bracket import Sense
+from arcspeak_server.meaning.cd import STATE, Dictionary, is_dictionary, read_dictionary
 from arcspeak_server.meaning.literals import normalized, shown, unquoted
 from arcspeak_server.meaning.penman_writer import read_role
 from arcspeak_server.text import Spelling
@@ -33,6 +34,8 @@ class WordList:
 
 
 def read_word_list(text: str) -> WordList:
+    if is_dictionary(text):
+        return _from_dictionary(read_dictionary(text))
     words = WordList()
     for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
         try:
@@ -42,6 +45,18 @@ def read_word_list(text: str) -> WordList:
     concepts = {sense.value for senses in words.senses.values() for sense in senses if sense.role is None}
     if concepts and (unnamed := words.nouns - concepts):
         raise InvalidInputError(f"word list: no word names the noun concept {shown(min(unnamed))}")
+    return words
+
+
+def _from_dictionary(dictionary: Dictionary) -> WordList:
+    """A Conceptual Dependency dictionary says all that a word list does."""
+    words = WordList()
+    for definition in dictionary.definitions.values():
+        senses = [Sense(definition.concept)] + [Sense(definition.concept, STATE)] * bool(definition.ranges)
+        for word in definition.words:
+            words.senses.setdefault(word, []).extend(senses)
+        if definition.kinds:
+            words.nouns.add(definition.concept)
     return words
 
 

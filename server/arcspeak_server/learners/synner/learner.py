@@ -50,7 +50,7 @@ def learn(course: Course, *, known: int = 0, previous: Atn | None = None, progre
             loops = [Change("loop formed", description) for description in form_loops(pupil.grammar)]
             if number >= known:
                 changes += loops
-            elif known == total == number + 1:
+            elif known == total == number + 1 and previous is None:
                 changes = loops
     spelling = learn_spelling(lesson.sentence for lesson in course.lessons)
     atn = export(pupil.grammar, pupil.taught, spelling, progress)

@@ -204,7 +204,12 @@ class _Expansion:
     def _narrowest(self, nouns: list[Definition]) -> list[str]:
         concepts = list(dict.fromkeys(noun.concept for noun in nouns))
         if not concepts:
-            return [min(self.dictionary.all(Category.CLASS), key=lambda it: len(it.kinds)).concept]
+            roots = [it.concept for it in self.dictionary.all(Category.CLASS) if len(it.kinds) == 1]
+            if len(roots) != 1:
+                raise InvalidInputError(
+                    "it leaves a thing unnamed, and no one class in the dictionary covers all things"
+                )
+            return roots
         kept = [it for it in concepts if not any(it in noun.kinds and it != noun.concept for noun in nouns)]
         if not self._possible(nouns):
             raise InvalidInputError(f"nothing is both {' and '.join(kept)}")

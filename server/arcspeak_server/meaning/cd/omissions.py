@@ -53,10 +53,11 @@ class Telling:
         self.ranges[key] = value.meet(self.ranges.get(key, value))
 
     def omitted(self, *, exactly: bool) -> tuple[str, ...]:
-        """In the text form of events, one item to a statement."""
+        """In the text form of events, one item to a statement. A bare name is an act or a thing not called by it."""
         items = [f"{act.name}: {item}" for act in self.scene.event.acts for item in self._of_act(act, exactly)]
         for thing, nouns in self.scene.nouns.items():
-            items += [f"{thing}: {IS} {noun.concept}" for noun in nouns if noun.concept not in self.kinds[thing]]
+            untold = [noun for noun in nouns if noun.concept not in self.kinds[thing]]
+            items += [thing if noun is nouns[0] else f"{thing}: {IS} {noun.concept}" for noun in untold]
         facts = [fact for fact in self.scene.event.facts if fact.name != IS and not self._told("", fact, exactly)]
         unnamed = [act.name for act in self.scene.event.acts if act.primitive not in self.kinds[act.name] | {ANY_ACT}]
         return (*unnamed, *items, *(f"{fact.thing}: {write_item(fact)}" for fact in facts))
