@@ -1,8 +1,4 @@
-"""The Arcspeak client.
-
-with Client("localhost:50051") as client:
-    client.translate("shapes-en", "shapes-fr", "The star is red.").results[0].sentence
-"""
+"""The Arcspeak client: `Client`, its twin `AsyncClient`, the values that they take and give, and their errors."""
 
 from arcspeak._teaching import Oracle, StopProbing
 from arcspeak.client import AsyncClient, Client

@@ -9,9 +9,10 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, overload
 
 import grpc
 
-from arcspeak._transport import RPCS, Metadata, Rpc, Stream, Transport
+from arcspeak._transport import Metadata, Stream, Transport
 from arcspeak._wire import build, decode
 from arcspeak.errors import ArcspeakError, UnavailableError, error_for
+from arcspeak.rpcs import RPCS, Rpc
 
 P = ParamSpec("P")
 T = TypeVar("T")

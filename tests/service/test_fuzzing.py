@@ -8,7 +8,7 @@ import grpc
 import pytest
 
 from arcspeak import Cd, ConflictError, InvalidRequestError, LimitError
-from arcspeak._transport import RPCS
+from arcspeak.rpcs import RPCS
 from tests.reference import thesis
 from tests.reference.random_meanings import AWKWARD_TEXTS, damaged
 from tests.reference.small_courses import ANIMALS, LATIN, LATIN_WORDS

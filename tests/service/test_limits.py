@@ -1,7 +1,8 @@
+import grpc
 import pytest
 
 from arcspeak import Lesson, LimitError
-from arcspeak._transport import RPCS
+from arcspeak.v1 import language_pb2, language_pb2_grpc
 from arcspeak_server.service import limits
 
 DEEP = "".join(f"(x{n} / a :r " for n in range(20_000)) + "(y / b" + ")" * 20_001
@@ -29,12 +30,11 @@ def test_a_refusal_names_the_limit_and_its_number(client, call, number):
         call(client)
 
 
-def test_the_server_limits_a_batch_and_the_client_splits_one(client):
+def test_the_server_limits_a_batch_and_the_client_splits_one(server, client):
     sentences = ["The square is red."] * (limits.BATCH_ITEMS + 1)
-    rpc = RPCS["BatchUnderstand"]
-    method = client._transport.channel.unary_unary(rpc.path, rpc.request.SerializeToString)
-    with pytest.raises(Exception, match=f"limit of {limits.BATCH_ITEMS}"):
-        method(rpc.request(common={"grammar": "las-en"}, sentences=sentences))
+    request = language_pb2.BatchUnderstandRequest(common={"grammar": "las-en"}, sentences=sentences)
+    with grpc.insecure_channel(server.address) as channel, pytest.raises(grpc.RpcError, match="limit of 1000"):
+        language_pb2_grpc.LanguageServiceStub(channel).BatchUnderstand(request)
     assert [len(answer.results) for answer in client.understand_batch("las-en", sentences)] == [1] * len(sentences)
 
 

@@ -7,7 +7,7 @@ its only or its last response.
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from arcspeak._transport import RPCS, Rpc
+from arcspeak.rpcs import RPCS, Rpc
 from arcspeak_server.service import answering, grammars, history, learning, probing, teaching
 from arcspeak_server.service.calls import Call
 from arcspeak_server.store import Store
