@@ -1,6 +1,6 @@
 """Arcspeak's speed beside Lark's and NLTK's, its growth with the input, and its speed through each way in.
 
-    python -m tests.benchmarks.speed CORPORA [peers] [growth] [cogs] [service]
+    python -m tests.benchmarks.speed CORPORA [peers] [stages] [growth] [cogs] [service]
 
 CORPORA is a folder with foods/en/train.jsonl and, for `cogs`, cogs/train.jsonl and cogs/gen-sample.jsonl. With no part
 named, all are run. In-process figures are CPU time on one thread; the contestants take turns, so that a busy spell on
@@ -12,21 +12,27 @@ import json
 import statistics
 import time
 import tracemalloc
+from collections import deque
 from dataclasses import replace
 from functools import partial
 from math import log
 from pathlib import Path
 
 from arcspeak_server.atn import from_data, speak, to_data, understand
+from arcspeak_server.atn.chart import Chart
+from arcspeak_server.atn.effort import Effort
+from arcspeak_server.atn.readings import read_all
+from arcspeak_server.atn.tables import tables_of
+from arcspeak_server.atn.wordings import NARROWEST_BEAM, Search
 from arcspeak_server.cli.lesson_files import read_lessons
 from arcspeak_server.errors import LimitError
 from arcspeak_server.learners import corpus
 from arcspeak_server.learners.protocol import Course, Lesson
-from arcspeak_server.meaning import read_meaning
+from arcspeak_server.meaning import read_meaning, unfold
 from tests.benchmarks import speed_peers, speed_service
 from tests.reference.small_atns import COMPOUNDS, ENGLISH
 
-PARTS = ("peers", "growth", "cogs", "service")
+PARTS = ("peers", "stages", "growth", "cogs", "service")
 SENTENCES, WARM_UP, TURNS = 3000, 300, 10
 YARDSTICK = "Lark Earley"
 
@@ -81,6 +87,32 @@ def peers(atn):
         rest = cuts[49] * 1e6, cuts[89] * 1e6, cuts[98] * 1e6, peak_kilobytes(fresh(), inputs[:WARM_UP])
         print(f"{name:20}{len(found) / sum(found):9.0f}{ratios[0]:9.1f}{ratios[1]:9.1f}", end="")
         print("".join(f"{figure:9.0f}" for figure in rest))
+
+
+def stages(atn):
+    """Each stage is run by itself on what the one before it made."""
+    tables, sentences = tables_of(atn), speed_peers.sentences(SENTENCES)
+
+    def stage(name, work, inputs):
+        outputs = list(map(work, inputs))
+        turns = [times(lambda inputs: deque(map(work, inputs), 0), [inputs])[0] for _ in range(TURNS)]
+        print(f"{name:36}{min(turns) / len(inputs) * 1e6:6.1f} µs")
+        return outputs
+
+    def chart(keys):
+        columns = [tables.columns[key] for key in [*keys, ""]]
+        return Chart("", keys, columns, atn.spelling, Effort("", None)).parse(tables.configurations.start)
+
+    def search(pair):
+        return Search(tables.planner(1, NARROWEST_BEAM), *pair, (), 1, Effort("", None)).run()
+
+    stage("Understand", partial(understand, atn), sentences)
+    forests = stage("  chart", chart, stage("  tokens", atn.spelling.keys, sentences))
+    meanings = [it[0].meaning for it in stage("  meaning", lambda root: read_all(root, 8, False), forests)]
+    stage("Speak", partial(speak, atn), meanings)
+    wordings = stage("  search", search, list(zip(meanings, stage("  tree", unfold, meanings), strict=True)))
+    stage("  spelling", lambda found: atn.spelling.join(found[0][1]), wordings)
+    stage("reading PENMAN", read_meaning, stage("writing PENMAN", str, meanings))
 
 
 def growth(atn):
@@ -141,6 +173,7 @@ def main():
     atn = learned(foods)
     parts = {
         "peers": partial(peers, atn),
+        "stages": partial(stages, atn),
         "growth": partial(growth, atn),
         "cogs": partial(cogs, arguments.corpora / "cogs"),
         "service": partial(speed_service.report, foods),

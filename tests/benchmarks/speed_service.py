@@ -31,7 +31,8 @@ def report(lessons):
     with tempfile.TemporaryDirectory() as folder:
         store = str(Path(folder, "store.db"))
         environment = {name: it for name, it in os.environ.items() if not name.startswith("ARCSPEAK_")}
-        environment["ARCSPEAK_STORE"] = store
+        # Modules are compiled once, as they are by an installation.
+        environment |= {"ARCSPEAK_STORE": store, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
         with local_client(store) as client:
             client.learn(GRAMMAR, [(lesson.sentence, str(lesson.meaning)) for lesson in lessons])
             meanings = [str(answer.results[0].meaning) for answer in client.understand_batch(GRAMMAR, sentences)]
