@@ -1,6 +1,7 @@
 """`Atn.cues`, ready for use: an inventory of items, and the weights that tie features of a sentence to them."""
 
 from collections.abc import Iterable, Mapping
+from math import sqrt
 from typing import Any
 
 from arcspeak_server.atn.lenient.items import ATTRIBUTE, FORWARD, INVERSE, ROOT, TOP, Inventory
@@ -13,6 +14,7 @@ UNIT = 1000
 """The score by which a right meaning is taught to lead. Weights are whole numbers, so sums are exact everywhere."""
 MOST_TOKENS = 100
 """Cues neither learn from nor read a longer sentence. The time for one grows with the square of its length."""
+_USUAL_FEATURES = 100
 
 Features = tuple[str, ...]
 Part = tuple[Features, tuple[str, ...]]
@@ -48,6 +50,11 @@ class Cues:
                 total[label] = get(label, 0) + weight
         return total
 
+    def presence(self, features: Features) -> Scores:
+        """Scores for a whole sentence, which are as large for a short one as for a long one."""
+        scale = length_scale(features)
+        return {label: round(score * scale) for label, score in self.scores(features).items()}
+
     def total(self, parts: Iterable[Part]) -> int:
         total = 0
         for features, labels in parts:
@@ -55,6 +62,10 @@ class Cues:
                 for label in labels:
                     total += row.get(label, 0)
         return total
+
+
+def length_scale(features: Features) -> float:
+    return sqrt(_USUAL_FEATURES / len(features))
 
 
 def packed(weights: Weights) -> dict[str, Any]:

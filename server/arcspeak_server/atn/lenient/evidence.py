@@ -1,6 +1,7 @@
 """The features of one sentence. A feature is a string whose first character says what kind it is.
 
-The whole sentence   * always, W word, B pair or triple, C run of letters, K kind of known value, V known value
+The whole sentence   + always, W word, B pair or triple, C run of letters, K kind of known value, V known value
+Its outline          * always, O kind of known value
 An anchor            a always, w word, l r its neighbours, p pairs, c run of letters, k n kinds here and beside
 A copied span        ( ) around its ends, i word, j look, v kind, ~ how it is matched or recased
 A silent item        s always, R repeated
@@ -18,7 +19,7 @@ NAMING = 0.6
 """The likeness at which a mention lends its kind of value to its tokens."""
 LONGEST_KEY = 40
 """Letters past this many give no features."""
-SENTENCE_RUNS = (3, 5)
+SENTENCE_RUNS = (3, 4)
 ANCHOR_RUN = 4
 """The lengths of the runs of letters through which the forms of a word share weights. More lengths take longer."""
 
@@ -41,6 +42,8 @@ class Evidence:
         self._paths: dict[tuple[int, int], Features] = {}
         places = range(len(self.keys))
         self.whole = self._whole()
+        """For the SVMs that judge which items are present."""
+        self.outline = ("*", *["O" + feature for feature in self.whole if feature[0] == "K"])
         self.anchors = [self._anchor(place) for place in places]
         self.openings = [self._edge("(", place, -1) for place in places]
         self.endings = [self._edge(")", place, 1) for place in places]
@@ -101,7 +104,7 @@ class Evidence:
 
     def _whole(self) -> Features:
         shapes = self._shapes
-        features = ["*"] + ["W" + key for key in self.keys + shapes]
+        features = ["+"] + ["W" + key for key in self.keys + shapes]
         features += [f"B{left} {right}" for left, right in zip(["", *shapes], [*shapes, ""], strict=True)]
         features += ["K" + kind for kinds in self._kinds for kind in kinds]
         features += [f"V{mention.item.slot} {mention.item.filler}" for mention in self._names]

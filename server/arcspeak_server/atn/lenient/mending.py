@@ -4,6 +4,7 @@ The search is best first. The parser tells how far a sentence gets, edits are tr
 that get further are pursued.
 """
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from heapq import heappop, heappush
@@ -12,7 +13,7 @@ from typing import NamedTuple
 
 from arcspeak_server.atn.chart import Chart
 from arcspeak_server.atn.effort import Check, Effort
-from arcspeak_server.atn.lenient.edits import SKIP_MARK, Edit, Editor, edited, unedited
+from arcspeak_server.atn.lenient.edits import Edit, Editor, edited, unedited
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.parser import understand
 from arcspeak_server.atn.results import Result
@@ -20,7 +21,7 @@ from arcspeak_server.atn.tables import tables_of
 from arcspeak_server.errors import LimitError
 from arcspeak_server.meaning import Meaning
 
-BEFORE, AFTER = 3, 3
+BEFORE, AFTER = 3, 1
 """How many tokens from where parsing stopped an edit may be. Wider finds more distant causes, more slowly."""
 RIVALS = 3
 """The edited sentences pursued among those that stop at one place."""
@@ -32,13 +33,13 @@ DOUBT = 40
 """The cost at which the confidence has fallen to 1/e."""
 RIVALRY = 3
 """The extra cost that makes a reading 1/e as likely as another."""
-_TOKEN_STEPS = 4
-"""The effort of reading a token."""
+_TOKEN_STEPS, _SPELLING_STEPS = 4, 300
+"""The effort of reading a token, and of looking for the words that are spelt like it."""
 
 
 class _Trial(NamedTuple):
     estimate: int
-    """The cost of the edits, and the least that the unknown words left will add."""
+    """The cost of the edits, and what the unknown words left are expected to add."""
     cost: int
     edits: tuple[Edit, ...]
     passed: int
@@ -82,12 +83,18 @@ class _Mender:
         self._spelling, self._tables, self._editor, self._sentence = atn.spelling, tables_of(atn), editor, sentence
         self._effort = Effort("mending the sentence", check)
         self._tokens = atn.spelling.tokens(sentence)
-        self._unknown = [place for place, token in enumerate(self._tokens) if not editor.knows(token)]
+        self._least = [0] * (len(self._tokens) + 1)
+        """By place, what the unknown words from there on will cost."""
+        self._starts = [token.start for token in self._tokens]
         self._edits: dict[int, list[Edit]] = {}
         self.ceiling = COST_PER_TOKEN * (len(self._tokens) + 1)
 
     def mendings(self) -> Iterator[tuple[int, tuple[Edit, ...]]]:
         """The edits that make the sentence parse, with their cost, cheapest first and up to `ceiling`."""
+        for place, token in reversed(list(enumerate(self._tokens))):
+            cost = self._editor.least_cost(token)
+            self._effort.spend(_SPELLING_STEPS * bool(cost))
+            self._least[place] = self._least[place + 1] + cost
         queue = [_Trial(0, 0, (), -1)] * bool(self._tokens)
         tried = set()
         pursued: Counter[int] = Counter()
@@ -102,7 +109,7 @@ class _Mender:
             whole, stop = self._parse(text, keys, trial.edits)
             if whole and trial.edits:
                 yield trial.cost, trial.edits
-            elif stop > trial.passed or self._removes_unknown(trial):
+            elif stop > trial.passed:
                 pursued[stop] += 1
                 if pursued[stop] <= RIVALS:
                     for longer in self._extensions(trial, stop):
@@ -119,19 +126,9 @@ class _Mender:
         offset = unedited(self._spelling.tokens(text)[chart.reached].start, edits)
         return whole, sum(token.end <= offset for token in self._tokens)
 
-    def _removes_unknown(self, trial: _Trial) -> bool:
-        """An unknown word inside a phrase of several words has to go, though the phrase may still lack something."""
-        return any(
-            edit.start == self._tokens[place].start < edit.end
-            for place in self._unknown
-            if place >= trial.passed
-            for edit in trial.edits[-1:]
-        )
-
     def _extensions(self, trial: _Trial, stop: int) -> Iterator[_Trial]:
         """Edits are made from left to right."""
         done = trial.edits[-1].end if trial.edits else 0
-        ahead = [self._tokens[place].start for place in self._unknown if place >= stop]
         for place in range(max(0, stop - BEFORE), min(stop + AFTER, len(self._tokens)) + 1):
             if place not in self._edits:
                 self._edits[place] = list(self._editor.edits(self._tokens, place))
@@ -139,5 +136,5 @@ class _Mender:
             for edit in self._edits[place]:
                 if edit.start >= done:
                     cost = trial.cost + edit.cost
-                    left = sum(start >= edit.end for start in ahead)
-                    yield _Trial(cost + SKIP_MARK * left, cost, (*trial.edits, edit), stop)
+                    left = self._least[max(stop, bisect_left(self._starts, edit.end))]
+                    yield _Trial(cost + left, cost, (*trial.edits, edit), stop)

@@ -42,15 +42,15 @@ class Option(NamedTuple):
 
 
 class Options:
-    """Scores hold for the weights as they are when this is made. `hints` are added to those of the whole sentence."""
+    """Scores hold for the weights as they are when this is made. `hints` stand in for the whole sentence's."""
 
     def __init__(self, evidence: Evidence, hints: Scores | None = None) -> None:
         self.evidence = evidence
         self._cues = evidence.cues
         self._label = evidence.cues.inventory.label
         self._scores: dict[Features, Scores] = {}
-        self._whole = self.scores(evidence.whole)
-        for label, hint in (hints or {}).items():
+        self._whole = self.scores(evidence.outline)
+        for label, hint in (self._cues.presence(evidence.whole) if hints is None else hints).items():
             self._whole[label] = self._whole.get(label, 0) + hint
         self._again: dict[tuple[str, str, str, int], int] = {}
         self._copies = [*self._known_values(), *self._numbers()]
@@ -93,9 +93,9 @@ class Options:
     def presence(self, option: Option, before: int) -> list[Part]:
         """What the whole sentence says for an option, in a meaning that has its label `before` times already."""
         if not before:
-            return [(self.evidence.whole, (option.label, option.item.slot))]
+            return [(self.evidence.outline, (option.label, option.item.slot))]
         repeated = ("R", f"R{min(before, 3)}"), (option.how, option.label)
-        return [(self.evidence.whole, (option.label + AGAIN,)), repeated]
+        return [(self.evidence.outline, (option.label + AGAIN,)), repeated]
 
     def repetition(self, option: Option, before: int) -> int:
         """What that adds to the option's score, which is for the first time."""

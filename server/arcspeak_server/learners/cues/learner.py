@@ -24,7 +24,7 @@ READINGS = 8
 """The lessons known by rote that are parsed to see if they are merely ambiguous, and the readings looked through."""
 MOST_EXAMPLES = 3000
 """The lessons that the weights are fitted to. More would be a little more accurate, and take longer in proportion."""
-SMALLEST_WEIGHT = 3
+SMALLEST_WEIGHT = 5
 """Smaller weights are dropped, which shrinks the grammar and hardly ever changes a meaning."""
 
 

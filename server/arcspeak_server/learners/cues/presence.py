@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from math import fsum, log
 from operator import itemgetter
 
-from arcspeak_server.atn.lenient.cues import UNIT, Scores, Weights
+from arcspeak_server.atn.lenient.cues import UNIT, Features, Scores, Weights, length_scale
 from arcspeak_server.atn.lenient.items import ATTRIBUTE
 from arcspeak_server.atn.lenient.options import AGAIN
 from arcspeak_server.learners.cues.examples import Example, shuffled
@@ -22,13 +22,14 @@ SLACK = 0.05
 """More gives up on odd lessons sooner."""
 MOST_LABELS = 300
 """Only the commonest are judged, so that the time for a lesson has a bound. The rest must have an anchor."""
-EMPHASIS = {"C": 0.3, "K": 3.0, "V": 2.0}
-"""By kind of feature, beside 1 for words. Runs of letters are many, and known values few and telling."""
-TRAINING_SHARE = 0.15
-CONCEPT_SHARE = 0.2
+EMPHASIS = {"B": 0.3, "C": 0.3, "K": 2.0}
+"""By kind of feature, beside 1 for words. Pairs and runs of letters are many, and kinds of value few and telling."""
+CONCEPT_SHARE = 0.3
 VALUE_SHARE = 0.7
-"""The weight of these judgements in the search: as it is trained, and afterwards. They say nothing of where an item
-belongs, which matters most for concepts, and they are the surer guide to which values there are."""
+"""The weight of these judgements in the search. They say nothing of where an item belongs, which matters most for
+concepts, and they are the surer guide to which values there are."""
+TRAINING_SHARE = 0.4
+"""How much of that weight they have while the search is trained. More leaves it too little to learn for itself."""
 HELD_OUT = 0.7
 """How much of a lesson's own pull is taken off its hints, to stand in for leaving it out. All would overstate that."""
 _ONE = 1 << 20
@@ -44,7 +45,8 @@ class Presence:
         self._numbers = {feature: number for number, feature in enumerate(rates)}
         self._features = [[(self._numbers[it], rates[it]) for it in example.evidence.whole] for example in examples]
         self._pickers = [itemgetter(*[number for number, _ in features]) for features in self._features]
-        self._norms = [fsum([rate for _, rate in features]) for features in self._features]
+        self._scales = [length_scale(example.evidence.whole) for example in examples]
+        self._norms = [_norm(example.evidence.whole, rates) for example in examples]
         self._orders = [shuffled(range(len(examples)), turn) for turn in range(PASSES)]
         self.hints: list[Scores] = [{} for _ in examples]
         """For each example, about what it would score had it not been among them."""
@@ -54,16 +56,19 @@ class Presence:
             progress("weighing words", done, len(labels))
             weights, pulls = self._fit(label)
             self._weights[label] = {feature: weight for feature, weight in zip(rates, weights, strict=True) if weight}
-            for hints, pick, norm, pull in zip(self.hints, self._pickers, self._norms, pulls, strict=True):
-                score = sum(pick(weights)) / _ONE - HELD_OUT * norm * pull
-                hints[label] = round((score - 1) * TRAINING_SHARE * UNIT)
+            for number, hints in enumerate(self.hints):
+                score = self._score(number, weights) - HELD_OUT * self._norms[number] * pulls[number]
+                hints[label] = round((score - 1) * _share(label) * TRAINING_SHARE * UNIT)
 
     def add_to(self, weights: Weights) -> None:
         for label, own in self._weights.items():
-            share = VALUE_SHARE if label[0] == ATTRIBUTE else CONCEPT_SHARE
             for feature, weight in [*own.items(), ("*", -_ONE)]:
                 row = weights.setdefault(feature, {})
-                row[label] = row.get(label, 0) + round(weight * share * UNIT / _ONE)
+                row[label] = row.get(label, 0) + round(weight * _share(label) * UNIT / _ONE)
+
+    def _score(self, number: int, weights: list[int]) -> float:
+        total: int = sum(self._pickers[number](weights))
+        return total * self._scales[number] / _ONE
 
     def _fit(self, label: str) -> tuple[list[int], list[float]]:
         """The weights, and each example's pull on them. Every other pass leaves out the examples that have none."""
@@ -72,14 +77,23 @@ class Presence:
         for turn, order in enumerate(self._orders):
             for number in [number for number in order if pulls[number]] if turn % 2 else order:
                 present, pull = label in self._targets[number], pulls[number]
-                error = 2 * present - sum(self._pickers[number](weights)) / _ONE - SLACK * pull
+                error = 2 * present - self._score(number, weights) - SLACK * pull
                 if abs(error) > TOLERANCE:
                     wanted = pull + error / (self._norms[number] + SLACK)
                     pulls[number] = max(wanted, 0.0) if present else min(wanted, 0.0)
-                    if step := (pulls[number] - pull) * _ONE:
+                    if step := (pulls[number] - pull) * self._scales[number] * _ONE:
                         for feature, rate in self._features[number]:
                             weights[feature] += int(step * rate)
         return weights, pulls
+
+
+def _share(label: str) -> float:
+    return VALUE_SHARE if label[0] == ATTRIBUTE else CONCEPT_SHARE
+
+
+def _norm(features: Features, rates: dict[str, float]) -> float:
+    scale = length_scale(features)
+    return fsum([rates[feature] for feature in features]) * scale * scale
 
 
 def _targets(example: Example) -> list[str]:
@@ -88,12 +102,12 @@ def _targets(example: Example) -> list[str]:
     return [*counts, *[label + AGAIN for label, count in counts.items() if count > 1], *dict.fromkeys(slots)]
 
 
-def _rates(sentences: Sequence[Sequence[str]]) -> dict[str, float]:
+def _rates(sentences: Sequence[Features]) -> dict[str, float]:
     """Squared inverse document frequencies, scaled so that a sentence's add up to 1 on average."""
     counts = Counter(feature for features in sentences for feature in features)
     rates = {
         feature: round(EMPHASIS.get(feature[0], 1.0) * (1 + log((len(sentences) + 1) / (count + 1))) ** 2, 2)
         for feature, count in counts.items()
     }
-    mean = fsum([rates[feature] * count for feature, count in counts.items()]) / len(sentences)
+    mean = fsum([_norm(features, rates) for features in sentences]) / len(sentences)
     return {feature: rate / mean for feature, rate in rates.items()}

@@ -23,8 +23,8 @@ CAUTION = 3.0
 """More makes smaller updates, so that an odd lesson does less harm and a rare one teaches less."""
 EASY = 0.9 * UNIT
 """A lesson that leads by so much needs no update, and sits out the next pass."""
-VARIANCES = {"c": 0.15, "W": 0.0, "B": 0.0, "C": 0.0, "V": 0.0}
-"""At the start, by kind of feature, and 1 for the rest. Those with none are left to `presence`."""
+VARIANCES = {"c": 0.15}
+"""At the start, by kind of feature, and 1 for the rest. A word has many runs of letters, so each counts for less."""
 
 _Key = tuple[str, str]
 """A feature and a label."""
@@ -65,8 +65,10 @@ class _Trainer:
                     for features, labels in search.parts(draft):
                         for label in labels:
                             parts[features, (label,)] += sign
-                whole = example.evidence.whole
-                hinted = sum(n * hints.get(label, 0) for (features, (label,)), n in parts.items() if features is whole)
+                outline = example.evidence.outline
+                hinted = sum(
+                    n * hints.get(label, 0) for (features, (label,)), n in parts.items() if features is outline
+                )
                 self._update(_difference(parts), UNIT - hinted)
         return False
 
@@ -107,6 +109,5 @@ def _difference(parts: dict[Part, int]) -> dict[_Key, int]:
     for (features, (label,)), count in parts.items():
         if count:
             for feature in features:
-                if VARIANCES.get(feature[0], 1.0):
-                    difference[feature, label] += count
+                difference[feature, label] += count
     return difference
