@@ -17,7 +17,7 @@ Blame = dict[Doubt, float]
 Ban = tuple[tuple[Route, Fact], ...]
 """Facts that may not all hold, each at its route from one phrase."""
 
-UNEXPLAINED = 0.002
+UNEXPLAINED = 0.0001
 """The odds that a no has a cause that no doubt names, or is a slip. More would leave more noes without a repair."""
 SURE = 0.6
 """The share of the blame that a ban must take. More spares right sentences, and leaves more sibling errors."""

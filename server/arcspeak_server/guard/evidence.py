@@ -21,7 +21,7 @@ SAMPLE = 300
 KINDRED = 20
 """Further lessons read for each concept of a pair that is being judged."""
 
-ALONE = {Sort.ARC: 0.5, Sort.FORM: 0.5, Sort.INFLECTED: 0.1, Sort.WORD: 0.02, Sort.MEMBER: 0.01}
+ALONE = {Sort.ARC: 20.0, Sort.FORM: 0.5, Sort.INFLECTED: 0.1, Sort.WORD: 0.02, Sort.MEMBER: 0.01}
 """The odds against a fact that no right sentence shows at all."""
 PAIRED = {
     Sort.FORM: 1.0,
@@ -36,7 +36,7 @@ PAIRED = {
 """How apt each sort is to depend on its neighbours. A word with other forms usually does; a concept seldom."""
 NEAR, GRANDCHILD, IN_SLOT, SIBLINGS = 0.03, 0.008, 0.006, 0.003
 """The odds against two forms not seen together, by where they stand."""
-BEFORE_LETTER, BEFORE_WORD, FIXED_FORM = 0.02, 0.001, 0.05
+BEFORE_LETTER, BEFORE_WORD, FIXED_FORM = 0.02, 0.001, 0.02
 """The odds against a form before a new letter or word, and the share of that for a word with no other form."""
 MOST_EXPECTED = 4.0
 """Chance is counted up to so many misses: facts are not independent, and more would make one doubt drown the rest."""

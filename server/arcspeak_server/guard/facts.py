@@ -48,6 +48,13 @@ class Fact(NamedTuple):
     name: str
     value: str = ""
 
+    @property
+    def text(self) -> str:
+        """What a sentence must hold for this to be true of it."""
+        if self.sort is Sort.MEMBER:
+            return self.value
+        return self.name if self.sort in (Sort.FORM, Sort.INFLECTED, Sort.WORD, Sort.NEXT) else ""
+
 
 def link_of(arc: Arc) -> str:
     """The slot that a push fills: its role, then its network and what it sends. Empty if it builds no new node."""

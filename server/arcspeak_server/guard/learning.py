@@ -1,6 +1,6 @@
 """The one way from a course and its verdicts to a grammar: learn, then repair what still allows a refused pair."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -118,16 +118,16 @@ def _repair(atn: Atn, course: Course, standing: Judged, check: Check) -> tuple[A
     right = [*(Pair(*lesson[:2]) for lesson in course.lessons), *standing.confirmed]
     for _ in range(MOST_DERIVATIONS):
         mended, found = _mend(atn, lessons, standing, check)
-        lost = [pair for pair in right if _is_lost(pair, networks, mended, check)] if found else []
+        lost = [pair for pair in _at_risk(right, found, atn.spelling) if _is_lost(pair, networks, mended, check)]
         if not lost:
-            return replace(mended, rote=atn.rote) if found else atn, found
+            break
         lessons += lost[:LARGE]
-    return replace(mended, rote=tuple(dict.fromkeys([*atn.rote, *lost]))), found
+    return replace(mended, rote=tuple(dict.fromkeys([*atn.rote, *lost]))), list(found.values())
 
 
-def _mend(atn: Atn, lessons: Sequence[Pair], standing: Judged, check: Check) -> tuple[Atn, list[Generalization]]:
+def _mend(atn: Atn, lessons: Sequence[Pair], standing: Judged, check: Check) -> tuple[Atn, dict[Ban, Generalization]]:
     atn = networks_of(atn)
-    found: list[Generalization] = []
+    found: dict[Ban, Generalization] = {}
     for _ in range(MOST_DERIVATIONS):
         if not any(derived(atn, pair) for pair in standing.refused):
             break
@@ -136,7 +136,7 @@ def _mend(atn: Atn, lessons: Sequence[Pair], standing: Judged, check: Check) -> 
         if not bans:
             break
         atn = repaired(evidence.deriver.facts, list(bans))
-        found += bans.values()
+        found |= bans
     return atn, found
 
 
@@ -155,6 +155,14 @@ def _bans(evidence: Evidence, refused: Sequence[Pair], check: Check) -> dict[Ban
             bans[ban] = named(evidence, doubts[0], REFUTED, ban)
             blamed.append(set(doubts))
     return bans
+
+
+def _at_risk(pairs: Sequence[Pair], bans: Collection[Ban], spelling: Spelling) -> list[Pair]:
+    """Of a large course, those that have all the words that some ban names."""
+    if not bans or len(pairs) < LARGE:
+        return list(pairs) if bans else []
+    needs = [{key for _, fact in ban for key in spelling.word_keys(fact.text)} for ban in bans]
+    return [pair for pair in pairs if any(map(set(spelling.keys(pair.sentence)).issuperset, needs))]
 
 
 def _is_lost(pair: Pair, before: Atn, after: Atn, check: Check) -> bool:

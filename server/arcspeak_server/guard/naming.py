@@ -15,9 +15,10 @@ def named(evidence: Evidence, doubt: Doubt, state: str, ban: Ban = ()) -> Genera
     atn = evidence.deriver.atn
     facts = ban or tuple(sorted((item.route, item.fact) for item in doubt))
     shown = [(route, fact) for route, fact in facts if not _is_implied(route, fact, facts)]
-    description = " with ".join(dict.fromkeys(_described(atn, route, fact) for route, fact in shown))
+    first, *rest = dict.fromkeys(_described(atn, route, fact) for route, fact in shown)
+    description = f"{first} with {' and '.join(rest)}" if rest else first
     kind = _kind(atn, sorted((item.route, item.fact) for item in doubt))
-    return Generalization(id_of(description), kind, description, state, evidence.lessons_of(doubt))
+    return Generalization(id_of(str(shown)), kind, description, state, evidence.lessons_of(doubt))
 
 
 def _is_implied(route: Route, fact: Fact, facts: Ban) -> bool:
@@ -65,12 +66,7 @@ def _described(atn: Atn, route: Route, fact: Fact) -> str:
         case Sort.SENSE:
             text = name
         case Sort.LINK:
-            text = _slot(name)
+            text = "{} filled by {}".format(*name.split(SLOT))
         case _:
             text = f"“{name}”" if name else "a silent word"
-    return f"{text} at {' '.join(map(_slot, route))}" if route else text
-
-
-def _slot(link: str) -> str:
-    role, network, *_ = link.split(SLOT)
-    return f"{role} ({network})"
+    return f"{text} at {' '.join(link.split(SLOT)[0] for link in route)}" if route else text

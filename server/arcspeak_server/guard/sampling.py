@@ -102,8 +102,10 @@ class _Walker:
         if not arcs or self._steps < 0:
             raise _LostError
         if (network, state) not in self._weights:
-            total = sum(arc.support for arc in arcs) or 1
-            shares = [EVENNESS / len(arcs) + (1 - EVENNESS) * arc.support / total for arc in arcs]
+            most = max(arc.support for arc in arcs) or 1
+            counts = [arc.support or most for arc in arcs]  # an arc that no lesson takes most needs a test
+            total = sum(counts)
+            shares = [EVENNESS / len(arcs) + (1 - EVENNESS) * count / total for count in counts]
             self._weights[network, state] = list(accumulate(shares))
         return self._rng.choices(arcs, cum_weights=self._weights[network, state])[0]
 

@@ -21,6 +21,8 @@ SMALLEST_CAP, LARGEST_CAP, BEYOND_MEDIAN = 6, 20, 1
 """A probe's meaning has at most a few more nodes than the median lesson's, within these bounds."""
 BREVITY = 2.0
 """The power of its length by which a question's worth is divided."""
+REPEATED = 3
+"""The words that are added to its length for each concept that it repeats."""
 REACH_POWER = 0.5
 """The power of the number of sentences resting on a doubt. Less than one, so that rare faults are found too."""
 FOREGONE = 0.85
@@ -59,7 +61,7 @@ def best_questions(
 
     def novelty(at: int) -> float:
         total = sum(
-            it / (1 + it) * reach[doubt] ** REACH_POWER for doubt, it in doubts[at].items() if doubt not in covered
+            math.log1p(it) * reach[doubt] ** REACH_POWER for doubt, it in doubts[at].items() if doubt not in covered
         )
         return float(total / math.pow(_length(pool[at]), BREVITY))
 
@@ -84,4 +86,6 @@ def best_questions(
 
 
 def _length(derivation: Derivation) -> int:
-    return 1 + sum(bool(step.word) for step in derivation.steps)
+    """A concept said twice makes an odd sentence, which an oracle may refuse for its sense."""
+    concepts = derivation.pair.meaning.concepts
+    return 1 + sum(bool(step.word) for step in derivation.steps) + REPEATED * (len(concepts) - len(set(concepts)))

@@ -43,18 +43,21 @@ def variants(evidence: Evidence, refused: Derivation, blames: Sequence[Blame], c
     found = {refused.pair.sentence: (-math.inf, refused)}
     beam = [refused]
     for _ in range(MOST_CHANGED):
-        changed = (variant for base in beam for variant in _changed(evidence.deriver, base))
+        changed = (variant for base in beam for variant in _changed(evidence.deriver, base, refused))
         new = {it.pair.sentence: (cost(it), it) for it in changed if it.pair.sentence not in found}
         found |= new
         beam = [it for _, it in sorted(new.values(), key=lambda it: it[0])[:BEAM]]
     return [it for _, it in sorted(found.values(), key=lambda it: it[0])[1:]]
 
 
-def _changed(deriver: Deriver, base: Derivation) -> Iterator[Derivation]:
-    for at, step in enumerate(base.steps):
+def _changed(deriver: Deriver, base: Derivation, refused: Derivation) -> Iterator[Derivation]:
+    """With one more word changed. A function word may also vanish into the changed word after it, as in French du."""
+    spoken = [(at, step) for at, step in enumerate(base.steps) if step.word]
+    for (at, step), (following, _) in zip(spoken, [*spoken[1:], (0, None)], strict=False):
+        absorbed = base.steps[following].word != refused.steps[following].word and following > at
         arc = deriver.atn.networks[step.network][step.arc]
-        if step.word and not arc.open_value and deriver.facts.rivals(arc.label):
-            for text in _forms(deriver.facts, arc.label, step.word):
+        if step.word and not arc.open_value:
+            for text in _forms(deriver.facts, arc.label, step.word) + [""] * (absorbed and not step.word.meaning):
                 steps = [*base.steps[:at], step._replace(word=Word(text, step.word.meaning)), *base.steps[at + 1 :]]
                 sentence = deriver.atn.spelling.join([it.word.text for it in steps if it.word and it.word.text])
                 yield deriver.read(Pair(sentence, base.pair.meaning), steps)
@@ -62,8 +65,10 @@ def _changed(deriver: Deriver, base: Derivation) -> Iterator[Derivation]:
 
 def _forms(facts: Facts, label: str, word: Word) -> list[str]:
     """The word's other forms; then a function word less its first word, or an ending changed as another word's is."""
+    if not facts.rivals(label):
+        return []
     known = facts.forms(label, word.meaning)
-    found = [] if word.meaning else [text.partition(" ")[2] for text in known if text[:1].isalpha()]
+    found = [] if word.meaning else [text.partition(" ")[2] for text in known if " " in text and text[0].isalpha()]
     for meaning in list(facts.senses(label))[:MOST_FORMS] if word.meaning else ():
         forms = facts.forms(label, meaning)
         stem = len(commonprefix(forms))
