@@ -70,7 +70,8 @@ def _networks(client: Client, grammar: Grammar, options: Namespace) -> _Shown:
         view = drawing.changes_view(atn, before or Atn("", {}, {}))
     else:
         view = drawing.whole_view(atn)
-    lines = drawing.view_lines(view) or ["No network changed." if options.changes else "No networks."]
+    unchanged = "The outline is as it was. `arcspeak compare` also lists changes to registers."
+    lines = drawing.view_lines(view) or [unchanged if options.changes else "No networks."]
     return [heading, "", *lines], drawing.networks_dot(view)
 
 

@@ -11,7 +11,8 @@ from arcspeak_server.meaning.notations import familiar
 from arcspeak_server.web.pictures import networks_at, picture, svg
 
 READINGS = 3
-PARAPHRASES = 6
+PARAPHRASES = 4
+DOUBTS = 3
 NODES_DRAWN = 80
 """A larger meaning is given only as text."""
 
@@ -86,7 +87,7 @@ def _remarks(best: Result, others: list[Result]) -> Iterator[str]:
         yield "This lesson is known by rote, so it has no path."
     for other in others:
         yield f"It can also mean {familiar(other.meaning)}"
-    for generalization in best.generalizations:
+    for generalization in best.generalizations[:DOUBTS]:
         yield f"Untested: {generalization.description}"
 
 

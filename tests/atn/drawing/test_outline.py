@@ -5,7 +5,7 @@ import random
 import pytest
 
 from arcspeak_server.atn import Act, Action, Arc, Atn, Kind, Word
-from arcspeak_server.atn.drawing import view_lines, whole_view
+from arcspeak_server.atn.drawing import changes_view, view_lines, whole_view
 from arcspeak_server.atn.drawing.captions import adds, takes
 from arcspeak_server.atn.drawing.outline import START, STOP, commonest, outline
 from arcspeak_server.atn.drawing.views import EDGES_SHOWN, WORDS_SHOWN
@@ -68,6 +68,18 @@ def test_a_cut_network_keeps_what_is_wanted_and_has_no_loose_ends(seed):
     assert set(wanted) <= set(kept) and len(kept) < len(edges) / 2
     pairs = [(edge.source, edge.target) for edge in kept]
     assert reached(pairs, START) == reached([pair[::-1] for pair in pairs], STOP) == {s for pair in pairs for s in pair}
+
+
+def test_a_renamed_network_or_class_shows_only_what_it_gained():
+    def grammar(network, word_class, words):
+        networks = {
+            "S": (Arc(0, Kind.PUSH, 1, network), Arc(1, Kind.POP)),
+            network: (Arc(0, Kind.WORD, 1, word_class), Arc(1, Kind.POP)),
+        }
+        return Atn("S", networks, {word_class: tuple(map(Word, words.split()))})
+
+    before, after = grammar("cat-phrase", "CAT", "cat dog fox hen"), grammar("owl-phrase", "OWL", "cat dog fox hen owl")
+    assert view_lines(changes_view(after, before)) == ["OWL = cat, dog, fox, hen, +owl"]
 
 
 def test_a_large_grammar_says_what_it_left_out():

@@ -41,12 +41,12 @@ def _network(network: Network, number: int) -> Iterator[str]:
 
 
 def _edge(edge: Edge, nodes: tuple[str, str, str], marked: bool) -> Iterator[str]:
-    """The caption is a node on the line itself, where it cannot be taken for a neighbour's."""
+    """Except on a loop, the caption is a node on the line itself, where it cannot be taken for a neighbour's."""
     source, middle, target = nodes
     look: dict[str, Any] = {"style": "dashed" if edge.kind is Kind.JUMP else "solid"}
     look |= {"color": dot.MARK, "penwidth": 2, "class": "marked"} if marked else {}
-    if not (edge.takes or edge.adds):
-        yield statement(f"{source} -> {target}", minlen=2, **look)
+    if source == target or not (edge.takes or edge.adds):
+        yield statement(f"{source} -> {target}", _caption(edge), minlen=2, **look)
         return
     yield statement(middle, _caption(edge), shape="plaintext", margin="0.04,0.02", height=0)
     yield statement(f"{source} -> {middle}", arrowhead="none", weight=4, **look)

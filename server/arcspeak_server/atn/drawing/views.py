@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from arcspeak_server.atn.drawing.captions import is_inline, texts_of
 from arcspeak_server.atn.drawing.outline import Edge, commonest, outline
+from arcspeak_server.atn.drawing.renaming import with_names_of
 from arcspeak_server.atn.networks import Atn, Kind
 from arcspeak_server.errors import NotFoundError
 from arcspeak_server.meaning.literals import shown
@@ -45,6 +46,7 @@ class View(NamedTuple):
 
 def whole_view(atn: Atn, before: Atn | None = None) -> View:
     """With `before`, what is new since then is marked."""
+    before = before and with_names_of(atn, before)
     names = _in_calling_order(atn)
     shown_names = names[:NETWORKS_SHOWN]
     networks = [_compared(atn, before, name) if before else _network(atn, name) for name in shown_names]
@@ -75,7 +77,8 @@ def path_view(atn: Atn, steps: Iterable[tuple[str, int]]) -> View:
 
 
 def changes_view(atn: Atn, before: Atn) -> View:
-    """Only the networks and word classes that differ. They are matched by name."""
+    """Only the networks and word classes that differ."""
+    before = with_names_of(atn, before)
     networks = [it for name in _in_calling_order(atn) if (it := _compared(atn, before, name)).marked or it.lost]
     classes = [_word_class(atn, name, _new_words(atn, before, name)) for name in _named_classes(atn, atn.networks)]
     gone = [name for name in before.networks if name not in atn.networks]

@@ -81,17 +81,17 @@ function attempt(sentence) {
 }
 
 async function understand(withPath = true) {
-  const { grammar, revisions, picture } = state.shown;
+  const { grammar, picture } = state.shown;
   const asked = { sentence: $("sentence").value, target: $("target").value, lenient: $("lenient").checked };
-  const found = asked.sentence.trim() && (await call("read", { grammar: grammar.name, revision: grammar.revision, ...asked }));
+  const from = { grammar: grammar.name, revision: grammar.revision };
+  const found = asked.sentence.trim() && (await call("read", { ...from, ...asked }));
   const parts = !found ? [] : found.failure ? views.failure(found.failure, attempt) : views.reading(found, attempt);
   $("reading").replaceChildren(...parts);
   const path = withPath && found.path?.networks.length && found.path;
   const whole = views.element("button", { className: "small", onclick: () => act(() => understand(false)) }, "Show all");
-  const changed = grammar.revision > revisions[0].number && picture.networks.length;
-  if (path) $("legend").replaceChildren("Orange is the path of the sentence. ", whole);
-  else $("legend").replaceChildren(changed ? "Orange is what this revision added." : "");
   $("networks").replaceChildren(...views.picture(path || picture));
+  const added = $("networks").querySelector(".marked, .new") ? ["Orange is what this revision added."] : [];
+  $("legend").replaceChildren(...(path ? ["Orange is the path of the sentence. ", whole] : added));
 }
 
 async function change(name, given = {}) {
@@ -129,7 +129,10 @@ function step(by) {
 }
 
 on("grammar", "change", () => open($("grammar").value));
-on("try", "submit", () => understand());
+on("try", "submit", () => {
+  $("sentence").value ||= state.shown.lessons.at(-1)?.sentence ?? "";
+  return understand();
+});
 on("target", "change", () => understand());
 on("lenient", "change", () => understand());
 on("earlier", "click", () => step(-1));
