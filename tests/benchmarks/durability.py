@@ -5,6 +5,7 @@ python -m tests.benchmarks.durability [--kills 50] [--small-disk FOLDER]
 
 import argparse
 import errno
+import signal
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,8 +23,10 @@ def replicas(url):
     with ServerProcess(url) as first, ServerProcess(url) as second, nginx(first.address, second.address) as front:
         trials.writers_through_replicas(front, [first.address, second.address], writes_each=25)
         print("8 writers, 200 writes each made twice and read from both replicas: none lost, repeated or unseen")
-        slowest = trials.reads_across_a_kill(front, first, reads_each=2_500, readers=8)
-        print(f"20,000 reads across the kill of a replica: none failed, the slowest took {slowest * 1000:.0f} ms")
+    for how in (signal.SIGKILL, signal.SIGTERM):
+        with ServerProcess(url) as first, ServerProcess(url) as second, nginx(first.address, second.address) as front:
+            slowest = trials.reads_across_a_kill(front, first, reads_each=1_000, readers=8, how=how)
+            print(f"8,000 reads across {how.name} to a replica: none failed, the slowest took {slowest * 1000:.0f} ms")
 
 
 @contextmanager
