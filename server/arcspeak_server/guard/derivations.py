@@ -69,6 +69,10 @@ class Deriver:
         self._items: dict[tuple[Route, Fact], Item] = {}
         self._steps: dict[object, list[dict[Item, None]]] = {}
 
+    @property
+    def size(self) -> int:
+        return len(self._items) + len(self._steps)
+
     def item(self, route: Route, fact: Fact) -> Item:
         found = self._items.get((route, fact))
         if found is None:

@@ -64,18 +64,12 @@ class Evidence:
         self.taught = 0
         """The bits of the phrases of lessons, as against those of confirmed pairs."""
         self._sentences: list[str] = []
-        self._known: set[Pair] = set()
         self._chances: dict[Item, int] = {}
         self._odds: dict[Doubt, float] = {}
-        self.add(lessons, check, taught=True)
-        self.add(confirmed, check)
-
-    def add(self, pairs: Sequence[Pair], check: Check, *, taught: bool = False) -> None:
-        for pair in pairs:
+        for number, pair in enumerate([*lessons, *confirmed]):
             check()
-            if pair not in self._known and (derivation := self.deriver.derive(pair, loosely=True)):
-                self.include(derivation, taught=taught)
-            self._known.add(pair)
+            if derivation := self.deriver.derive(pair, loosely=True):
+                self.include(derivation, taught=number < len(lessons))
 
     def include(self, derivation: Derivation, *, taught: bool = False) -> None:
         self.derivations.append(derivation)
@@ -90,8 +84,10 @@ class Evidence:
         self._chances.clear()
         self._odds.clear()
 
-    def knows(self, pair: Pair) -> bool:
-        return pair in self._known
+    @property
+    def size(self) -> int:
+        """Roughly how many entries have been worked out and kept."""
+        return len(self._odds) + self.deriver.size
 
     def lessons_of(self, doubt: Doubt) -> tuple[str, ...]:
         """For each fact, the first lesson that shows it, or else the place where it could have stood."""

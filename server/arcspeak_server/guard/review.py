@@ -1,7 +1,9 @@
 """What the guard has to say about one revision: its probes, its generalizations, and what a result rests on."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -15,9 +17,12 @@ from arcspeak_server.guard.selection import best_questions, sample
 from arcspeak_server.guard.values import CONFIRMED, REFUTED, UNTESTED, Generalization, Probe, Verdict, id_of
 from arcspeak_server.guard.verdicts import Judged, judged, key_of, taught
 from arcspeak_server.learners import Course
+from arcspeak_server.meaning import Meaning
 
 POOL, POOL_PER_PROBE, LARGEST_POOL = 100, 5, 2000
 """Meanings sampled to choose probes from. More finds rarer faults, and makes every Learn slower."""
+MOST_KEPT = 200_000
+"""Entries remembered from results before they are dropped. Fewer would mean reading the lessons again sooner."""
 CHIEF = 3
 """Generalizations named for one sentence."""
 
@@ -71,13 +76,22 @@ class Guard:
             return []
         check, pair = check or _go_on, Pair(result.sentence, result.meaning)
         with self._lock:
-            evidence = self._for_results = self._for_results or self._evidence(check)[1]
-            if evidence.knows(pair):
+            if pair.meaning in self._right.get(tuple(self._atn.spelling.keys(pair.sentence)), ()):
                 return []
+            evidence = self._for_results = self._for_results or self._evidence(check)[1]
             derivation = evidence.deriver.read(pair, result.steps)
             found = [named(evidence, doubt, UNTESTED) for doubt in _chief(evidence, derivation)]
-        spelling = self._atn.spelling
-        return [] if found and key_of(spelling, *pair) in taught(self._course, [pair.meaning], spelling) else found
+            if evidence.size > MOST_KEPT:
+                self._for_results = None
+        return found
+
+    @cached_property
+    def _right(self) -> dict[tuple[str, ...], list[Meaning]]:
+        """The meanings of the lessons and the confirmed pairs, by their sentences' keys."""
+        spelling, found = self._atn.spelling, defaultdict(list)
+        for pair in *self._course.lessons, *judged(self._course, self._verdicts, spelling).confirmed:
+            found[tuple(spelling.keys(pair[0]))].append(pair[1])
+        return found
 
     def _evidence(self, check: Check) -> tuple[Judged, Evidence]:
         standing = judged(self._course, self._verdicts, self._atn.spelling)
