@@ -14,6 +14,10 @@ UNIT = 1000
 """The score by which a right meaning is taught to lead. Weights are whole numbers, so sums are exact everywhere."""
 MOST_TOKENS = 100
 """Cues neither learn from nor read a longer sentence. The time for one grows with the square of its length."""
+CONCEPT_SHARE = 0.3
+VALUE_SHARE = 0.7
+"""The weight of the presence SVMs in the search. They say nothing of where an item belongs, which matters most for
+concepts, and they are the surer guide to which values there are."""
 _USUAL_FEATURES = 100
 
 Features = tuple[str, ...]
@@ -62,6 +66,10 @@ class Cues:
                 for label in labels:
                     total += row.get(label, 0)
         return total
+
+
+def presence_share(label: str) -> float:
+    return VALUE_SHARE if label[0] == ATTRIBUTE else CONCEPT_SHARE
 
 
 def length_scale(features: Features) -> float:

@@ -1,9 +1,9 @@
 """Readings by cues: the search's meanings and the strict ones, ranked together, with what each guessed and how sure."""
 
 from collections.abc import Iterator, Sequence
-from math import exp
 
 from arcspeak_server.atn.effort import Check
+from arcspeak_server.atn.lenient.confidence import confidences
 from arcspeak_server.atn.lenient.cues import UNIT, Cues
 from arcspeak_server.atn.lenient.evidence import Evidence
 from arcspeak_server.atn.lenient.items import ATTRIBUTE, CLOSE, ROOT, TOP, facts_of
@@ -16,12 +16,8 @@ from arcspeak_server.meaning.literals import shown
 
 BREADTH = Breadth(drafts=12, options=16, spread=3 * UNIT)
 """Wider misses fewer meanings, and takes longer."""
-STRICT_BONUS = UNIT // 2
+STRICT_BONUS = UNIT // 3
 """What it is worth that the networks give a reading too."""
-TEMPERATURE = 0.3 * UNIT
-"""The lead in score that makes a reading e times as likely as another."""
-STRANGENESS = 2.0
-"""How fast confidence falls with the share of the words that no lesson has and that the reading leaves out."""
 
 
 def guessed_readings(
@@ -45,13 +41,12 @@ def guessed_readings(
             drafts[meaning] = search.follow(items)[-1]
     scores = {it: draft.score + STRICT_BONUS * (it in parsed) for it, draft in drafts.items() if it not in refuted}
     ranked = sorted(scores, key=lambda meaning: -scores[meaning])
-    shares = [exp((scores[meaning] - scores[ranked[0]]) / TEMPERATURE) for meaning in ranked]
-    trust = _trust(evidence, drafts[ranked[0]]) / sum(shares) if ranked else 0
-    results = []
-    for meaning, share in zip(ranked, shares, strict=True):
-        result = parsed.get(meaning) or _guess(evidence, drafts[meaning], meaning)
-        results.append(result._replace(score=scores[meaning] / UNIT, confidence=round(trust * share, 4)))
-    return results
+    sure = confidences(evidence, drafts[ranked[0]], [scores[meaning] for meaning in ranked]) if ranked else []
+    results = [parsed.get(meaning) or _guess(evidence, drafts[meaning], meaning) for meaning in ranked]
+    return [
+        result._replace(score=scores[result.meaning] / UNIT, confidence=confidence)
+        for result, confidence in zip(results, sure, strict=True)
+    ]
 
 
 def _can_judge(cues: Cues, meaning: Meaning) -> bool:
@@ -59,13 +54,6 @@ def _can_judge(cues: Cues, meaning: Meaning) -> bool:
     return len(meaning.edges) < len(meaning.concepts) and all(
         item.slot[0] == ATTRIBUTE or "/" + item.filler in cues.inventory.by_label for _, item in facts_of(meaning)
     )
-
-
-def _trust(evidence: Evidence, best: Draft) -> float:
-    """How likely it is that any of the readings is right."""
-    words = [place for place, key in enumerate(evidence.keys) if key[0].isalnum()]
-    strange = sum(evidence.is_strange(place) and not best.copied >> place & 1 for place in words)
-    return 0.99 * exp(-STRANGENESS * strange / max(len(words), 1))
 
 
 def _guess(evidence: Evidence, draft: Draft, meaning: Meaning) -> Result:

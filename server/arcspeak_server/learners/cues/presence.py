@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from math import fsum, log
 from operator import itemgetter
 
-from arcspeak_server.atn.lenient.cues import UNIT, Features, Scores, Weights, length_scale
+from arcspeak_server.atn.lenient.cues import UNIT, Features, Scores, Weights, length_scale, presence_share
 from arcspeak_server.atn.lenient.items import ATTRIBUTE
 from arcspeak_server.atn.lenient.options import AGAIN
 from arcspeak_server.learners.cues.examples import Example, shuffled
@@ -24,12 +24,8 @@ MOST_LABELS = 300
 """Only the commonest are judged, so that the time for a lesson has a bound. The rest must have an anchor."""
 EMPHASIS = {"B": 0.3, "C": 0.3, "K": 2.0}
 """By kind of feature, beside 1 for words. Pairs and runs of letters are many, and kinds of value few and telling."""
-CONCEPT_SHARE = 0.3
-VALUE_SHARE = 0.7
-"""The weight of these judgements in the search. They say nothing of where an item belongs, which matters most for
-concepts, and they are the surer guide to which values there are."""
 TRAINING_SHARE = 0.4
-"""How much of that weight they have while the search is trained. More leaves it too little to learn for itself."""
+"""How much of their final weight these scores have while the search is trained. More leaves it too little to learn."""
 HELD_OUT = 0.7
 """How much of a lesson's own pull is taken off its hints, to stand in for leaving it out. All would overstate that."""
 _ONE = 1 << 20
@@ -58,13 +54,13 @@ class Presence:
             self._weights[label] = {feature: weight for feature, weight in zip(rates, weights, strict=True) if weight}
             for number, hints in enumerate(self.hints):
                 score = self._score(number, weights) - HELD_OUT * self._norms[number] * pulls[number]
-                hints[label] = round((score - 1) * _share(label) * TRAINING_SHARE * UNIT)
+                hints[label] = round((score - 1) * presence_share(label) * TRAINING_SHARE * UNIT)
 
     def add_to(self, weights: Weights) -> None:
         for label, own in self._weights.items():
             for feature, weight in [*own.items(), ("*", -_ONE)]:
                 row = weights.setdefault(feature, {})
-                row[label] = row.get(label, 0) + round(weight * _share(label) * UNIT / _ONE)
+                row[label] = row.get(label, 0) + round(weight * presence_share(label) * UNIT / _ONE)
 
     def _score(self, number: int, weights: list[int]) -> float:
         total: int = sum(self._pickers[number](weights))
@@ -85,10 +81,6 @@ class Presence:
                         for feature, rate in self._features[number]:
                             weights[feature] += int(step * rate)
         return weights, pulls
-
-
-def _share(label: str) -> float:
-    return VALUE_SHARE if label[0] == ATTRIBUTE else CONCEPT_SHARE
 
 
 def _norm(features: Features, rates: dict[str, float]) -> float:
