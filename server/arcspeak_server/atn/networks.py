@@ -52,7 +52,7 @@ class OpenValue(NamedTuple):
     casing: str = ""
     """How text is recased on its way into the meaning: `lower`, `title`, or empty to keep it as written."""
     barred: frozenset[str] = frozenset()
-    """Token keys that the text may not contain."""
+    """Token keys that the text may not contain, or literals that the number may not be."""
     token_weight: float = 0.0
     """Added for each token of the text."""
 

@@ -12,7 +12,7 @@ LONGEST_RHYME = 4
 """Each letter of a common ending, up to so many, makes a model count so many times more."""
 
 BREVITY = 0.8
-"""For each letter. Between equal guesses it prefers the one that has not kept a change of spelling from another cell."""
+"""For each letter. Of equal guesses it prefers the one that has not kept a change of spelling from another cell."""
 
 
 def guess(concept: str, cell: Hashable, paradigms: Paradigms) -> dict[str, float]:

@@ -15,10 +15,10 @@ def changes(before: Atn | None, after: Atn) -> Iterator[Change]:
         for verb, found in (("new", _missing(things, old[kind])), ("dropped", _missing(old[kind], things))):
             if found:
                 more = f" and {len(found) - SHOWN} more" * (len(found) > SHOWN)
-                yield Change(f"{verb} {kind}", f"{verb} {kind}: {', '.join(found[:SHOWN])}{more}")
+                yield Change(f"{verb} {kind}", ", ".join(found[:SHOWN]) + more)
     counts = [sum(map(len, atn.networks.values())) if atn else 0 for atn in (before, after)]
     if counts[0] != counts[1]:
-        yield Change("arcs", f"the networks went from {counts[0]} to {counts[1]} arcs")
+        yield Change("arcs", f"from {counts[0]} to {counts[1]}")
 
 
 def _contents(atn: Atn | None) -> dict[str, list[str]]:

@@ -12,7 +12,7 @@ from typing import NamedTuple, cast
 
 from arcspeak_server.learners.corpus.evidence import bits
 from arcspeak_server.learners.corpus.examples import Words
-from arcspeak_server.learners.corpus.features import CONCEPT, NEXT, NONE, About, Feature, Observer, Route, Trait
+from arcspeak_server.learners.corpus.features import CONCEPT, NONE, About, Feature, Observer, Route, Trait
 from arcspeak_server.learners.corpus.phrases import Phrase
 
 FEATURE_BITS = {About.FACT: 1.5, About.CONCEPT: 2.0, About.SLOT: 2.0, About.LOCAL: 2.5, About.NEXT: 4.0, About.HAS: 5.0}
@@ -30,13 +30,18 @@ PATIENCE = 4.0
 
 PUZZLING = 15.0
 SECOND_TRIES = 5
-"""Where so many bits are left unexplained, so many more splits are tried whatever they lose."""
+MOST_PUZZLED = 16
+"""Where so many bits are left unexplained, so many more splits are tried whatever they lose, unless the tree has more
+outcomes than a paradigm would."""
 
 TIDINESS = 2.0
 """The bits that a split on the node's own traits may lose, if it leaves two forms each in a leaf of its own."""
 
 FREE = 0.1
 """The share of its cases that makes a form a free variant, and not an exception that the tree has yet to explain."""
+
+SEARCH_EFFORT = 15
+"""Passes over a tree's cases after which only the best split is tried."""
 
 DEEPEST = 8
 MOST_CASES = 1200
@@ -109,7 +114,9 @@ def leaves(choice: Choice) -> Iterator[Leaf]:
 class Forest:
     """Grows the trees of one grammar, which share their sets."""
 
-    def __init__(self, observer: Observer, capitalized: dict[str, bool]) -> None:
+    def __init__(self, observer: Observer, capitalized: dict[str, bool], depth: int) -> None:
+        self._depth = depth
+        self._effort = 0
         self._observer = observer
         self._capitalized = capitalized
         self._sets: dict[Trait, list[dict[str, bool]]] = defaultdict(list)
@@ -124,9 +131,10 @@ class Forest:
         self._choices = {key: len(found) for key, found in outcomes.items()}
         rows = [
             ({**dict(self._observer.features(case.phrase)), **case.near}, (case.key, case.outcome))
-            for case in _sample([case for case in cases if self._choices[case.key] > 1])
+            for case in _sample([case for case in cases if self._choices[case.key] > 1 and self._depth])
         ]
-        choice, _ = self._grow(rows, DEEPEST)
+        self._effort = SEARCH_EFFORT * min(len(rows), MOST_CASES // 4)
+        choice, _ = self._grow(rows, self._depth, max(self._choices.values()) <= MOST_PUZZLED)
         self._unsettled += splits(choice)
         for case in cases:
             self._leaf(choice, case).cases.append(case)
@@ -164,31 +172,59 @@ class Forest:
             choice = choice.branches[choice.sides[value]]
         return choice
 
-    def _grow(self, rows: list[_Row], depth: int, persistent: bool = True) -> tuple[Choice, float]:
+    def _grow(self, rows: list[_Row], depth: int, persistent: bool) -> tuple[Choice, float]:
         counts = Counter(outcome for _, outcome in rows)
         whole = self._bits(counts)
         mixed = {key for key, kinds in Counter(key for key, _ in counts).items() if kinds > 1}
-        candidates = self._candidates(rows, counts, mixed) if mixed and depth else []
+        best: tuple[Choice, float] = Leaf(outcomes=frozenset(counts)), whole
+        if not mixed or not depth:
+            return best
+        self._effort -= len(rows)
+        candidates = self._candidates(rows, counts, mixed)
         tried = [it for it in candidates[:1] if it.bits <= whole + PATIENCE]
-        # Two features may decide a form together where neither helps alone: number and gender, in a syncretism.
-        if persistent and mixed and whole - self._bits(Counter(set(counts))) > PUZZLING:
-            familiar = [it for it in candidates[len(tried) :] if it.split.feature.trait in self._used]
-            familiar.sort(key=lambda it: (it.split.feature.trait.about is not About.FACT, -it.smaller))
-            tried += familiar[:SECOND_TRIES]
+        persistent = persistent and self._effort > 0
+        if persistent:
+            tried += self._second_tries(candidates[len(tried) :], whole, whole - self._bits(Counter(set(counts))))
         for number, (total, price, split, _) in enumerate(tried):
+            memory = [(shared, dict(shared)) for sets in self._sets.values() for shared in sets], set(self._used)
             if total < whole:
                 self._adopt(split)
-            for side in (True, False):
-                branch = [row for row in rows if split.sides[row[0].get(split.feature, NONE)] == side]
+            halves = {side: [it for it in rows if split.sides[it[0].get(split.feature, NONE)] == side] for side in (True, False)}
+            # The larger half goes first: the smaller may then afford the same distinctions.
+            for side, branch in sorted(halves.items(), key=lambda half: -len(half[1])):
                 split.branches[side], cost = self._grow(branch, depth - 1, persistent and total < whole and not number)
                 price += cost
+            self._recall(*memory)
             tidy = not split.feature.route and len(counts) == 2 and _separates(split, rows)
-            if price < whole + TIDINESS * tidy and not _is_mere_absence(split, rows):
-                if split.feature.trait != CONCEPT:
-                    _trim(split, rows)
-                self._adopt(split)
-                return split, price
-        return Leaf(outcomes=frozenset(counts)), whole
+            if price < best[1] - 1e-6 + TIDINESS * (tidy and not number) and not _is_mere_absence(split, rows):
+                best = split, price
+                if total >= whole or all(isinstance(branch, Leaf) for branch in split.branches.values()):
+                    break
+            if isinstance(best[0], Split) and number:
+                break
+        if isinstance(best[0], Split) and best[0].feature.trait != CONCEPT:
+            _trim(best[0], rows)
+        for split in splits(best[0]):
+            self._adopt(split)
+        return best
+
+    def _second_tries(self, candidates: list[_Candidate], whole: float, unexplained: float) -> list[_Candidate]:
+        """The runner-up may lead to a smaller tree. And two features may decide a form together where neither helps
+        alone, as number and gender do in a syncretism."""
+        tries = [it for it in candidates[:1] if it.bits < whole]
+        familiar = [it for it in candidates[len(tries) :] if it.split.feature.trait in self._used]
+        familiar.sort(key=lambda it: (it.split.feature.trait.about is not About.FACT, -it.smaller))
+        return tries + familiar[: SECOND_TRIES * (unexplained > PUZZLING)]
+
+    def _recall(self, sets: list[tuple[dict[str, bool], dict[str, bool]]], used: set[Trait | Route]) -> None:
+        """Forgets what a trial has added."""
+        for shared, was in sets:
+            shared.clear()
+            shared.update(was)
+        kept = {id(shared) for shared, _ in sets}
+        for found in self._sets.values():
+            found[:] = [shared for shared in found if id(shared) in kept]
+        self._used = used
 
     def _adopt(self, split: Split) -> None:
         trait = split.feature.trait
@@ -342,15 +378,16 @@ def _assigned(table: _Table, sides: dict[str, bool], values: list[str]) -> dict[
 
 
 def _default(split: Split, sides: dict[str, bool]) -> bool:
-    """The side for values never seen: the one with more kinds of value, and for a next word, the sentence's end."""
-    if split.feature == NEXT and "" in sides:
-        return sides[""]
+    """The side for values never seen: the one with more kinds of value; failing that, the one that may add no word."""
     true = sum(sides.values())
     if 2 * true != len(sides):
         return 2 * true > len(sides)
     if NONE in sides:
         return not sides[NONE]
-    weights = {side: sum(len(leaf.cases) for leaf in leaves(branch)) for side, branch in split.branches.items()}
+    weights = {
+        side: (any(("", ()) in leaf.outcomes for leaf in leaves(branch)), sum(len(it.cases) for it in leaves(branch)))
+        for side, branch in split.branches.items()
+    }
     return weights[True] > weights[False]
 
 

@@ -7,6 +7,9 @@ from math import lgamma, log
 CONCENTRATION = 0.4
 """How readily a context is believed to have several outcomes. Lower expects rules without exceptions."""
 
+RULE = 6
+"""Cases that make a rule which one lesson cannot overturn. Fewer would set aside more that is merely rare."""
+
 _BITS = 1 / log(2)
 
 

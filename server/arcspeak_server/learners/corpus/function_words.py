@@ -26,9 +26,11 @@ CONTEXT_SHARE = 0.03
 """What each wider context adds to a junction's cost, outright and as a share: a tie goes to the narrower one."""
 
 MOST_SWEEPS = 6
+MOST_CHANGES = 100_000
+"""Bounds on one search. Only lessons with no regular grammar come near the second."""
 
 
-def place_function_words(roots: Sequence[Phrase], progress: Progress) -> None:
+def place_function_words(roots: Sequence[Phrase], noisy: bool, progress: Progress) -> None:
     tops = []
     for root in roots:
         for phrase in root.walk():
@@ -39,13 +41,14 @@ def place_function_words(roots: Sequence[Phrase], progress: Progress) -> None:
         while size > (top.items[-1].end if top.items else 0) and words[size - 1] in TERMINALS:
             size -= 1
         tops.append((top, size))
-    stretches = find_stretches(tops)
-    starts = [
-        likeliest_owners(stretches, progress),
-        [(len(stretch.sites) - 1,) * len(stretch.words) for stretch in stretches],
-        [(0,) * len(stretch.words) for stretch in stretches],
-    ]
-    _, best = min((_Search(stretches, start).run(progress) for start in starts), key=lambda result: result[0])
+    stretches = find_stretches(tops, noisy)
+    likeliest = likeliest_owners(stretches, progress)
+    best = dict(zip(stretches, likeliest, strict=True))
+    if not noisy:
+        latest = [(len(stretch.sites) - 1,) * len(stretch.words) for stretch in stretches]
+        earliest = [(0,) * len(stretch.words) for stretch in stretches]
+        results = [_Search(stretches, start).run(progress) for start in (likeliest, latest, earliest)]
+        _, best = min(results, key=lambda result: result[0])
     for stretch, owners in best.items():
         strings = [string for string, _ in stretch.shares(owners)]
         for position, places in stretch.places:
@@ -99,6 +102,7 @@ class _Search:
     def __init__(self, stretches: list[Stretch], start: list[Owners]) -> None:
         self._owners = dict(zip(stretches, start, strict=True))
         self._tallies: dict[int, _Tally] = {}
+        self._changes = 0
         self._moves = cache(_moves)
         for stretch, owners in self._owners.items():
             for site, share in zip(stretch.sites, stretch.shares(owners), strict=True):
@@ -116,11 +120,14 @@ class _Search:
             tried, improved = set(), False
             for move, _ in sizes.most_common():
                 progress("placing function words", sweep, MOST_SWEEPS)
+                if self._changes >= MOST_CHANGES:
+                    break
                 changes = tuple((it, new) for it in moves[move] if (new := self._moves(it, self._owners[it]).get(move)))
                 if changes not in tried:
+                    self._changes += len(changes)
                     tried.add(changes)
                     improved |= self._try(changes)
-            if not improved:
+            if not improved or self._changes >= MOST_CHANGES:
                 break
         return round(sum(tally.bits() for tally in self._tallies.values()), 6), self._owners
 

@@ -55,7 +55,13 @@ def assign_groups(examples: Sequence[Example], governing: frozenset[str]) -> Non
     names: dict[_Frame, str] = {}
     links = {role for example in examples for _, role, _ in example.meaning.edges}
     for frames, members in _clusters(heads, links, fills):
-        name = re.sub(r"\W+", "-", min(members, key=lambda head: (-members[head], head))).strip("-") or "x"
+        # Named for a member, by a rule that a further lesson seldom changes.
+        shown = (
+            sorted(members)
+            if len(members) == 2
+            else [min(it for it in members if 2 * members[it] >= max(members.values()))]
+        )
+        name = "+".join(re.sub(r"\W+", "-", head).strip("-") for head in shown) or "x"
         while name in names.values():
             name += "'"
         names.update(dict.fromkeys(frames, name))

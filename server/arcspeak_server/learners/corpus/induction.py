@@ -13,6 +13,7 @@ from arcspeak_server.learners.corpus.coverage import uncovered
 from arcspeak_server.learners.corpus.examples import Example, prepare
 from arcspeak_server.learners.corpus.groups import assign_groups, governing_roles
 from arcspeak_server.learners.corpus.model import fit
+from arcspeak_server.learners.corpus.noise import is_noisy, rein_in
 from arcspeak_server.learners.corpus.oddities import badly_anchored, exceptions
 from arcspeak_server.learners.corpus.vocabulary import distribute, split_vocabulary
 from arcspeak_server.learners.corpus.widening import widen
@@ -45,17 +46,18 @@ def induce(lessons: Sequence[Lesson], progress: Progress) -> Atn:
     usable = [it for it in examples if 0 < len(it.words) <= MOST_WORDS and len(it.meaning.concepts) <= MOST_NODES]
     governing = governing_roles(usable)
     sentences, given = split_vocabulary(usable, governing)
-    _align(sentences, governing, spelling, progress)
+    noisy = _align(sentences, governing, spelling, progress)
     odd = badly_anchored(sentences)
-    model = fit([example for example in sentences if example not in odd], given, spelling, progress)
-    if more := exceptions(model):
+    model = fit([example for example in sentences if example not in odd], given, noisy, spelling, progress)
+    if not noisy and (more := exceptions(model)):
         odd |= more
-        model = fit([example for example in sentences if example not in odd], given, spelling, progress)
+        model = fit([example for example in sentences if example not in odd], given, noisy, spelling, progress)
     atn = Writer(model, distribute(given, model.wordings), spelling).write()
     return replace(atn, rote=uncovered(atn, examples, progress))
 
 
-def _align(examples: Sequence[Example], governing: frozenset[str], spelling: Spelling, progress: Progress) -> None:
+def _align(examples: Sequence[Example], governing: frozenset[str], spelling: Spelling, progress: Progress) -> bool:
+    """Gives the examples their classes and anchors. Returns whether they are noisy."""
     assign_groups(examples, governing)
     skipped = unworded(examples, governing, frozenset([OBJECT, LIST]))
     copies = find_copies(examples, spelling, governing)
@@ -64,3 +66,6 @@ def _align(examples: Sequence[Example], governing: frozenset[str], spelling: Spe
         copies = find_copies(examples, spelling, governing)
     anchor(examples, copies, skipped, progress)
     widen(examples, frozenset(part.role for part in copied))
+    if noisy := is_noisy(examples):
+        rein_in(examples)
+    return noisy

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arcspeak_server.atn.networks import Act
-from arcspeak_server.learners.corpus.choices import Forest, leaves, splits
+from arcspeak_server.learners.corpus.choices import DEEPEST, Forest, leaves, splits
 from arcspeak_server.learners.corpus.examples import Example, Part
 from arcspeak_server.learners.corpus.features import CONCEPT, TAIL, About, Feature, Observer
 from arcspeak_server.learners.corpus.function_words import place_function_words
 from arcspeak_server.learners.corpus.gaps import find_gaps
+from arcspeak_server.learners.corpus.noise import tie_values
 from arcspeak_server.learners.corpus.paths import Automaton, merge_paths
 from arcspeak_server.learners.corpus.phrases import Gap, Is, Label, Phrase, bracket
 from arcspeak_server.learners.corpus.registers import RegisterPlan
@@ -28,13 +29,14 @@ class Model:
     surfaces: Surfaces
     observer: Observer
     wordings: Wordings
+    noisy: bool
 
     def automata(self) -> dict[tuple[str, str], Automaton]:
         """By class and style."""
         kinds: dict[tuple[str, str], list[Phrase]] = defaultdict(list)
         for phrase in self.phrases:
             kinds[phrase.use[:2]].append(phrase)
-        return {kind: merge_paths(phrases, self.wordings) for kind, phrases in kinds.items()}
+        return {kind: merge_paths(phrases, self.wordings, self.noisy) for kind, phrases in kinds.items()}
 
     def gaps(self) -> dict[tuple[str, Act], Counter[tuple[str, bool]]]:
         """For each class and kind of gap, the roles seen missing, each with whether it came first."""
@@ -71,12 +73,14 @@ class Model:
         return plan
 
 
-def fit(examples: Sequence[Example], given: dict[Part, list[str]], spelling: Spelling, progress: Progress) -> Model:
+def fit(
+    examples: Sequence[Example], given: dict[Part, list[str]], noisy: bool, spelling: Spelling, progress: Progress
+) -> Model:
     roots = [root for example in examples if (root := bracket(example))]
-    place_function_words(roots, progress)
+    place_function_words(roots, noisy, progress)
     find_gaps(roots)
     phrases = [phrase for root in roots for phrase in root.walk()]
-    slots, surfaces = Slots(phrases), Surfaces(phrases, spelling)
+    slots, surfaces = Slots(phrases, tie_values(phrases) if noisy else None), Surfaces(phrases, spelling)
     capitalized = {part.value: texts[0][0].isupper() for part, texts in given.items() if part.role is None}
     heads = {
         phrase.concept: tuple(phrase.example.words[item.start : item.end])
@@ -86,4 +90,5 @@ def fit(examples: Sequence[Example], given: dict[Part, list[str]], spelling: Spe
     }
     capitalized |= {concept: surfaces.text(concept, words)[0].isupper() for concept, words in heads.items()}
     observer = Observer(slots)
-    return Model(phrases, slots, surfaces, observer, fit_wordings(phrases, Forest(observer, capitalized), progress))
+    forest = Forest(observer, capitalized, 0 if noisy else DEEPEST)
+    return Model(phrases, slots, surfaces, observer, fit_wordings(phrases, forest, progress), noisy)

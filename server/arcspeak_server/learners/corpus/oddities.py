@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
+from typing import cast
 
 from arcspeak_server.learners.corpus.choices import leaves
-from arcspeak_server.learners.corpus.examples import Example
+from arcspeak_server.learners.corpus.evidence import RULE
+from arcspeak_server.learners.corpus.examples import Example, Words
 from arcspeak_server.learners.corpus.model import Model
 from arcspeak_server.learners.corpus.phrases import Is, Phrase
 from arcspeak_server.learners.corpus.wording import outcomes_by_key
-
-RULE = 6
-"""Cases that make a rule which one lesson cannot overturn. Fewer would discard more that is merely rare."""
 
 NOISE = 0.02
 """Beside a rule with hundreds of cases, this share of exceptions is as odd as one."""
@@ -58,14 +57,16 @@ def _odd_orders(phrases: Sequence[Phrase]) -> Iterator[Phrase]:
 
 
 def _odd_words(model: Model) -> Iterator[Phrase]:
-    """A form in the wrong place is odd. A new word for a known concept is a synonym, and is kept."""
+    """A form in the wrong place is odd, and so are familiar function words in a new order. A new word is a synonym."""
+    counts = Counter(word for example in {phrase.example for phrase in model.phrases} for word in example.words)
     for choice in [*model.wordings.strings.values(), *model.wordings.forms.values()]:
         everywhere = outcomes_by_key([case for leaf in leaves(choice) for case in leaf.cases])
         for leaf in leaves(choice):
             here = outcomes_by_key(leaf.cases)
             for case in leaf.cases:
-                counts = here[case.key]
-                if 1 < len(counts) <= 3 and counts[case.outcome] == 1:
-                    usual, known = max(counts.values()), everywhere[case.key][case.outcome] > 1
-                    if usual >= (RULE // 2 if known else RULE) and (known or not case.key):
+                rivals = here[case.key]
+                if 1 < len(rivals) <= 3 and rivals[case.outcome] == 1:
+                    usual, misplaced = max(rivals.values()), everywhere[case.key][case.outcome] > 1
+                    familiar = all(counts[word] > 1 for word in cast(Words, case.outcome))
+                    if familiar and usual >= (RULE // 2 if misplaced else RULE):
                         yield case.phrase

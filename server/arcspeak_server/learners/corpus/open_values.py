@@ -30,14 +30,16 @@ class Opening(NamedTuple):
     weight: float
 
 
-def open_values(phrases: Sequence[Phrase], spelling: Spelling) -> dict[str, list[Opening]]:
+def open_values(phrases: Sequence[Phrase], noisy: bool, spelling: Spelling) -> dict[str, list[Opening]]:
     said: dict[str, list[tuple[str, str]]] = defaultdict(list)
     function_words: set[str] = set()
     for phrase in phrases:
         function_words.update(*phrase.strings)
         if (role := value_role(phrase.use.group)) is not None:
             said[role].append((phrase.concept, phrase.example.text(phrase.items[0].start, phrase.items[0].end)))
-    return {role: [*_numbers(uses, spelling), *_texts(uses, function_words, spelling)] for role, uses in said.items()}
+    return {
+        role: [*_numbers(uses, spelling), *_texts(uses, function_words, noisy, spelling)] for role, uses in said.items()
+    }
 
 
 def _numbers(uses: list[tuple[str, str]], spelling: Spelling) -> list[Opening]:
@@ -52,12 +54,12 @@ def _numbers(uses: list[tuple[str, str]], spelling: Spelling) -> list[Opening]:
     return [Opening(OpenValue(kind), log(0.5 / (len(uses) + 1)) - 1)]
 
 
-def _texts(uses: list[tuple[str, str]], function_words: set[str], spelling: Spelling) -> list[Opening]:
+def _texts(uses: list[tuple[str, str]], function_words: set[str], noisy: bool, spelling: Spelling) -> list[Opening]:
     pairs = [(str(value_of(value)), text) for value, text in uses if is_text(value)]
     pairs = [(value, text) for value, text in pairs if spelling.word_keys(value) == spelling.word_keys(text)]
     values = Counter(value for value, _ in pairs)
-    once = sum(count == 1 for count in values.values())
-    if len(values) < max(LEAST_TEXTS, LEAST_NOVELTY * len(uses)) or (3 * once < len(values) < MANY_TEXTS):
+    once = list(values.values()).count(1)
+    if len(values) < max(LEAST_TEXTS, LEAST_NOVELTY * len(uses)) or 3 * once < len(values) < MANY_TEXTS:
         return []
     right = {
         "": sum(value == text for value, text in pairs),
@@ -66,6 +68,6 @@ def _texts(uses: list[tuple[str, str]], function_words: set[str], spelling: Spel
     }
     keys = [set(spelling.word_keys(value)) for value in values]
     free = sum(not function_words.isdisjoint(found) for found in keys) >= FREE_TEXT * len(keys)
-    barred = frozenset() if free else frozenset(function_words.difference(*keys))
+    barred = frozenset(function_words if noisy else () if free else function_words.difference(*keys))
     opening = OpenValue("text", max(right, key=right.__getitem__), barred, round(TOKEN_WEIGHT, 3))
     return [Opening(opening, log(len(values) / (len(uses) + 1)))]

@@ -66,7 +66,8 @@ class Automaton:
     """By shape."""
 
 
-def merge_paths(phrases: Sequence[Phrase], wordings: Wordings) -> Automaton:
+def merge_paths(phrases: Sequence[Phrase], wordings: Wordings, noisy: bool) -> Automaton:
+    """In noisy lessons, paths merge only with those that have the very same tail."""
     governed = _governed(phrases)
     local = {
         name: [split for split in splits(choice) if split.feature.trait.about is About.LOCAL]
@@ -83,7 +84,9 @@ def merge_paths(phrases: Sequence[Phrase], wordings: Wordings) -> Automaton:
                 near = surroundings(phrase, said, index)
                 answers = frozenset(split for split in asked if near[split.feature] in split.listed)
             steps.append(Step(said[index], item.label, answers, frame if item.label.kind is Is.HEAD else ()))
-        shape = _shape(phrase.tail)
+        shape = frozenset(phrase.tail) if noisy else _shape(phrase.tail)
+        if noisy and steps:
+            steps[0] = steps[0]._replace(shape=(steps[0].shape, shape))
         tails[shape][phrase.tail] += 1
         paths[*steps, Step(said[-1], None, shape=shape)].append(phrase)
     states = _Merging(paths).states

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from arcspeak_server.atn.networks import Registers
-from arcspeak_server.learners.corpus.features import NONE, UP, Feature, Observer, Trait
+from arcspeak_server.learners.corpus.features import CONCEPT, NONE, UP, Feature, Observer, Trait
 from arcspeak_server.learners.corpus.phrases import FILLED, ROOT, Label
 
 OTHER = "(other)"
@@ -62,6 +62,10 @@ class RegisterPlan:
         cells = self._cells[feature.trait]
         allowed = {cell for value, cell in cells.items() if (value in values) == wanted}
         return {feature.register: frozenset(allowed if wanted else allowed | {OTHER})}
+
+    def told_apart(self, concepts: Iterable[str]) -> list[str]:
+        """Those that some question treats unlike a concept never seen, as "minute" does the number 1."""
+        return [concept for concept in concepts if concept in self._cells[CONCEPT]]
 
     def agreements(self, caller: str, label: Label, called: str) -> tuple[tuple[str, str], ...]:
         return tuple(sorted({(mine.register, theirs.register) for mine, theirs in self._pairs(caller, label, called)}))

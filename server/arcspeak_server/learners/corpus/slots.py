@@ -5,7 +5,7 @@ sizes before colours, some adjectives before the noun and the rest after it, que
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from arcspeak_server.learners.corpus.gaps import HELD
@@ -17,6 +17,9 @@ SUSPICIOUS = 5.0
 Slot = tuple[str, Label]
 """A label in the phrases of one class."""
 
+Limit = tuple[frozenset[str], bool]
+"""For a narrow slot, a set of concepts, and whether they are the ones that it takes or that it refuses."""
+
 
 def slot_name(style: str, label: Label, first: bool) -> str:
     """What a phrase knows of its place in its caller. Case and verb forms follow from it."""
@@ -27,8 +30,9 @@ def slot_name(style: str, label: Label, first: bool) -> str:
 
 
 class Slots:
-    def __init__(self, phrases: Sequence[Phrase]) -> None:
-        free = _assign_layers(phrases)
+    def __init__(self, phrases: Sequence[Phrase], limits: dict[Slot, Limit] | None = None) -> None:
+        """Limits that are given replace those that would be looked for."""
+        free = _assign_layers(phrases) if limits is None else {}
         self.repeated: set[tuple[str, str]] = set()
         """The roles that some phrase of a class has twice."""
         self._fillers: dict[Slot, Counter[Use]] = defaultdict(Counter)
@@ -44,18 +48,7 @@ class Slots:
                     item.child.slot = slot_name(phrase.use.style, item.label, index == 0)
                     self._fillers[group, _anywhere(item.label)][item.child.use] += 1
                     self._concepts[group, item.label][item.child.concept] += 1
-        placed = {concept for slot, counts in self._concepts.items() if not _is_edge(slot[1]) for concept in counts}
-        self.limits: dict[Slot, tuple[frozenset[str], bool]] = {}
-        """For a narrow slot, a set of concepts, and whether they are the ones that it takes or that it refuses."""
-        edge = frozenset(c for slot, counts in self._concepts.items() if _is_edge(slot[1]) for c in counts)
-        for slot, counts in self._concepts.items():
-            if _is_edge(slot[1]):
-                self.limits[slot] = frozenset(counts), True
-                continue
-            members = {concept for use in self.fillers(*slot) for concept in self._members[use.group]}
-            refused = (self._rivals(slot) - free[_run(*slot)]) | self._missing(slot) | (edge - placed)
-            if refused & members:
-                self.limits[slot] = frozenset(refused & members), False
+        self.limits = dict(self._limits(free)) if limits is None else limits
 
     def fillers(self, group: str, label: Label) -> Counter[Use]:
         return self._fillers.get((group, _anywhere(label)), Counter())
@@ -67,6 +60,17 @@ class Slots:
             for (other, label), uses in self._fillers.items()
             if other == group and label.kind is Is.CHILD and label.use is None and Use(filler) in uses
         ]
+
+    def _limits(self, free: dict[Slot, set[str]]) -> Iterator[tuple[Slot, Limit]]:
+        placed = {concept for slot, counts in self._concepts.items() if not _is_edge(slot[1]) for concept in counts}
+        edge = {concept for slot, counts in self._concepts.items() if _is_edge(slot[1]) for concept in counts}
+        for slot, counts in self._concepts.items():
+            members = {concept for use in self.fillers(*slot) for concept in self._members[use.group]}
+            refused = (self._rivals(slot) - free[_run(*slot)]) | self._missing(slot) | (edge - placed)
+            if _is_edge(slot[1]):
+                yield slot, (frozenset(counts), True)
+            elif refused & members:
+                yield slot, (frozenset(refused & members), False)
 
     def _rivals(self, slot: Slot) -> set[str]:
         """The concepts that fill this role in another place, if few do so in both."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arcspeak_server.atn.networks import Act
 from arcspeak_server.learners.corpus.examples import Words, is_punctuation
-from arcspeak_server.learners.corpus.phrases import Is, Item, Phrase
+from arcspeak_server.learners.corpus.phrases import Is, Item, Phrase, value_role
 
 SMALL_CLASS = 30
 """In a larger class, a word's own concept is not tried as what predicts its article. It would cost too much time."""
@@ -50,13 +50,15 @@ class Stretch:
             yield self.share(site, start, end)
 
 
-def find_stretches(tops: Sequence[tuple[Phrase, int]]) -> list[Stretch]:
-    """Given each top phrase, with the number of its sentence's words that are to be shared out."""
+def find_stretches(tops: Sequence[tuple[Phrase, int]], noisy: bool) -> list[Stretch]:
+    """Given each top phrase, with the number of its sentence's words that are to be shared out. In noisy lessons an
+    attribute's value is given none, since they would then follow it into phrases that mean something else."""
     sites = _Sites([phrase for top, _ in tops for phrase in top.walk()])
     stretches: dict[Hashable, Stretch] = {}
     for top, size in tops:
         for start, end, places in _between_anchors(top, size):
-            found = [(site, place) for place in places for site in sites.at(*place)]
+            owners = [place for place in places if not noisy or value_role(place[0].use.group) is None]
+            found = [(site, place) for place in owners for site in sites.at(*place)]
             key = tuple(site for site, _ in found), tuple(top.example.words[start:end]), end == size
             if key not in stretches:
                 stretches[key] = Stretch(*key)

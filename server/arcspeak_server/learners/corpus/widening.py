@@ -143,6 +143,10 @@ def _widen_form(uses: list[_Use], step: int, usual: set[str], peculiar: set[str]
             if words[at] in peculiar or (at < faithful and (words[at] in shared or _is_joined(use, step, at + 1)))
         ]
         widths.append(max(own, default=0))
+    # A use with an unfamiliar neighbour follows the others.
+    runs = {use.beside[:width] for use, width in zip(uses, widths, strict=True) if width}
+    if 2 * sum(map(bool, widths)) > len(uses):
+        widths = [width or max([len(run) for run in runs if use.beside[: len(run)] == run], default=0) for use, width in zip(uses, widths, strict=True)]
     if sum(map(bool, widths)) >= NEARLY_ALL * len(uses):
         for (example, place, _), width in zip(uses, widths, strict=True):
             start, end = example.anchors[place]

@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 from arcspeak_server.atn.networks import Lookahead, Word
 from arcspeak_server.learners.corpus import analogy
 from arcspeak_server.learners.corpus.choices import Choice, Leaf, Split, leaves
+from arcspeak_server.learners.corpus.evidence import RULE
 from arcspeak_server.learners.corpus.examples import Words
 from arcspeak_server.learners.corpus.features import CONCEPT, NEXT, TAIL, About, Feature, tail_traits
 from arcspeak_server.learners.corpus.registers import Narrowing, RegisterPlan, frozen, narrowed
@@ -63,10 +64,16 @@ class WordClasses:
 
         def forms(leaf: Leaf) -> tuple[_Form, ...]:
             if leaf not in self._strings:
-                tails = tied_tails(leaf)
+                tails, counts = tied_tails(leaf), Counter(case.outcome for case in leaf.cases)
+                # A wording met once beside a rule may be a quirk: it is understood, and said once it is met again.
+                ruled = len(counts) <= 3 and max(counts.values(), default=0) >= RULE
                 self._strings[leaf] = {
-                    string: _Form(self._surfaces.text("", cast(Words, string)), tails=tails.get(string))
-                    for string in dict.fromkeys(case.outcome for case in leaf.cases)
+                    string: _Form(
+                        self._surfaces.text("", cast(Words, string)),
+                        spoken=count > 1 or not ruled,
+                        tails=tails.get(string),
+                    )
+                    for string, count in counts.items()
                 }
             found = self._strings[leaf].items()
             return tuple(form for it, form in found if (it not in free if wording is None else it == wording))
@@ -95,7 +102,10 @@ class WordClasses:
         members = tuple(words)
         if members not in self._names:
             texts = list(dict.fromkeys(word.text for word in words if word.text))
-            base = re.sub(r"\s+", "-", name or "/".join(texts[:3]) + "…" * (len(texts) > 3) or "nothing").upper()[:40]
+            shown = texts[: 3 if len("".join(texts[:3])) <= 16 else 1]
+            base = re.sub(r"\s+", "-", name or "/".join(shown) + "…" * (len(texts) > len(shown)) or "nothing").upper()[
+                :40
+            ]
             taken = set(self._names.values())
             self._names[members] = next(it for it in _numbered(base) if it not in taken)
         return self._names[members]

@@ -11,6 +11,7 @@ from math import log
 from typing import NamedTuple
 
 from arcspeak_server.atn.networks import Act, Action, Arc, Atn, Kind, Word
+from arcspeak_server.learners.corpus.copies import is_number
 from arcspeak_server.learners.corpus.features import CONCEPT, NONE, SLOT, UP, YES, About, Feature, Trait, tail_traits
 from arcspeak_server.learners.corpus.gaps import HELD
 from arcspeak_server.learners.corpus.model import Model
@@ -57,7 +58,7 @@ class Writer:
         self.automata, self.gaps, self.plan = model.automata(), model.gaps(), model.questions()
         self.biases = {arc: it for automaton in self.automata.values() for arc, it in biases(automaton).items()}
         self.openers = model.openers()
-        self.openings = open_values(model.phrases, spelling)
+        self.openings = open_values(model.phrases, model.noisy, spelling)
         calls = [
             (group, label, use.group)
             for (group, _), automaton in self.automata.items()
@@ -207,6 +208,12 @@ class _Network:
         yield Arc(0, Kind.WORD, 0, name, action, biases=writer.biases.get(transition, {})), after
         registers = frozen(self._plan.setting(group, Feature((), CONCEPT), OTHER))
         for value, weight in writer.openings[role] if role is not None else ():
+            if value.kind != "text":
+                value = value._replace(
+                    barred=frozenset(
+                        filter(is_number, self._plan.told_apart(word.meaning for word in writer.classes.classes[name]))
+                    )
+                )
             yield Arc(0, Kind.WORD, action=action, open_value=value, registers=registers, weight=weight), after
 
     def _slot(self, _: Transition, label: Label, after: _Point, first: bool) -> Iterator[tuple[Arc, _Point]]:
