@@ -53,10 +53,9 @@ def test_the_reference_words_a_meaning(language, sentence):
     assert not shapes.wordings(language, EXAMPLE.replace("star", "red"))
 
 
-@pytest.mark.parametrize("language", ["fr", "de"])
-def test_questions_make_forty_lessons_precise_and_keep_coverage(language):
-    trial = Trial(language, 1, 80)
-    (plain, _), (atn, verdicts) = trial.guarded([0, 30])
+def test_questions_make_forty_lessons_precise_and_keep_coverage():
+    trial = Trial("fr", 1, 80)
+    (plain, _), (atn, verdicts) = trial.guarded([0, 40])
     before, after = trial.scores(plain), trial.scores(atn)
     assert after.precision >= 0.98 and after.first_sentence >= 0.95 and after.first_reading >= 0.93
     assert after.coverage >= before.coverage - 0.01

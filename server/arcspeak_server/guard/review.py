@@ -9,6 +9,7 @@ from typing import Any
 
 from arcspeak_server.atn import Atn, Pair, Result
 from arcspeak_server.atn.effort import Check
+from arcspeak_server.guard.blame import shares
 from arcspeak_server.guard.derivations import Derivation
 from arcspeak_server.guard.evidence import Doubt, Evidence, sample_of
 from arcspeak_server.guard.learning import refuted_in
@@ -48,7 +49,8 @@ class Guard:
         pool = sample(evidence, min(max(POOL, limit * POOL_PER_PROBE), LARGEST_POOL), check, len(self._verdicts))
         known = taught(self._course, (it.pair.meaning for it in pool), spelling)
         known |= {key_of(spelling, sentence, meaning) for sentence, meaning, _ in self._verdicts}
-        questions = best_questions(evidence, pool, [], lambda pair: key_of(spelling, *pair) not in known, check)
+        blames = shares(evidence, [it for pair in standing.refused if (it := evidence.deriver.derive(pair))])
+        questions = best_questions(evidence, pool, blames, lambda pair, _: key_of(spelling, *pair) not in known, check)
         return [probe_of(evidence, derivation.pair, doubt, standing) for derivation, doubt in islice(questions, limit)]
 
     def generalizations(self, check: Check | None = None) -> list[Generalization]:
@@ -89,8 +91,9 @@ class Guard:
     def _right(self) -> dict[tuple[str, ...], list[Meaning]]:
         """The meanings of the lessons and the confirmed pairs, by their sentences' keys."""
         spelling, found = self._atn.spelling, defaultdict(list)
-        for pair in *self._course.lessons, *judged(self._course, self._verdicts, spelling).confirmed:
-            found[tuple(spelling.keys(pair[0]))].append(pair[1])
+        lessons = [Pair(*lesson[:2]) for lesson in self._course.lessons]
+        for sentence, meaning in lessons + judged(self._course, self._verdicts, spelling).confirmed:
+            found[tuple(spelling.keys(sentence))].append(meaning)
         return found
 
     def _evidence(self, check: Check) -> tuple[Judged, Evidence]:

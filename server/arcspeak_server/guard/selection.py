@@ -25,8 +25,8 @@ REPEATED = 3
 """The words that are added to its length for each concept that it repeats."""
 REACH_POWER = 0.5
 """The power of the number of sentences resting on a doubt. Less than one, so that rare faults are found too."""
-FOREGONE = 0.85
-"""A sentence that has so much of the blame for an earlier no is not asked."""
+TOUCHED = 0.15
+"""A question with so much of the blame for a no tests it, and no other need do so in the same round."""
 SETTLING = 1.0
 """The worth of halving the blame for a no, beside that of the best new question."""
 
@@ -47,10 +47,13 @@ def best_questions(
     evidence: Evidence,
     pool: Sequence[Derivation],
     blames: Sequence[Blame],
-    is_new: Callable[[Pair], bool],
+    is_open: Callable[[Pair, float], bool],
     check: Check,
 ) -> Iterator[tuple[Derivation, Doubt]]:
-    """Each with its chief doubt. A doubt that one question covers adds nothing to the worth of a later one."""
+    """Each with its chief doubt. A doubt that one question covers adds nothing to the worth of a later one.
+
+    `is_open` says whether a pair may be asked, given the most blame that it shares with any no.
+    """
     doubts = []
     for derivation in pool:
         check()
@@ -66,7 +69,7 @@ def best_questions(
         return float(total / math.pow(_length(pool[at]), BREVITY))
 
     overlaps = [[overlap(blame, found) for blame in blames] for found in doubts]
-    open_ = [at for at, shares in enumerate(overlaps) if max(shares, default=0) < FOREGONE and is_new(pool[at].pair)]
+    open_ = [at for at, shares in enumerate(overlaps) if is_open(pool[at].pair, max(shares, default=0))]
     scale = max(map(novelty, open_), default=0)
 
     def worth(at: int) -> float:
@@ -82,7 +85,7 @@ def best_questions(
         elif fresh := [doubt for doubt in doubts[at] if doubt not in covered]:
             yield pool[at], max(fresh, key=doubts[at].__getitem__)
             covered.update(fresh)
-            unsettled = {number: it for number, it in unsettled.items() if overlaps[at][number] < 1 - FOREGONE}
+            unsettled = {number: it for number, it in unsettled.items() if overlaps[at][number] < TOUCHED}
 
 
 def _length(derivation: Derivation) -> int:

@@ -20,7 +20,7 @@ from arcspeak_server.guard.selection import best_questions, sample
 from arcspeak_server.guard.values import Guarded, Probe, Verdict
 from arcspeak_server.guard.variants import variants
 from arcspeak_server.guard.verdicts import Key, judged, key_of, taught
-from arcspeak_server.learners import Change, Course, Lesson, Progress, no_progress
+from arcspeak_server.learners import Change, Course, Learned, Lesson, Progress, no_progress
 from arcspeak_server.meaning import Meaning
 
 ROUND = 6
@@ -29,6 +29,9 @@ POOL = 150
 """Meanings sampled to choose a round from."""
 MOST_VARIANTS = 5
 """Rewordings tried for one meaning. Each failure allows one fewer, and each success one more."""
+RETRIES = 3
+FOREGONE = 0.85
+"""A sentence that a repair has removed is not asked if it has so much of the blame for the no."""
 
 
 class Session:
@@ -49,25 +52,33 @@ class Session:
         self._tried: Counter[Meaning] = Counter()
         self._unworded: dict[Meaning, Derivation] = {}
         """The refused sentences of this round for which a right wording is still sought."""
+        self._retried: set[Pair] = set()
         self._patience = MOST_VARIANTS
+        self._calm = False
+        """Whether the last round had no no."""
         self._changes: list[Change] = []
         self._told = 0
-        self._relearn()
+        self._learned: Learned | None = None
+        """The learner's own grammar, until an answer gives it something new to learn."""
+        self._refresh()
         self._told = len(self._changes)
 
     @property
     def guarded(self) -> Guarded:
         """The grammar with every answer so far, and all the changes of the session."""
         if self._stale:
-            self._relearn()
+            self._refresh()
         return self._guarded._replace(changes=tuple(self._changes))
 
     def ask(self, limit: int) -> list[Probe]:
         """The next round; empty when no doubt is left. No question comes twice, answered or not."""
-        questions = self._rewordings()[:limit] if limit > 0 else []
-        if limit > 0 and not questions:
+        if limit <= 0:
+            return []
+        if self._calm:
+            self._try_again()
+        if not (questions := self._rewordings()):
             if self._stale:
-                self._relearn()
+                self._refresh()
             questions = self._new_questions(min(limit, ROUND))
         standing = judged(self._course, self._verdicts, self._spelling)
         self._open = {key_of(self._spelling, *it.pair): it for it, _ in questions}
@@ -81,10 +92,10 @@ class Session:
         for sentence, meaning, correct in verdicts:
             self._take(Pair(sentence, meaning), correct)
         for lesson in corrections:
-            self._stale = True
+            self._stale, self._learned = True, None
             self._unworded.pop(lesson.meaning, None)
         if self._stale and not self._unworded:
-            self._relearn()
+            self._refresh()
         told, self._told = self._told, len(self._changes)
         return tuple(self._changes[told:])
 
@@ -92,19 +103,28 @@ class Session:
         key, deriver = key_of(self._spelling, *pair), self._evidence.deriver
         derivation = self._open.get(key) or deriver.derive(pair, loosely=True)
         self._asked.add(key)
-        self._stale |= not correct or bool(self._guarded.atn.refuted and not derived(self._guarded.atn, pair))
-        if correct and self._unworded.pop(pair.meaning, None):
+        if not correct or pair.meaning in self._tried or key not in self._open:
+            self._learned = None
+        self._stale |= not self._learned or bool(self._refused)
+        self._calm &= correct
+        if correct and pair.meaning in self._unworded:
+            del self._unworded[pair.meaning]
             self._patience = min(self._patience + 1, MOST_VARIANTS)
         if derivation and correct:
             self._evidence.include(derivation)
         elif derivation:
             self._refused.append(derivation)
-            if self._learner == learners.DEFAULT and len(self._course.lessons) < LARGE:
-                self._unworded.setdefault(pair.meaning, derivation)
+            self._reword(derivation)
 
-    def _relearn(self) -> None:
+    def _reword(self, refused: Derivation) -> None:
+        """Only the default learner learns from a confirmed pair, and only on a course that is quick to relearn."""
+        if self._learner == learners.DEFAULT and len(self._course.lessons) < LARGE:
+            self._unworded.setdefault(refused.pair.meaning, refused)
+
+    def _refresh(self) -> None:
         course, verdicts, previous = self._course, self._verdicts, self._previous
-        learned = relearn(self._learner, course, verdicts, self._known, previous, self._progress)
+        learned = self._learned or relearn(self._learner, course, verdicts, self._known, previous, self._progress)
+        self._learned = Learned(learned.atn)
         self._guarded = guarded(
             learned, course, verdicts, previous, amends(course, self._known, previous), self._progress
         )
@@ -114,19 +134,32 @@ class Session:
         self._asked |= {key_of(self._spelling, sentence, meaning) for sentence, meaning, _ in verdicts}
         self._evidence = Evidence(learned.atn, sample_of(course, standing.refused), standing.confirmed, self._check)
         self._refused = [it for pair in standing.refused if (it := self._evidence.deriver.derive(pair))]
-        self._pool: list[Derivation] = []
         self._open = {}
         self._unworded.clear()
         self._stale = False
 
     def _new_questions(self, limit: int) -> list[tuple[Derivation, Doubt]]:
         blames = shares(self._evidence, self._refused)
-        self._pool = self._pool[-POOL:] + sample(self._evidence, POOL, self._check, len(self._asked))
-        known = self._asked | taught(self._course, (it.pair.meaning for it in self._pool), self._spelling)
-        questions = best_questions(
-            self._evidence, self._pool, blames, lambda pair: key_of(self._spelling, *pair) not in known, self._check
-        )
-        return list(islice(questions, limit))
+        pool = sample(self._evidence, POOL, self._check, len(self._asked))
+        known = self._asked | taught(self._course, (it.pair.meaning for it in pool), self._spelling)
+
+        def is_open(pair: Pair, blame: float) -> bool:
+            foregone = blame >= FOREGONE and not derived(self._guarded.atn, pair)
+            return not foregone and key_of(self._spelling, *pair) not in known
+
+        self._calm = True
+        return list(islice(best_questions(self._evidence, pool, blames, is_open, self._check), limit))
+
+    def _try_again(self) -> None:
+        """A round of yeses has sharpened the evidence: seek once more a wording that the learner still lacks."""
+        self._calm = False
+        worded = {derivation.pair.meaning for derivation in self._evidence.derivations}
+        lacking = [it for it in self._refused if it.pair.meaning not in worded and it.pair not in self._retried]
+        if lacking:
+            refused = min(lacking, key=lambda it: len(it.steps))
+            self._retried.add(refused.pair)
+            self._tried[refused.pair.meaning], self._patience = 0, max(self._patience, RETRIES)
+            self._reword(refused)
 
     def _rewordings(self) -> list[tuple[Derivation, Doubt]]:
         """The likeliest variant of the shortest sentence that still lacks a right wording."""
