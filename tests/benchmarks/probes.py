@@ -10,6 +10,7 @@ import argparse
 import random
 import statistics
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -89,6 +90,10 @@ class Trial:
         return {way: [start, *map(self.scores, atns)] for way, atns in grammars.items()}
 
 
+def run(case):
+    return Trial(*case).curves()
+
+
 def mean(curves):
     return [Scores(*map(statistics.fmean, zip(*stop, strict=True))) for stop in zip(*curves, strict=True)]
 
@@ -123,9 +128,10 @@ def main():
     arguments = parser.parse_args()
     print("| Precision / coverage |", *(f"{it} |" for it in STOPS), "First sentence | First reading | 98% after |")
     found = defaultdict(list)
-    for seed in arguments.seeds:
-        for language in arguments.languages:
-            for way, curve in Trial(language, seed).curves().items():
+    cases = [(language, seed) for seed in arguments.seeds for language in arguments.languages]
+    with ProcessPoolExecutor() as pool:
+        for (language, seed), curves in zip(cases, pool.map(run, cases), strict=True):
+            for way, curve in curves.items():
                 found[way].append(curve)
                 print(row(f"{language} {seed} {way}", curve), flush=True)
     means = {way: mean(found[way]) for way in WAYS}

@@ -22,6 +22,8 @@ MOST_FORMS = 16
 """Forms tried for one word, and other words that lend their endings."""
 PER_CHANGE, PER_BLAME, PER_MISS, PER_DOUBT = 2.0, 2.7, 1.0, 1.0
 """What counts against a variant: words changed, blame kept, chances missed by its new doubts, and all its doubts."""
+HOPELESS = 8.0
+"""A variant that the evidence has passed over so many times is not worth a question."""
 _NEVER_SURE = 1.02
 
 
@@ -33,10 +35,13 @@ def variants(evidence: Evidence, refused: Derivation, blames: Sequence[Blame], c
         check()
         doubts = evidence.doubts(variant)
         changes = sum(new.word != step.word for new, step in zip(variant.steps, refused.steps, strict=True))
+        misses = [evidence.expected(doubt) for doubt in doubts if doubt not in old]
+        if max(misses, default=0) > HOPELESS:
+            return math.inf
         return (
             PER_CHANGE * changes
             - PER_BLAME * math.log(_NEVER_SURE - max((overlap(blame, doubts) for blame in blames), default=0))
-            + PER_MISS * math.log1p(sum(evidence.expected(doubt) for doubt in doubts if doubt not in old))
+            + PER_MISS * math.log1p(sum(misses))
             + PER_DOUBT * math.log1p(sum(doubts.values()))
         )
 
@@ -47,7 +52,7 @@ def variants(evidence: Evidence, refused: Derivation, blames: Sequence[Blame], c
         new = {it.pair.sentence: (cost(it), it) for it in changed if it.pair.sentence not in found}
         found |= new
         beam = [it for _, it in sorted(new.values(), key=lambda it: it[0])[:BEAM]]
-    return [it for _, it in sorted(found.values(), key=lambda it: it[0])[1:]]
+    return [it for price, it in sorted(found.values(), key=lambda it: it[0]) if math.isfinite(price)]
 
 
 def _changed(deriver: Deriver, base: Derivation, refused: Derivation) -> Iterator[Derivation]:
@@ -63,10 +68,19 @@ def _changed(deriver: Deriver, base: Derivation, refused: Derivation) -> Iterato
                 yield deriver.read(Pair(sentence, base.pair.meaning), steps)
 
 
+def _is_unspaced(text: str, keys: list[str]) -> bool:
+    """Whether it is several letters of a script without spaces, where a learner may have cut a word wrongly."""
+    return len(keys) > 1 and text.isalpha()
+
+
 def _forms(facts: Facts, label: str, word: Word) -> list[str]:
-    """The word's other forms; then a function word less its first word, or an ending changed as another word's is."""
+    """The word's other forms; then the word less a piece, or with its ending changed as another word's is."""
+    keys = facts.atn.spelling.word_keys(word.text)
+    trimmed = (
+        [word.text.removesuffix(keys[-1]), word.text.removeprefix(keys[0])] if _is_unspaced(word.text, keys) else []
+    )
     if not facts.rivals(label):
-        return []
+        return [text for text in trimmed if text != word.text]
     known = facts.forms(label, word.meaning)
     found = [] if word.meaning else [text.partition(" ")[2] for text in known if " " in text and text[0].isalpha()]
     for meaning in list(facts.senses(label))[:MOST_FORMS] if word.meaning else ():
@@ -76,4 +90,4 @@ def _forms(facts: Facts, label: str, word: Word) -> list[str]:
             ending = old[stem:]
             if word.text.endswith(ending) and (ending or word.text == min(known, key=len)):
                 found += [word.text.removesuffix(ending) + new[stem:] for new in forms]
-    return [text for text in dict.fromkeys(known + found) if text != word.text][:MOST_FORMS]
+    return [text for text in dict.fromkeys(known + found + trimmed) if text != word.text][:MOST_FORMS]
