@@ -157,6 +157,7 @@ def test_the_deepest_meaning_needs_no_recursion():
         (("float",), 3.0, "3"),
         (("float",), 3, None),
         (("integer",), 2.5, None),
+        (("number", "", frozenset(["1"])), 1, None),
         (("number",), "3", None),
         (("number",), True, None),
         (("text",), "McCoy", "McCoy"),

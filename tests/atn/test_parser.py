@@ -145,6 +145,7 @@ def test_check_cancels_long_work():
         (("number",), "40", 40),
         (("float",), "40", 40.0),
         (("integer",), "2.5", None),
+        (("number", "", frozenset(["1"])), "01", None),
         (("number",), "2 .5", None),
         (("text",), "Zoe\u0301   O'Hara", "Zoé O'Hara"),
         (("text", "lower"), "Living Room", "living room"),

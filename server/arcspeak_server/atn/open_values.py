@@ -22,6 +22,8 @@ def read_value(value: OpenValue, text: str, spelling: Spelling) -> str | None:
         text = _SPACES.sub(" ", unicodedata.normalize("NFC", text))
         return literal(text.lower() if value.casing == "lower" else text.title() if value.casing else text)
     number = spelling.read_number(text)
+    if number in value.barred:
+        return None
     if number is None or value.kind == "number":
         return number
     whole = number.lstrip("-").isdecimal()
