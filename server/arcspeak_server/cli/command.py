@@ -19,6 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
     options = parse(arguments)
     # The commands start other programs while gRPC's threads run, and gRPC's own log would say so among our messages.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")

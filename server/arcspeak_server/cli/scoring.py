@@ -91,6 +91,8 @@ def cross_validate(
 
             client.create_grammar(name, learner=like.learner, dictionary=like.dictionary, options=like.options)
             client.learn(name, [it for it, _ in pairs if it.sentence not in held], probes=0, on_progress=within_fold)
+            if any(lesson.generalized for lesson, _ in pairs):
+                client.generalize(name)
             tests = [test for _, test in pairs if test.sentence in held]
             yield from score(client, client.get_grammar(name), tests, lenient, within_fold)
 
