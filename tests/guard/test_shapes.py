@@ -92,6 +92,16 @@ def test_careless_noes_lose_no_lesson(french, monkeypatch, large):
         assert understands(mended, sentence, meaning) and speak(mended, meaning).results
 
 
+def test_a_yes_lifts_a_repair_of_a_large_grammar(french, monkeypatch):
+    course, atn = french
+    monkeypatch.setattr(learning, "LARGE", 10)
+    _, sentence, meaning, *_ = guard.Guard(atn, course, []).probes(1)[0]
+    verdicts = [(sentence, meaning, False), (sentence, meaning, True)]
+    refusing = guard.learn("corpus", course, verdicts[:1], known=40, previous=guard.Guarded(atn))
+    assert not understands(refusing.atn, sentence, meaning)
+    assert understands(guard.learn("corpus", course, verdicts, known=40, previous=refusing).atn, sentence, meaning)
+
+
 def test_a_no_holds_on_a_grammar_that_has_moved_on_until_it_is_taught(french):
     course, atn = french
     _, sentence, meaning, *_ = guard.Guard(atn, course, []).probes(1)[0]

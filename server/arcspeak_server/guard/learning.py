@@ -35,11 +35,16 @@ def learn(
 ) -> Guarded:
     """`previous` is the grammar of the first `known` lessons, passed when lessons or verdicts were only added."""
     learned = relearn(learner, course, verdicts, known, previous, progress)
-    return guarded(learned, course, verdicts, previous, amends(course, known, previous), progress)
+    return guarded(learned, course, verdicts, previous, amends(course, verdicts, known, previous), progress)
 
 
-def amends(course: Course, known: int, previous: Guarded | None) -> bool:
-    return previous is not None and LARGE <= known >= len(course.lessons) - 1
+def amends(course: Course, verdicts: Sequence[Verdict], known: int, previous: Guarded | None) -> bool:
+    """Whether the last grammar can be built on. It cannot if a yes speaks against one of its repairs."""
+    if previous is None or known < max(LARGE, len(course.lessons) - 1):
+        return False
+    atn = previous.atn
+    confirmed = judged(course, verdicts, atn.spelling).confirmed if atn.refuted else []
+    return all(pair in atn.rote or derived(atn, pair) for pair in confirmed)
 
 
 def relearn(
@@ -50,7 +55,7 @@ def relearn(
     Those that follow the last no are left out while the grammar has them anyway: they tested it as it is.
     """
     run, old = learners.named(learner), previous.atn if previous else None
-    if old and amends(course, known, previous):
+    if old and amends(course, verdicts, known, previous):
         more = known < len(course.lessons)
         return run(course, known=known, previous=old, progress=progress) if more else Learned(old)
     old = without_registers(old) if old and old.refuted else old

@@ -126,7 +126,7 @@ class Session:
         learned = self._learned or relearn(self._learner, course, verdicts, self._known, previous, self._progress)
         self._learned = Learned(learned.atn)
         self._guarded = guarded(
-            learned, course, verdicts, previous, amends(course, self._known, previous), self._progress
+            learned, course, verdicts, previous, amends(course, verdicts, self._known, previous), self._progress
         )
         self._changes += self._guarded.changes
         self._known, self._previous, self._spelling = len(course.lessons), self._guarded, learned.atn.spelling
