@@ -47,6 +47,10 @@ def test_english_goes_to_french_and_back_in_its_own_order(client):
 
 def test_translate_offers_one_order_and_paraphrase_both(client):
     assert all("au-dessous" in it for it in sentences(client.translate("las-en", "las-fr", BELOW, limit=20)))
+    french = sentences(client.translate("shapes-en", "shapes-fr", "The small star is below an oval.", limit=9))
+    assert sorted(french) == [
+        f"{it} est au-dessous d'un ovale." for it in ("L'étoile qui est petite", "La petite étoile")
+    ]
     wordings = sentences(client.paraphrase("las-en", BELOW, limit=100))
     assert (wordings[0], wordings[-1]) == (ABOVE, BELOW)
     assert sentences(client.paraphrase("las-en", BELOW, limit=1)) == [ABOVE]

@@ -10,8 +10,9 @@ from typing import Any, ClassVar
 from arcspeak.v1 import language_pb2 as pb
 from arcspeak.v1 import meaning_pb2
 from arcspeak_server.atn import Answer, Result, speak, understand
+from arcspeak_server.atn.mentions import Mentions
 from arcspeak_server.errors import ConflictError, InvalidInputError, LimitError
-from arcspeak_server.meaning import Meaning
+from arcspeak_server.meaning import Link, Meaning, unfold
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call, refusal_for
 from arcspeak_server.service.guards import generalization_message, guard_of
@@ -207,10 +208,20 @@ class Translating(_Task):
         return pb.RoundTrip()
 
 
-def _in_one_order(wordings: tuple[Result, ...]) -> list[Result]:
+def _in_one_order(wordings: tuple[Result, ...]) -> Sequence[Result]:
     """The generator puts first the order of mention nearest to the source's. Other orders would be paraphrases."""
-    kept = next((wording.mention for wording in wordings if wording.mention), ())
-    return [wording for wording in wordings if wording.mention in (kept, ())]
+    if len(wordings) < 2:
+        return wordings
+    orders = [_order_of_roles(wording) if wording.mention else None for wording in wordings]
+    kept = next(filter(None, orders), None)
+    return [wording for wording, order in zip(wordings, orders, strict=True) if order in (kept, None)]
+
+
+def _order_of_roles(wording: Result) -> list[list[Link]]:
+    """For each node, the roles of its children as the sentence names them. Where its own word stands is no part."""
+    tree = unfold(wording.meaning)
+    ranks = Mentions(tree, wording.mention).ranks
+    return [[link for link, _ in sorted(children, key=lambda it: ranks[it[1]])] for children in tree.children]
 
 
 def _cd_dictionary(grammar: Revision) -> Any:
