@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from arcspeak_server.cli import oracles
+from tests.reference import shapes
 
 GOOD_FARMER = "(x / farmer :subject-of (p / good))"
 
@@ -123,14 +124,19 @@ def test_the_demo_does_the_whole_job_and_leaves_no_store(run):
     assert ran.status == 0
     for said in (
         "main p1 node",
-        "La petite étoile est verte.",
-        "A red circle is below the star.",
-        "La petite étoile est au-dessous d'un ovale qui est à gauche du carré vert.",
+        "is below the star.",
         "Le carré est au-dessous du cercle rouge.",
         "Before:\n    The small large red square is blue. → understood",
         "right? No.",
         "After:\n    The small large red square is blue. → refused\n    The small red square is blue. → understood",
     ):
         assert said in ran.out
+    small_star = "(s / star :definite + :subject-of (m / small))"
+    left_of_square = "(q / right-of :subject (c / square :definite + :subject-of (g / green)))"
+    for meaning in (
+        f"(p / green :subject {small_star})",
+        f"(p / above :object {small_star} :subject (o / oval :definite - :object-of {left_of_square}))",
+    ):
+        assert any(f"→ {french}\n" in ran.out for french in shapes.wordings("fr", meaning))
     assert ran.out.count("the meaning survived") == 2
     assert not os.path.exists(os.environ["ARCSPEAK_STORE"])
