@@ -24,6 +24,8 @@ SUPPORT = 1.5
 """For how plainly the sentence as a whole has the reading's most doubtful item, from 0 to 2."""
 STRANGENESS = -2.2
 """For the share of the tokens that no lesson has, and that the reading does not copy."""
+AFTER_SKIPPING = 0.8
+"""The most that is claimed once an unknown word is skipped. It seldom matters, but it may be a name or a "not"."""
 
 
 def confidences(evidence: Evidence, first: Draft, scores: Sequence[int]) -> list[float]:
@@ -32,6 +34,9 @@ def confidences(evidence: Evidence, first: Draft, scores: Sequence[int]) -> list
     rest = sum(odds) + UNSEEN
     signs = BASE - LEAD * log(rest) + SUPPORT * _support(evidence, first) + STRANGENESS * _strangeness(evidence, first)
     best = 1 / (1 + exp(-signs))
+    places = range(len(evidence.keys))
+    if any(evidence.is_strange(place) and not first.used >> place & 1 for place in places):
+        best = min(best, AFTER_SKIPPING)
     if odds:
         best = min(best, 1 / (1 + odds[0] ** 2))  # a near tie is about an even chance, whatever the signs
     return [round(it, 4) for it in (best, *[rival * min(best, (1 - best) / rest) for rival in odds])]

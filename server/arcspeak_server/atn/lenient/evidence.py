@@ -36,7 +36,7 @@ class Evidence:
         self.keys = [token.key[:LONGEST_KEY] for token in self.tokens]
         self.numbers = list(numbers(sentence, self.tokens, cues.spelling))
         self.mentions = [mention for mention in cues.gazetteer.mentions(self.keys) if self.knows(mention.item)]
-        self._names = [it for it in self.mentions if it.likeness >= NAMING and not self.is_nested(it)]
+        self.names = [it for it in self.mentions if it.likeness >= NAMING and not self.is_nested(it)]
         self._shapes = ["0" if key.isdecimal() else key for key in self.keys]
         self._kinds = self._kinds_of_value()
         self._paths: dict[tuple[int, int], Features] = {}
@@ -84,7 +84,7 @@ class Evidence:
     def _kinds_of_value(self) -> list[list[str]]:
         """For each token, the concepts and slots of the known values that it is part of."""
         kinds: list[dict[str, None]] = [{} for _ in self.keys]
-        for item, start, end, _ in self._names:
+        for item, start, end, _ in self.names:
             for concept in self.cues.inventory.owners[item]:
                 if self.familiarity(concept, item):
                     for place in range(start, end):
@@ -107,7 +107,7 @@ class Evidence:
         features = ["+"] + ["W" + key for key in self.keys + shapes]
         features += [f"B{left} {right}" for left, right in zip(["", *shapes], [*shapes, ""], strict=True)]
         features += ["K" + kind for kinds in self._kinds for kind in kinds]
-        features += [f"V{mention.item.slot} {mention.item.filler}" for mention in self._names]
+        features += [f"V{mention.item.slot} {mention.item.filler}" for mention in self.names]
         features += ["B" + "".join(shapes[place : place + 3]) for place in range(len(shapes) - 2) if self._touch(place)]
         features += [
             "C" + run for shape in shapes for length in SENTENCE_RUNS for run in runs(letters([shape]), length)

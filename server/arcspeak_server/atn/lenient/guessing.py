@@ -1,6 +1,7 @@
 """Readings by cues: the search's meanings and the strict ones, ranked together, with what each guessed and how sure."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from arcspeak_server.atn.effort import Check
 from arcspeak_server.atn.lenient.confidence import confidences
@@ -59,7 +60,7 @@ def _can_judge(cues: Cues, meaning: Meaning) -> bool:
 def _guess(evidence: Evidence, draft: Draft, meaning: Meaning) -> Result:
     heads = [option for _, _, option in draft.history() if option.item != CLOSE and option.item.slot[0] != ATTRIBUTE]
     mention = sorted((node for node, head in enumerate(heads) if head.end), key=lambda node: heads[node].start)
-    guesses = ("guessed the structure, which the grammar does not give", *_notes(evidence, draft))
+    guesses = ("guessed the meaning from cues", *_notes(evidence, draft))
     return Result(evidence.sentence, meaning, 0.0, tuple(mention), guesses=tuple(dict.fromkeys(guesses)))
 
 
@@ -79,9 +80,19 @@ def _notes(evidence: Evidence, draft: Draft) -> Iterator[str]:
                 yield f"read {shown(evidence.text(start, end))} as {item}"
         elif evidence.is_strange(start):
             yield f"read {shown(evidence.text(start, end))} as {item}"
-    start = 0
-    for place in range(len(evidence.keys) + 1):
-        if place == len(evidence.keys) or draft.used >> place & 1:
-            if any(key[0].isalnum() for key in evidence.keys[start:place]):
-                yield f"skipped {shown(evidence.text(start, place))}"
-            start = place + 1
+    yield from _skips(evidence, draft)
+
+
+def _skips(evidence: Evidence, draft: Draft) -> Iterator[str]:
+    """Every known word is weighed. Those that count as skipped are unknown, or a name that the meaning lacks."""
+    inventory = evidence.cues.inventory
+    names = [name for name in evidence.names if inventory.label(name.item) not in inventory.by_label]
+    named = {place for name in names for place in range(name.start, name.end)}
+
+    def is_skipped(place: int) -> bool:
+        return (place in named or evidence.is_strange(place)) and not draft.used >> place & 1
+
+    for skipped, run in groupby(range(len(evidence.keys)), is_skipped):
+        if skipped:
+            places = list(run)
+            yield f"skipped {shown(evidence.text(places[0], places[-1] + 1))}"
