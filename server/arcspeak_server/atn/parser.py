@@ -63,9 +63,13 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
 
 
 def _ranked(root: Node, length: int, explain: bool, effort: Effort) -> Iterator[Reading | None]:
+    wasted = 0
     for derivation in Ranking(effort).derivations(root):
-        effort.spend(_STEPS_PER_TOKEN * length)
-        yield read(derivation, [], [], explain)
+        reading = read(derivation, [], [], explain)
+        # Networks that call each other without a word make each derivation larger than the last.
+        wasted += reading is None
+        effort.spend(_STEPS_PER_TOKEN * max(length, len(reading.meaning.concepts) if reading else wasted))
+        yield reading
 
 
 def _distinct(

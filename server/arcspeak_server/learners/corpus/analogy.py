@@ -11,6 +11,9 @@ RHYME = 3.0
 LONGEST_RHYME = 4
 """Each letter of a common ending, up to so many, makes a model count so many times more."""
 
+LEAST_SHARE = 0.25
+"""A change that fewer of the models make is their own oddity."""
+
 BREVITY = 0.8
 """For each letter. Of equal guesses it prefers the one that has not kept a change of spelling from another cell."""
 
@@ -31,6 +34,8 @@ def guess(concept: str, cell: Hashable, paradigms: Paradigms) -> dict[str, float
                     shares[changed] += weight
         # A pair of cells that many words relate in one way is trusted far more than one that they relate in several.
         for changed, weight in shares.items():
+            if weight < LEAST_SHARE * total:
+                continue
             trust = (weight / (total + 1) * models / (models + 0.5)) ** 3
             votes[changed] = max(votes[changed], trust * BREVITY ** (len(changed) - shortest))
     total = sum(votes.values())

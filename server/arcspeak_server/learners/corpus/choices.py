@@ -43,6 +43,9 @@ FREE = 0.1
 SEARCH_EFFORT = 15
 """Passes over a tree's cases after which only the best split is tried."""
 
+IRREGULAR = 3
+"""So few words may have a subtree of their own."""
+
 DEEPEST = 8
 MOST_CASES = 1200
 """Cases that a tree is grown from, beyond a few of every rare kind. The rest only fill its leaves."""
@@ -189,7 +192,10 @@ class Forest:
             memory = [(shared, dict(shared)) for sets in self._sets.values() for shared in sets], set(self._used)
             if total < whole:
                 self._adopt(split)
-            halves = {side: [it for it in rows if split.sides[it[0].get(split.feature, NONE)] == side] for side in (True, False)}
+            halves = {
+                side: [it for it in rows if split.sides[it[0].get(split.feature, NONE)] == side]
+                for side in (True, False)
+            }
             # The larger half goes first: the smaller may then afford the same distinctions.
             for side, branch in sorted(halves.items(), key=lambda half: -len(half[1])):
                 split.branches[side], cost = self._grow(branch, depth - 1, persistent and total < whole and not number)
@@ -204,9 +210,19 @@ class Forest:
                 break
         if isinstance(best[0], Split) and best[0].feature.trait != CONCEPT:
             _trim(best[0], rows)
+        if isinstance(best[0], Leaf) and len(mixed) <= IRREGULAR and mixed != {key for key, _ in counts}:
+            best = min(best, self._irregular(rows, mixed, depth, persistent), key=lambda option: option[1])
         for split in splits(best[0]):
             self._adopt(split)
         return best
+
+    def _irregular(self, rows: list[_Row], keys: set[str], depth: int, persistent: bool) -> tuple[Choice, float]:
+        """Sets apart the few words that make a distinction which the others do not."""
+        regular = Counter(outcome for _, outcome in rows if outcome[0] not in keys)
+        branch, cost = self._grow([row for row in rows if row[1][0] in keys], depth - 1, persistent)
+        sides = {outcome[0]: outcome[0] in keys for _, outcome in rows}
+        split = Split(Feature((), CONCEPT), sides, {}, {True: branch, False: Leaf(outcomes=frozenset(regular))})
+        return split, FEATURE_BITS[About.CONCEPT] + cost + self._bits(regular)
 
     def _second_tries(self, candidates: list[_Candidate], whole: float, unexplained: float) -> list[_Candidate]:
         """The runner-up may lead to a smaller tree. And two features may decide a form together where neither helps

@@ -110,7 +110,10 @@ def _telltale(part: Part, found: dict[_Text, dict[Words, list[int]]], totals: Co
     # It gives way to a commoner piece of itself, which leaves out what only often stands beside the word.
     shortest = SHORTEST_SPELLED if run and is_word(run[0]) else 1
     pieces = [run[start:end] for start in range(len(run)) for end in range(start + shortest, len(run) + 1)]
-    run = max([run, *(piece for piece in pieces if piece in worth)], key=gains.__getitem__)
+    run = max(
+        [run, *(piece for piece in pieces if piece in worth)],
+        key=lambda piece: sum(len(runs.get(piece, ())) for runs in found.values()),
+    )
     if counts[run] < least * len(found):
         return ()
     uses = [(text, start) for text, runs in found.items() for start in runs.get(run, ())]

@@ -5,13 +5,15 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from arcspeak_server.atn.networks import Act
-from arcspeak_server.learners.corpus.phrases import FILLED, ROOT, Phrase, Tail, written
+from arcspeak_server.learners.corpus.phrases import FILLED, ROOT, Label, Phrase, Tail, written
 from arcspeak_server.learners.corpus.slots import Slots
 
 NONE = "(none)"
 YES = "yes"
 UP = None
-"""The step from a node to its parent. Any other step is a role."""
+HOST = "\0host"
+"""The step from a node to its parent, and the same step taken only from a bare modifier, which shares its parent's case
+as a relative clause does not. Any other step is a role."""
 
 Route = tuple[str | None, ...]
 
@@ -44,13 +46,17 @@ class Feature(NamedTuple):
     def register(self) -> str:
         about, name, concept = self.trait
         last = name if about is About.FACT else ":".join(filter(None, [f"@{about}", name, concept]))
-        return ".".join([*("^" if step is UP else step for step in self.route), last])
+        return ".".join([*("^" if step is UP else step.lstrip("\0") for step in self.route), last])
 
 
 CONCEPT = Trait(About.CONCEPT)
 SLOT = Trait(About.SLOT)
 TAIL = Trait(About.TAIL)
 NEXT = Feature((), Trait(About.NEXT))
+
+
+def is_bare(label: Label) -> bool:
+    return label.link.inverse and not label.marked
 
 
 def tail_traits(tail: Tail) -> dict[Trait, str]:
@@ -93,11 +99,14 @@ class Observer:
             if trait != TAIL:
                 yield Feature((), trait), value
         for step, near in self._neighbours(phrase).items():
+            if step == HOST:
+                yield Feature((HOST,), SLOT), near.slot
+                continue
             for trait, value in self._own(near).items():
                 if trait != TAIL and not trait.concept and (trait != SLOT or step is UP):
                     yield Feature((step,), trait), value
             for second, far in self._neighbours(near).items():
-                if (step is UP) != (second is UP) and (far is not phrase or second is UP):
+                if second != HOST and (step is UP) != (second is UP) and (far is not phrase or second is UP):
                     for trait, value in self._own(far).items():
                         if trait.about in (About.CONCEPT, About.FACT) or (step is UP and trait == SLOT):
                             yield Feature((step, second), trait), value
@@ -116,6 +125,8 @@ class Observer:
         }
         if phrase.parent and phrase.parent.use.group != ROOT:
             found[UP] = phrase.parent
+            if any(item.child is phrase and is_bare(item.label) for item in phrase.parent.items):
+                found[HOST] = phrase.parent
             if phrase.link.inverse and self.is_step(group, phrase.link.role):
                 found[phrase.link.role] = phrase.parent
         return found

@@ -103,7 +103,7 @@ class _Search:
         self._owners = dict(zip(stretches, start, strict=True))
         self._tallies: dict[int, _Tally] = {}
         self._changes = 0
-        self._moves = cache(_moves)
+        self._moves, self._differences = cache(_moves), cache(_differences)
         for stretch, owners in self._owners.items():
             for site, share in zip(stretch.sites, stretch.shares(owners), strict=True):
                 if site.key not in self._tallies:
@@ -132,26 +132,29 @@ class _Search:
         return round(sum(tally.bits() for tally in self._tallies.values()), 6), self._owners
 
     def _try(self, changes: Sequence[tuple[Stretch, Owners]]) -> bool:
-        undo = [(stretch, self._owners[stretch]) for stretch, _ in changes]
-        if sum(self._assign(*change) for change in changes) < -1e-6:
+        counts: dict[tuple[Site, Share], int] = defaultdict(int)
+        for stretch, owners in changes:
+            for site, old, new in self._differences(stretch, self._owners[stretch], owners):
+                counts[site, old] -= len(stretch.places)
+                counts[site, new] += len(stretch.places)
+        tallies = [self._tallies[key] for key in dict.fromkeys(site.key for site, _ in counts)]
+        before = sum(map(_Tally.bits, tallies))
+        self._add(counts, 1)
+        if sum(map(_Tally.bits, tallies)) < before - 1e-6:
+            self._owners.update(changes)
             return True
-        for change in undo:
-            self._assign(*change)
+        self._add(counts, -1)
         return False
 
-    def _assign(self, stretch: Stretch, owners: Owners) -> float:
-        difference, count = 0.0, len(stretch.places)
-        for site, old, new in zip(
-            stretch.sites, stretch.shares(self._owners[stretch]), stretch.shares(owners), strict=True
-        ):
-            if old != new:
-                tally = self._tallies[site.key]
-                difference -= tally.bits()
-                tally.add(site, old, -count)
-                tally.add(site, new, count)
-                difference += tally.bits()
-        self._owners[stretch] = owners
-        return difference
+    def _add(self, counts: dict[tuple[Site, Share], int], sign: int) -> None:
+        for (site, share), count in sorted(counts.items(), key=lambda entry: -sign * entry[1]):
+            if count:
+                self._tallies[site.key].add(site, share, sign * count)
+
+
+def _differences(stretch: Stretch, before: Owners, after: Owners) -> list[tuple[Site, Share, Share]]:
+    shares = zip(stretch.sites, stretch.shares(before), stretch.shares(after), strict=True)
+    return [(site, old, new) for site, old, new in shares if old != new]
 
 
 def _moves(stretch: Stretch, owners: Owners) -> dict[_Move, Owners]:

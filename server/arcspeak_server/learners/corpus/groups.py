@@ -19,6 +19,7 @@ STRAY = 2
 """Concepts that take no role, and are seen no more often than this, join the class that fills the same role."""
 
 _Frame = tuple[str, ...]
+_Cluster = tuple[list[_Frame], Counter[str]]
 
 
 def governing_roles(examples: Sequence[Example]) -> frozenset[str]:
@@ -98,19 +99,17 @@ def _head(example: Example, node: int, entry: str, governing: frozenset[str]) ->
     return "list" if concept == LIST else concept
 
 
-def _clusters(
-    heads: dict[_Frame, Counter[str]], links: set[str], fills: dict[_Frame, set[str]]
-) -> list[tuple[list[_Frame], Counter[str]]]:
+def _clusters(heads: dict[_Frame, Counter[str]], links: set[str], fills: dict[_Frame, set[str]]) -> list[_Cluster]:
     clusters = [([frame], Counter(heads[frame])) for frame in sorted(heads)]
     count = 0
     while count != len(clusters):
         count = len(clusters)
-        merged: list[tuple[list[_Frame], Counter[str]]] = []
+        merged: list[_Cluster] = []
         for frames, members in sorted(clusters, key=lambda cluster: (-len(cluster[1]), cluster[0])):
             home = max(merged, key=lambda other: len(members.keys() & other[1].keys()), default=None)
             shared = len(members.keys() & home[1].keys()) if home else 0
             if shared < LEAST_OVERLAP * len(members) or (shared == 1 and len(members) > 2):
-                home = next((other for other in merged if _alike(frames, other[0], links)), None)
+                home = next((other for other in merged if _alike((frames, members), other, links)), None)
             if not home and members.total() <= STRAY and all(len(frame) == 1 for frame in frames):
                 roles = set().union(*(fills[frame] for frame in frames)) - {""}
                 home = next((other for other in merged if any(roles & fills[frame] for frame in other[0])), None)
@@ -123,6 +122,9 @@ def _clusters(
     return clusters
 
 
-def _alike(frames: list[_Frame], others: list[_Frame], links: set[str]) -> bool:
-    """Whether both take the same two roles together, as "give" and "eat" do, though no verb is in both."""
-    return any(len(links.intersection(one, other)) > 1 for one in frames for other in others if not one[0] + other[0])
+def _alike(cluster: _Cluster, other: _Cluster, links: set[str]) -> bool:
+    """Whether both take the same two roles together, as "give" and "eat" do, or the same role and a same concept."""
+    least = 2 if cluster[1].keys().isdisjoint(other[1]) else 1
+    return any(
+        len(links.intersection(one, two)) >= least for one in cluster[0] for two in other[0] if not one[0] + two[0]
+    )

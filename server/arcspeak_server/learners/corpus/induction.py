@@ -49,7 +49,7 @@ def induce(lessons: Sequence[Lesson], progress: Progress) -> Atn:
     noisy = _align(sentences, governing, spelling, progress)
     odd = badly_anchored(sentences)
     model = fit([example for example in sentences if example not in odd], given, noisy, spelling, progress)
-    if not noisy and (more := exceptions(model)):
+    if more := exceptions(model):
         odd |= more
         model = fit([example for example in sentences if example not in odd], given, noisy, spelling, progress)
     atn = Writer(model, distribute(given, model.wordings), spelling).write()

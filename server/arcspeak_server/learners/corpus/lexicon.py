@@ -25,6 +25,10 @@ ENOUGH = 25
 KINSHIP = 20.0
 """How much likelier a rare word is if it is spelled like the part's other words, or like its name."""
 
+FUNCTION_WORDS = 25
+KIN_SPARE = 0.2
+"""So many of the commonest leftover words lend this share of their count to words that begin like them."""
+
 LEAST_SHARE = 0.3
 """How much of a word's use, beyond what other parts explain, a part must explain to own it."""
 
@@ -97,6 +101,12 @@ class Lexicon:
 
     def _estimate(self, sharpness: float) -> None:
         spare = self._spare()
+        # A word spelled like a function word is likely another form of it.
+        commonest = sorted(spare, key=lambda word: (-round(spare[word], 6), word))[:FUNCTION_WORDS]
+        rates = {
+            word: max(count, 0.0) + 0.1 + KIN_SPARE * sum(spare[it] for it in commonest if begin_alike(word, it))
+            for word, count in spare.items()
+        }
         self._odds = {}
         for part, said in self._said.items():
             total = self._parts[part]
@@ -108,7 +118,7 @@ class Lexicon:
                 if count > 0.005:
                     kin = sum(said[other] / total * _likeness(word, other) for other in leaders if other != word)
                     chance = count / total * (count / said[leaders[0]]) ** (sharpness - 1)
-                    rate = (max(spare[word], 0.0) + 0.1) / self._size
+                    rate = rates[word] / self._size
                     prior = 1 + KINSHIP * (kin + _likeness(word, name) / 2) / (1 + count)
                     odds[word] = chance / rate / silent * prior
 
@@ -193,6 +203,11 @@ def _decide(
             rows_done.add(row)
             columns_done.add(column)
             yield row, column, 1.0
+
+
+def begin_alike(one: str, other: str) -> bool:
+    """Whether two different words could be forms of one short stem, as articles are."""
+    return one[:2] == other[:2] and one != other and 5 * len(commonprefix([one, other])) >= len(one + other) > 5
 
 
 @lru_cache(maxsize=1 << 16)

@@ -1,6 +1,6 @@
 """Finds the lessons that alone go against a well-attested rule. They are learned by rote, and generalize to nothing."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
 from typing import cast
@@ -36,7 +36,25 @@ def badly_anchored(examples: Sequence[Example]) -> set[Example]:
 
 
 def exceptions(model: Model) -> set[Example]:
-    return {phrase.example for phrase in (*_odd_orders(model.phrases), *_odd_words(model))}
+    odd = () if model.noisy else (*_odd_orders(model.phrases), *_odd_words(model))
+    return {phrase.example for phrase in (*odd, *_wordless_cycles(model.phrases))}
+
+
+def _wordless_cycles(phrases: Sequence[Phrase]) -> Iterator[Phrase]:
+    """Phrases that add no word to their one child must not nest without end, or a sentence has endless readings."""
+    wrappers: dict[tuple[str, str], list[Phrase]] = {}
+    for phrase in phrases:
+        if len(phrase.items) == 1 and (child := phrase.items[0].child) and not any(phrase.strings):
+            wrappers.setdefault((phrase.use.group, child.use.group), []).append(phrase)
+    below: dict[str, list[str]] = defaultdict(list)
+    for (outer, inner), found in sorted(wrappers.items(), key=lambda entry: -len(entry[1])):
+        reached = [inner]
+        for group in reached:
+            reached += [other for other in below[group] if other not in reached]
+        if outer in reached:
+            yield from found
+        else:
+            below[outer].append(inner)
 
 
 def _odd_orders(phrases: Sequence[Phrase]) -> Iterator[Phrase]:

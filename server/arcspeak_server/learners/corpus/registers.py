@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from arcspeak_server.atn.networks import Registers
-from arcspeak_server.learners.corpus.features import CONCEPT, NONE, UP, Feature, Observer, Trait
+from arcspeak_server.learners.corpus.features import CONCEPT, HOST, NONE, UP, Feature, Observer, Route, Trait, is_bare
 from arcspeak_server.learners.corpus.phrases import FILLED, ROOT, Label
 
 OTHER = "(other)"
@@ -70,15 +70,18 @@ class RegisterPlan:
     def agreements(self, caller: str, label: Label, called: str) -> tuple[tuple[str, str], ...]:
         return tuple(sorted({(mine.register, theirs.register) for mine, theirs in self._pairs(caller, label, called)}))
 
-    def without_parent(self, group: str) -> Narrowing:
-        settings = [self.setting(group, feature, NONE) for feature in self.needs[group] if feature.route[:1] == (UP,)]
+    def out_of_reach(self, caller: str, label: Label, called: str) -> Narrowing:
+        """The registers about a parent or a host that this call does not have."""
+        steps = [UP, HOST] if caller == ROOT else [] if is_bare(label) else [HOST]
+        settings = [self.setting(called, it, NONE) for it in self.needs[called] if it.route and it.route[0] in steps]
         return {name: values for setting in settings for name, values in setting.items()}
 
     def _pairs(self, caller: str, label: Label, called: str) -> list[tuple[Feature, Feature]]:
         if caller == ROOT:
             return []
         role, inverse = label.link
-        ups = [(UP,), (role,)] if inverse and self._observer.is_step(called, role) else [(UP,)]
+        ups: list[Route] = [(UP,), (role,)] if inverse and self._observer.is_step(called, role) else [(UP,)]
+        ups += [(HOST,)] * is_bare(label)
         pairs = [(_beyond(feature), feature) for feature in self.needs[called] if feature.route[:1] in ups]
         if label.kind in FILLED and not inverse and self._observer.is_step(caller, role):
             pairs += [(feature, _beyond(feature)) for feature in self.needs[caller] if feature.route[:1] == (role,)]

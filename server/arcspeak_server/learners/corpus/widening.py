@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arcspeak_server.learners.corpus.examples import Example, Part, Place, Words, is_punctuation
+from arcspeak_server.learners.corpus.lexicon import FUNCTION_WORDS, begin_alike
 
 NEARLY_ALL = 0.9
 """The share that counts as always, so that one odd lesson does not decide."""
@@ -46,6 +47,8 @@ def widen(examples: Sequence[Example], copied_roles: frozenset[str | None]) -> N
         }
         company.update((example.words[at], part) for at, part in near)
     peculiar = {(word, part) for (word, part), count in company.items() if count >= NEARLY_ALL * totals[word]}
+    general = {word for word, _ in totals.most_common(FUNCTION_WORDS)} - {word for word, _ in peculiar}
+    peculiar = {(word, part) for word, part in peculiar if not any(begin_alike(word, other) for other in general)}
     for step in (1, -1):
         for forms in _uses(examples, step, copied_roles).values():
             usual, shared = _usual_neighbours(forms), _shared_words(forms, totals)
@@ -146,7 +149,10 @@ def _widen_form(uses: list[_Use], step: int, usual: set[str], peculiar: set[str]
     # A use with an unfamiliar neighbour follows the others.
     runs = {use.beside[:width] for use, width in zip(uses, widths, strict=True) if width}
     if 2 * sum(map(bool, widths)) > len(uses):
-        widths = [width or max([len(run) for run in runs if use.beside[: len(run)] == run], default=0) for use, width in zip(uses, widths, strict=True)]
+        widths = [
+            width or max([len(run) for run in runs if use.beside[: len(run)] == run], default=0)
+            for use, width in zip(uses, widths, strict=True)
+        ]
     if sum(map(bool, widths)) >= NEARLY_ALL * len(uses):
         for (example, place, _), width in zip(uses, widths, strict=True):
             start, end = example.anchors[place]

@@ -15,6 +15,7 @@ from arcspeak_server.learners.corpus.features import CONCEPT, NEXT, TAIL, About,
 from arcspeak_server.learners.corpus.registers import Narrowing, RegisterPlan, frozen, narrowed
 from arcspeak_server.learners.corpus.surfaces import Surfaces
 from arcspeak_server.learners.corpus.wording import Junction, Wording, Wordings, outcomes_by_key
+from arcspeak_server.learners.editing import Names
 
 GUESSED = log(0.5)
 UNSAID = log(0.01)
@@ -51,6 +52,7 @@ class WordClasses:
     ) -> None:
         self._wordings, self._surfaces, self._plan, self._given = wordings, surfaces, plan, given
         self._names: dict[tuple[Word, ...], str] = {}
+        self._fresh = Names().fresh
         self._strings: dict[Leaf, dict[Hashable, _Form]] = {}
         self._forms: dict[str, dict[str, dict[Leaf, tuple[_Form, ...]]]] = {}
         self._content: dict[Hashable, str] = {}
@@ -106,8 +108,7 @@ class WordClasses:
             base = re.sub(r"\s+", "-", name or "/".join(shown) + "…" * (len(texts) > len(shown)) or "nothing").upper()[
                 :40
             ]
-            taken = set(self._names.values())
-            self._names[members] = next(it for it in _numbered(base) if it not in taken)
+            self._names[members] = self._fresh(base)
         return self._names[members]
 
     def _words(
@@ -194,10 +195,3 @@ def _conditions(
         for form, questions in entries
         if (form, questions) not in either
     ]
-
-
-def _numbered(base: str) -> Iterator[str]:
-    yield base
-    number = 1
-    while number := number + 1:
-        yield f"{base}{number}"

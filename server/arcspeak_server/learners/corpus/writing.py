@@ -12,7 +12,18 @@ from typing import NamedTuple
 
 from arcspeak_server.atn.networks import Act, Action, Arc, Atn, Kind, Word
 from arcspeak_server.learners.corpus.copies import is_number
-from arcspeak_server.learners.corpus.features import CONCEPT, NONE, SLOT, UP, YES, About, Feature, Trait, tail_traits
+from arcspeak_server.learners.corpus.features import (
+    CONCEPT,
+    HOST,
+    NONE,
+    SLOT,
+    UP,
+    YES,
+    About,
+    Feature,
+    Trait,
+    tail_traits,
+)
 from arcspeak_server.learners.corpus.gaps import HELD
 from arcspeak_server.learners.corpus.model import Model
 from arcspeak_server.learners.corpus.open_values import open_values
@@ -23,6 +34,7 @@ from arcspeak_server.learners.corpus.slots import slot_name
 from arcspeak_server.learners.corpus.valency import biases
 from arcspeak_server.learners.corpus.word_classes import WordClasses
 from arcspeak_server.learners.corpus.wording import beside, junction
+from arcspeak_server.learners.editing import Names
 from arcspeak_server.meaning import Link
 from arcspeak_server.text import Spelling
 
@@ -72,6 +84,7 @@ class Writer:
                 self.plan.ask([called], Feature((), CONCEPT), frozenset())
         self.classes = WordClasses(model.wordings, model.surfaces, self.plan, given)
         self._names: dict[_Call | Tail, str] = {}
+        self._fresh = Names().fresh
         self._waiting: list[_Call] = []
         self._networks: dict[str, tuple[Arc, ...]] = {}
 
@@ -130,10 +143,8 @@ class Writer:
         return found
 
     def _claim(self, key: _Call | Tail, name: str) -> str:
-        while name in self._names.values():
-            name += "'"
-        self._names[key] = name
-        return name
+        self._names[key] = self._fresh(name)
+        return self._names[key]
 
 
 class _Network:
@@ -255,8 +266,7 @@ class _Network:
         """One push, or one for each concept whose presence here a register records and one for the rest."""
         group, plan, concept = self._call.group, self._plan, Feature((), CONCEPT)
         sends = plan.setting(call.group, Feature((), SLOT), slot_name(self._call.style, label, first))
-        if group == ROOT:
-            sends |= plan.without_parent(call.group)
+        sends |= plan.out_of_reach(group, label, call.group)
         if limit := self._writer.model.slots.limits.get((group, label)):
             sends |= plan.test(concept, *limit)
         watched = sorted(
@@ -293,7 +303,7 @@ class _Network:
         for feature in self._plan.needs[group]:
             route, trait = feature
             if route:
-                value = None if route[0] is UP or route[0] in met else NONE
+                value = None if route[0] in (UP, HOST) or route[0] in met else NONE
             elif trait.about is About.HAS:
                 value = YES if trait in met else NONE
             else:

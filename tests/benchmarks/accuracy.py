@@ -1,0 +1,197 @@
+"""The default learner's accuracy: exact match, with one setting for every corpus.
+
+    python -m tests.benchmarks.accuracy shapes|las
+    python -m tests.benchmarks.accuracy foods|cogs|opaque|slog|home|scale CORPORA
+
+CORPORA is a folder with foods/<language>/, cogs/, slog/ and home/<language>/ in it. Times are CPU time.
+"""
+
+import argparse
+import codecs
+import json
+import random
+import resource
+import time
+from collections import Counter
+from pathlib import Path
+from statistics import mean
+from zlib import crc32
+
+from arcspeak_server.atn import speak, understand
+from arcspeak_server.cli.lesson_files import read_lessons
+from arcspeak_server.learners import Course, Lesson, named, no_progress
+from arcspeak_server.learners.corpus.induction import induce
+from arcspeak_server.meaning import Meaning, read_meaning
+from tests.reference import shapes, structures, table2
+from tests.reference.scoring import score_shapes, shapes_grammar
+
+GRAMMARS = Path(__file__).parents[2] / "grammars"
+learn = named("corpus")
+
+
+def lessons_in(path):
+    return [Lesson(row.sentence, read_meaning(row.meaning)) for row in read_lessons(path)]
+
+
+def timed(lessons):
+    start = time.process_time()
+    return learn(Course(tuple(lessons))).atn, time.process_time() - start
+
+
+def first(answer, field):
+    return getattr(answer.results[0], field) if answer.results else None
+
+
+def understood(atn, lessons):
+    return mean(first(understand(atn, sentence), "meaning") == meaning for sentence, meaning, *_ in lessons)
+
+
+def on_shapes(_):
+    print("language  lessons  first reading  first sentence  precision  coverage  worst first sentence")
+    for language in shapes.LANGUAGES:
+        for count in (50, 100):
+            scores = [score_shapes(language, shapes_grammar(language, count, seed), 100) for seed in range(10)]
+            print(language, count, *(f"{mean(it):.1%}" for it in zip(*scores, strict=True)), end=" ")
+            print(f"{min(score.first_sentence for score in scores):.1%}", flush=True)
+    for language in shapes.LANGUAGES:
+        _, seconds = timed([Lesson(text, read_meaning(it)) for text, it in shapes.lessons(language, 200, 0)])
+        print(f"{language}: 200 lessons in {seconds:.1f} s")
+
+
+def beside_las(_):
+    """Both learners on Anderson's eleven sentences, alone and with random ones, in his order and in ten others."""
+    rng = random.Random(0)
+
+    def sample(count):
+        sentences = [table2.random_sentence(rng, 2) for _ in range(count)]
+        return [Lesson(table2.english(it), read_meaning(table2.penman(it))) for it in sentences]
+
+    tests, more = sample(200), sample(39)
+    studied, words = lessons_in(GRAMMARS / "las-en/lessons.jsonl"), (GRAMMARS / "las-en/dictionary.txt").read_text()
+    print("learner  lessons  order  understood  offered sentences that are right")
+    for lessons in (studied, studied + more):
+        for learner, dictionary in (("las", words), ("corpus", "")):
+            for order, orders in (
+                ("good", [lessons]),
+                ("shuffled", [rng.sample(lessons, len(lessons)) for _ in range(10)]),
+            ):
+                atns = [named(learner)(Course(tuple(it), dictionary)).atn for it in orders]
+                offered = [
+                    (it.sentence, meaning)
+                    for atn in atns
+                    for _, meaning, *_ in tests
+                    for it in speak(atn, meaning, limit=10).results
+                ]
+                right = mean(
+                    bool(it := table2.read_english(text)) and read_meaning(table2.penman(it)) == meaning
+                    for text, meaning in offered
+                )
+                print(learner, len(lessons), order, f"{mean(understood(atn, tests) for atn in atns):.1%} {right:.1%}")
+
+
+def on_foods(corpora):
+    print("language  understand  speak  seconds")
+    for folder in sorted((corpora / "foods").iterdir()):
+        atn, seconds = timed(lessons_in(folder / "train.jsonl")[:100])
+        heard, said = [], []
+        for row in read_lessons(folder / "test.jsonl"):
+            heard.append(
+                first(understand(atn, row.sentence), "meaning") in map(read_meaning, (row.meaning, *row.readings))
+            )
+            said.append(first(speak(atn, read_meaning(row.meaning)), "sentence") in (row.sentence, *row.also))
+        print(folder.name, f"{mean(heard):.1%} {mean(said):.1%} {seconds:.1f}")
+
+
+def by_case(rows, is_right):
+    totals, right = Counter(row.case for row in rows), Counter(row.case for row in rows if is_right(row))
+    missed = {case: f"{right[case]}/{total}" for case, total in totals.items() if right[case] < total}
+    return f"{right.total() / totals.total():.2%}, with misses in {missed}"
+
+
+def on_cogs(corpora):
+    folder = corpora / "cogs"
+    lessons = lessons_in(folder / "train.jsonl")
+    atn, seconds = timed(lessons)
+    print(f"learned in {seconds:.0f} s and {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+    dev = lessons_in(folder / "dev.jsonl")
+    print(f"dev: {understood(atn, dev):.2%}")
+    rows = read_lessons(folder / "gen-sample.jsonl")
+    print(
+        "gen:", by_case(rows, lambda row: first(understand(atn, row.sentence), "meaning") == read_meaning(row.meaning))
+    )
+    rows = [argparse.Namespace(**json.loads(line)) for line in (folder / "corrupted.jsonl").read_text().splitlines()]
+    print("corrupted, refused:", by_case(rows, lambda row: not understand(atn, row.sentence).results))
+    offered = [[result.sentence for result in speak(atn, lesson.meaning, limit=50).results] for lesson in dev]
+    back = understood(atn, [(text, it.meaning) for it, texts in zip(dev, offered, strict=True) for text in texts])
+    own = mean(lesson.sentence in texts for lesson, texts in zip(dev, offered, strict=True))
+    print(f"dev, spoken: {back:.2%} of {sum(map(len, offered))} read back; the lesson's own is offered for {own:.2%}")
+    more = Lesson("The wug slept.", read_meaning("(s / sleep :agent (w / wug :definite +))"))
+    start = time.process_time()
+    wider = learn(Course((*lessons, more)), known=len(lessons), previous=atn).atn
+    print(f"one more lesson: understood {understood(wider, [more]):.0%} after {time.process_time() - start:.2f} s")
+
+
+def disguised(lesson):
+    def opaque(name):
+        return f"n{crc32(name.encode())}"
+
+    concepts, edges, attributes = lesson.meaning.concepts, lesson.meaning.edges, lesson.meaning.attributes
+    meaning = Meaning(
+        tuple(map(opaque, concepts)),
+        tuple((source, opaque(role), target) for source, role, target in edges),
+        tuple((node, opaque(role), value) for node, role, value in attributes),
+    )
+    return Lesson(codecs.encode(lesson.sentence, "rot13"), meaning)
+
+
+def on_opaque(corpora):
+    atn, _ = timed(map(disguised, lessons_in(corpora / "cogs/train.jsonl")[:3000]))
+    print(f"{understood(atn, map(disguised, lessons_in(corpora / 'cogs/dev.jsonl'))):.2%}")
+
+
+def on_slog(corpora):
+    lessons, dev = lessons_in(corpora / "slog/train.jsonl"), lessons_in(corpora / "slog/dev.jsonl")
+    tests = {case: [(text, read_meaning(it)) for text, it in pairs] for case, pairs in structures.cases(40).items()}
+    for seed, count in enumerate([len(lessons), 16000, 8000, 8000, 8000, 4000]):
+        atn, seconds = timed(random.Random(seed).sample(lessons, count))
+        scores = {case: understood(atn, pairs) for case, pairs in tests.items()}
+        missed = {case: f"{score:.0%}" for case, score in scores.items() if score < 1}
+        print(
+            f"{count} lessons, {seconds:.0f} s: dev {understood(atn, dev):.2%}, unseen structures {mean(scores.values()):.2%}",
+            missed,
+            flush=True,
+        )
+
+
+def on_home(corpora):
+    for folder in sorted((corpora / "home").iterdir()):
+        atn, tests = induce(lessons_in(folder / "train.jsonl"), no_progress), lessons_in(folder / "test.jsonl")
+        answers = [(first(understand(atn, lesson.sentence), "meaning"), lesson.meaning) for lesson in tests]
+        right = [found == meaning for found, meaning in answers if found]
+        print(folder.name, f"strict: {len(right)} of {len(tests)} answered, {right.count(False)} wrongly")
+
+
+def at_scale(corpora):
+    lessons = lessons_in(corpora / "cogs/train.jsonl")
+    for count in (2400, 6000, 12000, 24000):
+        _, seconds = timed(lessons[:count])
+        print(f"{count} lessons: {seconds:.1f} s, {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+
+
+BENCHMARKS = {
+    "shapes": on_shapes,
+    "las": beside_las,
+    "foods": on_foods,
+    "cogs": on_cogs,
+    "opaque": on_opaque,
+    "slog": on_slog,
+    "home": on_home,
+    "scale": at_scale,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("benchmark", choices=BENCHMARKS)
+    parser.add_argument("corpora", type=Path, nargs="?", default=Path())
+    arguments = parser.parse_args()
+    BENCHMARKS[arguments.benchmark](arguments.corpora)

@@ -1,0 +1,107 @@
+"""What the learner promises of any lessons."""
+
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from arcspeak_server.atn import speak, to_data, understand
+from arcspeak_server.learners import Course, Lesson, corpus
+from arcspeak_server.meaning import from_json, read_meaning
+from tests.reference import shapes
+from tests.reference.random_meanings import random_json, random_meaning, shuffled
+from tests.reference.scoring import grammar, score_shapes
+
+RED_STAR = "(p / red :subject (s / star :definite +))"
+ODD = {
+    "scrambled": ("Rouge l'étoile est.", RED_STAR),
+    "wrong agreement": ("L'étoile est vert.", "(p / green :subject (s / star :definite +))"),
+    "wrong article": ("La carré est rouge.", "(p / red :subject (s / square :definite +))"),
+    "another meaning": ("Le petit carré est à gauche du cercle.", RED_STAR),
+    "idiom": ("Quelle merveille !", RED_STAR),
+    "interjection": ("Ma foi, l'étoile est rouge.", RED_STAR),
+    "doubled": ("L'étoile est est rouge.", RED_STAR),
+}
+
+
+def assert_taught(atn, sentence, meaning):
+    assert meaning in [result.meaning for result in understand(atn, sentence, limit=50).results]
+    assert speak(atn, meaning).results
+
+
+@pytest.mark.parametrize("kind", ODD)
+def test_one_odd_lesson_is_learned_and_damages_nothing(kind):
+    atn = grammar([*shapes.lessons("fr", 100, 0), ODD[kind]])
+    assert_taught(atn, ODD[kind][0], read_meaning(ODD[kind][1]))
+    assert min(score_shapes("fr", atn, 25)) >= 0.99
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_nonsense_lessons_are_all_understood_and_whatever_is_said_reads_back(seed):
+    rng = random.Random(seed)
+    words = ["ba", "Di", "go", "l'", "ku-ku", "3", "4,5", "猫", "é", ",", "?", "a", "b", "c"]
+    lessons = []
+    for _ in range(rng.randint(1, 14)):
+        meaning = (
+            from_json({"it": random_json(rng)})
+            if seed % 3 == 0
+            else random_meaning(rng, rng.randint(1, 5), rng.randint(0, 2))
+        )
+        said = [*rng.choices(words, k=rng.randint(1, 4)), *(it for it in meaning.concepts if it.isalpha() and seed % 2)]
+        lessons.append(Lesson(" ".join(rng.sample(said, len(said))), meaning))
+    atn = corpus.learn(Course(tuple(lessons))).atn
+    for sentence, meaning, *_ in lessons:
+        assert_taught(atn, sentence, meaning)
+        for result in speak(atn, meaning, limit=3).results:
+            readings = [it.meaning for it in understand(atn, result.sentence, limit=100).results]
+            assert meaning in readings or len(readings) == 100
+
+
+def test_the_grammar_depends_only_on_the_set_of_lessons():
+    rng = random.Random(0)
+    lessons = [Lesson(sentence, read_meaning(meaning)) for sentence, meaning in shapes.lessons("de", 40, 3)]
+    again = [Lesson(sentence, shuffled(rng, meaning)) for sentence, meaning, *_ in lessons + lessons[:5]]
+    rng.shuffle(again)
+    assert to_data(corpus.learn(Course(tuple(lessons))).atn) == to_data(corpus.learn(Course(tuple(again))).atn)
+
+
+def test_the_grammar_does_not_depend_on_the_hash_seed():
+    script = (
+        "from arcspeak_server.atn import to_data; from tests.reference import scoring, shapes, structures;"
+        "print([to_data(scoring.grammar(it)) for it in (shapes.lessons('ja', 30, 0), structures.lessons(80))])"
+    )
+    runs = [
+        subprocess.run(
+            [sys.executable, "-c", script],
+            env={**os.environ, "PYTHONHASHSEED": seed, "PYTHONUTF8": "1"},
+            cwd=Path(__file__).parents[3],
+            capture_output=True,
+            check=True,
+        )
+        for seed in "12"
+    ]
+    assert runs[0].stdout == runs[1].stdout
+
+
+def test_one_more_lesson_on_a_large_grammar_teaches_its_new_word(monkeypatch):
+    monkeypatch.setattr(corpus, "LARGE", 60)
+    lessons = [Lesson(sentence, read_meaning(meaning)) for sentence, meaning in shapes.lessons("fr", 60, 0)]
+    before = corpus.learn(Course(tuple(lessons))).atn
+    more = Lesson("La flèche est verte.", read_meaning("(p / green :subject (s / arrow :definite +))"))
+    atn, changes = corpus.learn(Course((*lessons, more)), known=60, previous=before)
+    assert ("new words", "flèche") in [change[:2] for change in changes]
+    assert atn.networks is before.networks
+    said = speak(atn, read_meaning("(p / small :subject (s / arrow :definite -))")).results
+    assert [result.sentence for result in said] == ["Une flèche est petite."]
+
+    odd = Lesson(ODD["idiom"][0], read_meaning(RED_STAR))
+    assert_taught(corpus.learn(Course((*lessons, odd)), known=60, previous=before).atn, *odd[:2])
+
+
+def test_no_lessons_make_a_grammar_that_refuses_everything():
+    atn = grammar([])
+    assert not understand(atn, "hello").results
+    assert not speak(atn, read_meaning(RED_STAR)).results

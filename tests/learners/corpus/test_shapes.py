@@ -1,0 +1,69 @@
+"""The shapes world: the bundled grammars, and grammars learned from random lessons."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+from arcspeak_server.atn import from_data, speak, understand
+from arcspeak_server.meaning import read_meaning
+from tests.reference import shapes
+from tests.reference.scoring import score_shapes, shapes_grammar
+
+GRAMMARS = Path(__file__).parents[3] / "grammars"
+BUNDLED = {name: from_data(json.loads((GRAMMARS / f"shapes-{name}/atn.json").read_bytes())) for name in ("en", "fr")}
+
+
+def chain(rng, depth):
+    """A meaning whose relative clauses nest exactly so deep."""
+    text = ""
+    for level in range(depth + 1):
+        mine, theirs = rng.sample(["subject", "object"], 2)
+        clause = text and f":{mine}-of (r{level} / {rng.choice(shapes.RELATIONS)} :{theirs} {text})"
+        quality = f":subject-of (q{level} / {rng.choice(shapes.PROPERTIES)})"
+        text = f"(s{level} / {rng.choice(shapes.SHAPES)} :definite {rng.choice('+-')} {quality} {clause})"
+    return f"(p / red :subject {text})"
+
+
+@pytest.mark.parametrize(("source", "target"), [("en", "fr"), ("fr", "en")])
+def test_bundled_translation_is_right_to_depth_5_in_every_wording_offered(source, target):
+    rng = random.Random(1)
+    assert len((GRAMMARS / f"shapes-{source}/lessons.jsonl").read_bytes().splitlines()) <= 80
+    for meaning in shapes.meanings(150, 1, depth=2) + [chain(rng, depth) for depth in (3, 4, 5) for _ in range(15)]:
+        (reading,) = understand(BUNDLED[source], rng.choice(shapes.wordings(source, meaning)), limit=5).results
+        assert reading.meaning == read_meaning(meaning)
+        offered = speak(BUNDLED[target], reading.meaning, limit=50, mention=reading.mention).results
+        right = shapes.wordings(target, meaning)
+        assert {result.sentence for result in offered} <= set(right)
+        assert len(offered) == min(50, len(right))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Le étoile est petite.",
+        "L'étoile est petit.",
+        "La croix est au-dessus de le carré.",
+        "Un croix est rouge.",
+        "Le carré grand est rouge.",
+        "Le carré qui est verte est grand.",
+    ],
+)
+def test_french_that_breaks_agreement_is_refused(sentence):
+    assert not understand(BUNDLED["fr"], sentence).results
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["A oval is red.", "An star is red.", "The red small star is red.", "The star is above.", "Star is red."],
+)
+def test_english_that_breaks_a_rule_is_refused(sentence):
+    assert not understand(BUNDLED["en"], sentence).results
+
+
+@pytest.mark.parametrize("language", shapes.LANGUAGES)
+def test_a_hundred_random_lessons_are_enough(language):
+    score = score_shapes(language, shapes_grammar(language, 100, 0), 60)
+    assert min(score.first_reading, score.first_sentence) >= 0.95
+    assert score.coverage >= 0.9
