@@ -106,9 +106,9 @@ def head_check(corpus, folder):
 def growth(corpus, folder):
     url = new_store("sqlite", folder)
     with local_client(url) as client:
-        for count, lesson in enumerate(lessons_in(corpus)[:400], 1):
+        for count, lesson in enumerate(lessons_in(corpus)[:200], 1):
             client.learn("cogs", [lesson], probes=0)
-            if count in (100, 200, 400):
+            if count in (100, 200):
                 [(size,)] = execute(url, "SELECT sum(length(events) + length(snapshot)) FROM arcspeak_revisions")
                 print(f"{count} revisions of one lesson each: {size / 1000:.0f} kB")
 
