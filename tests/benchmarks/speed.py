@@ -93,11 +93,11 @@ def stages(atn):
     """Each stage is run by itself on what the one before it made."""
     tables, sentences = tables_of(atn), speed_peers.sentences(SENTENCES)
 
+    turns = {}
+
     def stage(name, work, inputs):
-        outputs = list(map(work, inputs))
-        turns = [times(lambda inputs: deque(map(work, inputs), 0), [inputs])[0] for _ in range(TURNS)]
-        print(f"{name:36}{min(turns) / len(inputs) * 1e6:6.1f} µs")
-        return outputs
+        turns[name] = lambda _: deque(map(work, inputs), 0), []
+        return list(map(work, inputs))
 
     def chart(keys):
         columns = [tables.columns[key] for key in [*keys, ""]]
@@ -113,6 +113,11 @@ def stages(atn):
     wordings = stage("  search", search, list(zip(meanings, stage("  tree", unfold, meanings), strict=True)))
     stage("  spelling", lambda found: atn.spelling.join(found[0][1]), wordings)
     stage("reading PENMAN", read_meaning, stage("writing PENMAN", str, meanings))
+    for _ in range(TURNS):
+        for work, found in turns.values():
+            found += times(work, [None])
+    for name, (_, found) in turns.items():
+        print(f"{name:36}{min(found) / SENTENCES * 1e6:6.1f} µs")
 
 
 def growth(atn):
