@@ -156,11 +156,8 @@ def on_slog(corpora):
         atn, seconds = timed(random.Random(seed).sample(lessons, count))
         scores = {case: understood(atn, pairs) for case, pairs in tests.items()}
         missed = {case: f"{score:.0%}" for case, score in scores.items() if score < 1}
-        print(
-            f"{count} lessons, {seconds:.0f} s: dev {understood(atn, dev):.2%}, unseen structures {mean(scores.values()):.2%}",
-            missed,
-            flush=True,
-        )
+        print(f"{count} lessons, {seconds:.0f} s: dev {understood(atn, dev):.2%},", end=" ")
+        print(f"unseen structures {mean(scores.values()):.2%}", missed, flush=True)
 
 
 def on_home(corpora):

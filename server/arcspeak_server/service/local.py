@@ -19,8 +19,8 @@ NO_DEADLINE = 1e9
 """Seconds. The caller can interrupt its own process, so by default nothing times out."""
 
 
-def local_client(store_url: str) -> Client:
-    """A client of a service on that store. Closing the client closes the store."""
+def local_client(store_url: str = "") -> Client:
+    """A client of a service on that store, or on the usual one. Closing the client closes the store."""
     try:
         channel = _Channel(Service(store_url))
     except ArcspeakError as error:

@@ -109,7 +109,7 @@ def test_nested_objects_booleans_and_null_keep_their_types():
         return f"go from {start} to {end}" + " now" * urgent, meaning
 
     stops = ["Alder", "Birch", "Cedar", "Elm"]
-    atn = grammar(lesson(start, end, len(start + end) % 2 == 0) for start, end in itertools.permutations(stops, 2))
+    atn = grammar(lesson(start, end, start < end) for start, end in itertools.permutations(stops, 2))
     assert_both_ways(atn, *lesson("Alder", "Birch", False))
     assert_both_ways(atn, *lesson("Elm", "Elm", True))
 

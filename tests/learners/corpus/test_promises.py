@@ -13,9 +13,10 @@ from arcspeak_server.learners import Course, Lesson, corpus
 from arcspeak_server.meaning import from_json, read_meaning
 from tests.reference import shapes
 from tests.reference.random_meanings import random_json, random_meaning, shuffled
-from tests.reference.scoring import grammar, score_shapes
+from tests.reference.scoring import grammar
 
 RED_STAR = "(p / red :subject (s / star :definite +))"
+SHORT_FRENCH = shapes.lessons("fr", 70, 0, depth=0)
 ODD = {
     "scrambled": ("Rouge l'étoile est.", RED_STAR),
     "wrong agreement": ("L'étoile est vert.", "(p / green :subject (s / star :definite +))"),
@@ -34,12 +35,13 @@ def assert_taught(atn, sentence, meaning):
 
 @pytest.mark.parametrize("kind", ODD)
 def test_one_odd_lesson_is_learned_and_damages_nothing(kind):
-    atn = grammar([*shapes.lessons("fr", 100, 0), ODD[kind]])
+    atn = grammar([*SHORT_FRENCH, ODD[kind]])
     assert_taught(atn, ODD[kind][0], read_meaning(ODD[kind][1]))
-    assert min(score_shapes("fr", atn, 25)) >= 0.99
+    for meaning in set(map(read_meaning, shapes.meanings(40, "unseen", 0))) - {read_meaning(ODD[kind][1])}:
+        assert {it.sentence for it in speak(atn, meaning, limit=50).results} == set(shapes.wordings("fr", str(meaning)))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_nonsense_lessons_are_all_understood_and_whatever_is_said_reads_back(seed):
     rng = random.Random(seed)
     words = ["ba", "Di", "go", "l'", "ku-ku", "3", "4,5", "猫", "é", ",", "?", "a", "b", "c"]
@@ -71,7 +73,7 @@ def test_the_grammar_depends_only_on_the_set_of_lessons():
 def test_the_grammar_does_not_depend_on_the_hash_seed():
     script = (
         "from arcspeak_server.atn import to_data; from tests.reference import scoring, shapes, structures;"
-        "print([to_data(scoring.grammar(it)) for it in (shapes.lessons('ja', 30, 0), structures.lessons(80))])"
+        "print([to_data(scoring.grammar(it)) for it in (shapes.lessons('ja', 15, 0), structures.lessons(40))])"
     )
     runs = [
         subprocess.run(

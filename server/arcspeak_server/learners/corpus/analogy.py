@@ -12,7 +12,7 @@ LONGEST_RHYME = 4
 """Each letter of a common ending, up to so many, makes a model count so many times more."""
 
 LEAST_SHARE = 0.25
-"""A change that fewer of the models make is their own oddity."""
+"""A change that one model makes, with less than this share of the weight, is its own oddity."""
 
 BREVITY = 0.8
 """For each letter. Of equal guesses it prefers the one that has not kept a change of spelling from another cell."""
@@ -23,7 +23,7 @@ def guess(concept: str, cell: Hashable, paradigms: Paradigms) -> dict[str, float
     votes: dict[str, float] = defaultdict(float)
     shortest = min(map(len, paradigms[concept].values()))
     for source, form in paradigms[concept].items():
-        shares: dict[str, float] = defaultdict(float)
+        shares: dict[str, list[float]] = defaultdict(list)
         total, models = 0.0, 0
         for forms in paradigms.values():
             if source in forms and cell in forms:
@@ -31,10 +31,10 @@ def guess(concept: str, cell: Hashable, paradigms: Paradigms) -> dict[str, float
                 weight = RHYME ** min(rhyme, LONGEST_RHYME)
                 total, models = total + weight, models + 1
                 if (changed := _changed(form, forms[source], forms[cell])) is not None:
-                    shares[changed] += weight
+                    shares[changed].append(weight)
         # A pair of cells that many words relate in one way is trusted far more than one that they relate in several.
-        for changed, weight in shares.items():
-            if weight < LEAST_SHARE * total:
+        for changed, weights in shares.items():
+            if (weight := sum(weights)) < LEAST_SHARE * total and len(weights) == 1:
                 continue
             trust = (weight / (total + 1) * models / (models + 0.5)) ** 3
             votes[changed] = max(votes[changed], trust * BREVITY ** (len(changed) - shortest))

@@ -10,11 +10,11 @@ from arcspeak_server.learners.protocol import Progress
 from arcspeak_server.meaning import Meaning
 
 
-def covers(atn: Atn, sentence: str, meaning: Meaning, spoken: bool = False) -> bool:
-    """Whether the meaning is the sentence's first reading, and can be said, unless it is known to be `spoken`."""
+def covers(atn: Atn, sentence: str, meaning: Meaning) -> bool:
+    """Whether the meaning is the sentence's first reading, and can be said."""
     try:
         readings = understand(atn, sentence).results
-        return bool(readings) and readings[0].meaning == meaning and (spoken or bool(speak(atn, meaning).results))
+        return bool(readings) and readings[0].meaning == meaning and bool(speak(atn, meaning).results)
     except LimitError:
         return False
 

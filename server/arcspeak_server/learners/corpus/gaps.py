@@ -43,7 +43,7 @@ class _Paths:
 
     def __init__(self, phrases: Sequence[Phrase]) -> None:
         self._reduced: dict[tuple[str, str, tuple[Label, ...]], list[tuple[_Path, int]]] = defaultdict(list)
-        self._heads = {(_path(phrase), _head(phrase)) for phrase in phrases}
+        self._heads = {(_path(phrase), phrase.head) for phrase in phrases}
         for (group, path), _ in Counter((phrase.use.group, _path(phrase)) for phrase in phrases).most_common():
             for index, label in enumerate(path.labels):
                 if label.kind is Is.CHILD and not label.link.inverse:
@@ -56,13 +56,14 @@ class _Paths:
         first, *middle, last = seen.strings
         for path, index in self._reduced.get((phrase.use.group, role, seen.labels), ()):
             strings = path.strings
-            start, *inner, end = [*strings[:index], strings[index] + strings[index + 1], *strings[index + 2 :]]
+            joined = [*strings[:index], strings[index] + strings[index + 1], *strings[index + 2 :]]
+            start, *inner, end = joined
             extra = len(first) - len(start)
             if inner == middle and extra >= 0 and first[extra:] == start and last[: len(end)] == end:
                 matches.append(_Match(path, index, first[:extra], last[len(end) :]))
         return min(
             matches,
-            key=lambda it: (len(it.opening + it.closing), (it.path, _head(phrase)) not in self._heads, it.slot),
+            key=lambda it: (len(it.opening + it.closing), (it.path, phrase.head) not in self._heads, it.slot),
             default=None,
         )
 
@@ -105,10 +106,6 @@ def _marks(phrases: Sequence[Phrase]) -> dict[Phrase, bool]:
 
 def _path(phrase: Phrase) -> _Path:
     return _Path(tuple(item.label for item in phrase.items), tuple(phrase.strings))
-
-
-def _head(phrase: Phrase) -> Words:
-    return next((tuple(phrase.example.words[it.start : it.end]) for it in phrase.items if it.label.kind is Is.HEAD), ())
 
 
 def _open_ends(phrase: Phrase) -> list[Gap]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arcspeak_server.atn.networks import Act
-from arcspeak_server.learners.corpus.choices import DEEPEST, Forest, leaves, splits
+from arcspeak_server.learners.corpus.choices import DEEPEST, Forest
 from arcspeak_server.learners.corpus.examples import Example, Part
 from arcspeak_server.learners.corpus.features import CONCEPT, TAIL, About, Feature, Observer
 from arcspeak_server.learners.corpus.function_words import place_function_words
@@ -16,6 +16,7 @@ from arcspeak_server.learners.corpus.phrases import Gap, Is, Label, Phrase, brac
 from arcspeak_server.learners.corpus.registers import RegisterPlan
 from arcspeak_server.learners.corpus.slots import Slots
 from arcspeak_server.learners.corpus.surfaces import Surfaces
+from arcspeak_server.learners.corpus.trees import leaves, splits
 from arcspeak_server.learners.corpus.word_classes import tied_tails
 from arcspeak_server.learners.corpus.wording import Wordings, fit_wordings
 from arcspeak_server.learners.protocol import Progress
@@ -82,12 +83,7 @@ def fit(
     phrases = [phrase for root in roots for phrase in root.walk()]
     slots, surfaces = Slots(phrases, tie_values(phrases) if noisy else None), Surfaces(phrases, spelling)
     capitalized = {part.value: texts[0][0].isupper() for part, texts in given.items() if part.role is None}
-    heads = {
-        phrase.concept: tuple(phrase.example.words[item.start : item.end])
-        for phrase in phrases
-        for item in phrase.items
-        if item.label.kind is Is.HEAD
-    }
+    heads = {phrase.concept: phrase.head for phrase in phrases if phrase.head}
     capitalized |= {concept: surfaces.text(concept, words)[0].isupper() for concept, words in heads.items()}
     observer = Observer(slots)
     forest = Forest(observer, capitalized, 0 if noisy else DEEPEST)

@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
 from typing import cast
 
-from arcspeak_server.learners.corpus.choices import leaves
 from arcspeak_server.learners.corpus.evidence import RULE
 from arcspeak_server.learners.corpus.examples import Example, Words
 from arcspeak_server.learners.corpus.model import Model
 from arcspeak_server.learners.corpus.phrases import Is, Phrase
+from arcspeak_server.learners.corpus.trees import leaves
 from arcspeak_server.learners.corpus.wording import outcomes_by_key
 
 NOISE = 0.02
@@ -36,7 +36,7 @@ def badly_anchored(examples: Sequence[Example]) -> set[Example]:
 
 
 def exceptions(model: Model) -> set[Example]:
-    odd = () if model.noisy else (*_odd_orders(model.phrases), *_odd_words(model))
+    odd = () if model.noisy else (*_odd_orders(model.phrases), *_odd_words(model), *_idioms(model.phrases))
     return {phrase.example for phrase in (*odd, *_wordless_cycles(model.phrases))}
 
 
@@ -72,6 +72,23 @@ def _odd_orders(phrases: Sequence[Phrase]) -> Iterator[Phrase]:
     holders = [phrase for phrase in phrases if any(item.label.kind is Is.HOLD for item in phrase.items)]
     if len(holders) == 1 and len(phrases) > RULE * RULE:
         yield from holders
+
+
+def _idioms(phrases: Sequence[Phrase]) -> Iterator[Phrase]:
+    """One new word for a well-known concept is a synonym. Two in one lesson are an idiom."""
+    heads = [(phrase, " ".join(phrase.head)) for phrase in phrases if phrase.head]
+    forms: dict[str, Counter[str]] = defaultdict(Counter)
+    for phrase, text in heads:
+        forms[phrase.concept][text] += 1
+    strange = [
+        phrase
+        for phrase, text in heads
+        if (known := forms[phrase.concept])[text] == 1
+        and known.total() > RULE
+        and not any(other != text and (other[:2] == text[:2] or other[-3:] == text[-3:]) for other in known)
+    ]
+    counts = Counter(phrase.example for phrase in strange)
+    return (phrase for phrase in strange if counts[phrase.example] > 1)
 
 
 def _odd_words(model: Model) -> Iterator[Phrase]:

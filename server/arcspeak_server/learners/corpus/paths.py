@@ -12,11 +12,11 @@ from math import log
 from typing import NamedTuple
 
 from arcspeak_server.atn.networks import Act
-from arcspeak_server.learners.corpus.choices import Split, splits
 from arcspeak_server.learners.corpus.copies import is_symbol
 from arcspeak_server.learners.corpus.evidence import bits, bits_saved
 from arcspeak_server.learners.corpus.features import About
 from arcspeak_server.learners.corpus.phrases import Is, Label, Phrase, Tail
+from arcspeak_server.learners.corpus.trees import Split, splits
 from arcspeak_server.learners.corpus.wording import Wording, Wordings, surroundings
 from arcspeak_server.meaning import Link
 

@@ -106,6 +106,11 @@ class Phrase:
     link: Link = Link("")
     slot: str = ""
 
+    @property
+    def head(self) -> Words:
+        """No words if it is silent."""
+        return next((tuple(self.example.words[it.start : it.end]) for it in self.items if it.label == HEAD), ())
+
     def walk(self) -> Iterator["Phrase"]:
         """This phrase and all below it, parents first."""
         queue = [self]

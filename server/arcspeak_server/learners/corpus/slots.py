@@ -48,6 +48,8 @@ class Slots:
                     item.child.slot = slot_name(phrase.use.style, item.label, index == 0)
                     self._fillers[group, _anywhere(item.label)][item.child.use] += 1
                     self._concepts[group, item.label][item.child.concept] += 1
+        if limits is None:
+            self._pool_fillers()
         self.limits = dict(self._limits(free)) if limits is None else limits
 
     def fillers(self, group: str, label: Label) -> Counter[Use]:
@@ -60,6 +62,17 @@ class Slots:
             for (other, label), uses in self._fillers.items()
             if other == group and label.kind is Is.CHILD and label.use is None and Use(filler) in uses
         ]
+
+    def _pool_fillers(self) -> None:
+        """Slots that are mostly filled by the same class take the same classes: any clause can be embedded."""
+        pools: dict[Use, list[Counter[Use]]] = defaultdict(list)
+        for (_, label), uses in self._fillers.items():
+            if label.use is None and label.kind in (Is.CHILD, Is.TOP):
+                pools[uses.most_common(1)[0][0]].append(uses)
+        for pool in pools.values():
+            everything = dict.fromkeys(use for uses in pool for use in uses)
+            for uses in pool:
+                uses.update(use for use in everything if use not in uses)
 
     def _limits(self, free: dict[Slot, set[str]]) -> Iterator[tuple[Slot, Limit]]:
         placed = {concept for slot, counts in self._concepts.items() if not _is_edge(slot[1]) for concept in counts}

@@ -1,7 +1,9 @@
-"""Which paths each head prefers. Any head may take any path of its class; this only ranks the readings."""
+"""Which paths each head prefers. Any head may take any path of its class; this ranks the readings."""
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
 from math import log
+from typing import NamedTuple, cast
 
 from arcspeak_server.learners.corpus.evidence import bits_saved
 from arcspeak_server.learners.corpus.paths import Automaton, Transition
@@ -13,8 +15,17 @@ LEAST_BITS = 5.0
 LIKE_PEERS = 0.9
 """How much of a head's taste for paths that it was never seen in follows the heads that share its own."""
 
+FARFETCHED = 0.02
+"""A head is not spoken in a path that it was never seen in, if another path for the same roles is likelier by this
+factor: "the cake ate" would be heard as another meaning than "the cake was eaten"."""
 
-def biases(automaton: Automaton) -> dict[Transition, dict[str, float]]:
+
+class Preference(NamedTuple):
+    biases: dict[str, float]
+    unsaid: set[str]
+
+
+def preferences(automaton: Automaton) -> dict[Transition, Preference]:
     arcs = [
         transition
         for state in automaton.states
@@ -34,14 +45,18 @@ def biases(automaton: Automaton) -> dict[Transition, dict[str, float]]:
             for other, other_weight in share.items():
                 together[arc][other] += weight * other_weight
     sizes = {arc: sum(row.values()) for arc, row in together.items()}
-    result: dict[Transition, dict[str, float]] = {arc: {} for arc in arcs}
-    for concept in sorted(counts):
+    result = {arc: Preference({}, set()) for arc in arcs}
+    frames = {arc: Counter(cast(Iterable[Hashable], arc.step.shape)) for arc in arcs}
+    rivals = {arc: [other for other in arcs if frames[arc] and frames[other] == frames[arc]] for arc in arcs}
+    for concept, found in sorted(counts.items()):
+        chances = {}
         for arc in arcs:
             usual = len(arc.phrases) / len(pairs)
             peers = sum(weight * together[own][arc] / sizes[own] for own, weight in shares[concept].items())
-            chance = (counts[concept][arc] + LIKE_PEERS * peers + (1 - LIKE_PEERS) * usual) / (
-                counts[concept].total() + 1
-            )
-            if bias := round(log(chance / usual), 1):
-                result[arc][concept] = bias
+            chances[arc] = (found[arc] + LIKE_PEERS * peers + (1 - LIKE_PEERS) * usual) / (found.total() + 1)
+            if bias := round(log(chances[arc] / usual), 1):
+                result[arc].biases[concept] = bias
+        for arc in arcs:
+            if not found[arc] and any(chances[arc] < FARFETCHED * chances[other] for other in rivals[arc]):
+                result[arc].unsaid.add(concept)
     return result

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from arcspeak_server.learners.corpus.choices import leaves
 from arcspeak_server.learners.corpus.examples import Example, Part
 from arcspeak_server.learners.corpus.phrases import value_group, value_role
+from arcspeak_server.learners.corpus.trees import leaves
 from arcspeak_server.learners.corpus.wording import Wordings
 from arcspeak_server.meaning import OBJECT
 

@@ -8,12 +8,12 @@ from typing import NamedTuple, cast
 
 from arcspeak_server.atn.networks import Lookahead, Word
 from arcspeak_server.learners.corpus import analogy
-from arcspeak_server.learners.corpus.choices import Choice, Leaf, Split, leaves
 from arcspeak_server.learners.corpus.evidence import RULE
 from arcspeak_server.learners.corpus.examples import Words
 from arcspeak_server.learners.corpus.features import CONCEPT, NEXT, TAIL, About, Feature, tail_traits
 from arcspeak_server.learners.corpus.registers import Narrowing, RegisterPlan, frozen, narrowed
 from arcspeak_server.learners.corpus.surfaces import Surfaces
+from arcspeak_server.learners.corpus.trees import Choice, Leaf, Split, leaves
 from arcspeak_server.learners.corpus.wording import Junction, Wording, Wordings, outcomes_by_key
 from arcspeak_server.learners.editing import Names
 
@@ -83,11 +83,11 @@ class WordClasses:
         choice = self._wordings.strings[place]
         return list(self._words(choice, lambda split: near[split.feature] in split.listed, forms, "", {}))
 
-    def content_words(self, group: str, answers: frozenset[Split]) -> str:
+    def content_words(self, group: str, answers: frozenset[Split], unsaid: frozenset[str]) -> str:
         """The name of the class."""
-        if (group, answers) not in self._content:
+        if (group, answers, unsaid) not in self._content:
             words = [
-                word
+                word._replace(spoken=False) if meaning in unsaid else word
                 for meaning, cells in self._paradigms(group).items()
                 for word in self._words(
                     self._wordings.forms[group],
@@ -97,8 +97,8 @@ class WordClasses:
                     self._plan.setting(group, Feature((), CONCEPT), meaning),
                 )
             ]
-            self._content[group, answers] = self.named(words, group.lstrip(":"))
-        return self._content[group, answers]
+            self._content[group, answers, unsaid] = self.named(words, group.lstrip(":"))
+        return self._content[group, answers, unsaid]
 
     def named(self, words: list[Word], name: str = "") -> str:
         members = tuple(words)

@@ -5,10 +5,11 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from arcspeak_server.learners.corpus.choices import Case, Choice, Forest, Leaf, leaves
+from arcspeak_server.learners.corpus.choices import Forest
 from arcspeak_server.learners.corpus.examples import Words
 from arcspeak_server.learners.corpus.features import NEXT, NONE, About, Feature, Trait
 from arcspeak_server.learners.corpus.phrases import CLAUSE, Is, Label, Phrase, written
+from arcspeak_server.learners.corpus.trees import Case, Choice, Leaf, leaves
 from arcspeak_server.learners.protocol import Progress
 
 GROUP, LEFT, RIGHT, LEFT_WORD, RIGHT_WORD = (
@@ -95,8 +96,7 @@ def fit_wordings(phrases: Sequence[Phrase], forest: Forest, progress: Progress) 
         for index, item in enumerate(phrase.items):
             if item.label.kind is Is.HEAD:
                 near = {**surroundings(phrase, said, index), NEXT: _letter(phrase, item.end)}
-                form = tuple(phrase.example.words[item.start : item.end])
-                forms[phrase.use.group].append(Case(phrase, phrase.concept, form, near))
+                forms[phrase.use.group].append(Case(phrase, phrase.concept, phrase.head, near))
     for done, name in enumerate(sorted(forms, key=lambda name: -len(forms[name]))):
         progress("learning forms", done, len(forms))
         wordings.forms[name] = forest.grow(forms[name])

@@ -4,7 +4,7 @@ Each automaton becomes a network, and one more for each kind of gap that it is c
 automaton's, together with the gaps still to be left and the things met so far whose absence a register must record.
 """
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from math import log
@@ -31,7 +31,7 @@ from arcspeak_server.learners.corpus.paths import State, Transition
 from arcspeak_server.learners.corpus.phrases import FILLED, ROOT, Gap, Is, Label, Tail, Use, value_role, written
 from arcspeak_server.learners.corpus.registers import OTHER, Narrowing, frozen, narrowed
 from arcspeak_server.learners.corpus.slots import slot_name
-from arcspeak_server.learners.corpus.valency import biases
+from arcspeak_server.learners.corpus.valency import Preference, preferences
 from arcspeak_server.learners.corpus.word_classes import WordClasses
 from arcspeak_server.learners.corpus.wording import beside, junction
 from arcspeak_server.learners.editing import Names
@@ -68,7 +68,7 @@ class Writer:
     def __init__(self, model: Model, given: dict[str, dict[str, list[str]]], spelling: Spelling) -> None:
         self.model, self._spelling = model, spelling
         self.automata, self.gaps, self.plan = model.automata(), model.gaps(), model.questions()
-        self.biases = {arc: it for automaton in self.automata.values() for arc, it in biases(automaton).items()}
+        self.preferences = ChainMap(*map(preferences, self.automata.values()))
         self.openers = model.openers()
         self.openings = open_values(model.phrases, model.noisy, spelling)
         calls = [
@@ -214,9 +214,10 @@ class _Network:
 
     def _words(self, transition: Transition, label: Label, after: _Point, _: bool) -> Iterator[tuple[Arc, _Point]]:
         group, writer, role = self._call.group, self._writer, value_role(self._call.group)
-        name = writer.classes.content_words(group, transition.step.answers)
+        biases, unsaid = writer.preferences.get(transition, Preference({}, set()))
+        name = writer.classes.content_words(group, transition.step.answers, frozenset(unsaid))
         action = Action(Act.CONCEPT) if role is None else Action(Act.ATTRIBUTE, Link(role))
-        yield Arc(0, Kind.WORD, 0, name, action, biases=writer.biases.get(transition, {})), after
+        yield Arc(0, Kind.WORD, 0, name, action, biases=biases), after
         registers = frozen(self._plan.setting(group, Feature((), CONCEPT), OTHER))
         for value, weight in writer.openings[role] if role is not None else ():
             if value.kind != "text":
