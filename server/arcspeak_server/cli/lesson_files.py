@@ -3,6 +3,7 @@
 The content tells the format. A bad lesson stops the whole file, with its name, the line and the cause.
 """
 
+import codecs
 import csv
 import io
 import json
@@ -19,6 +20,7 @@ from arcspeak_server.meaning.literals import shown
 
 _SEPARATORS = ",\t;|"
 _LINES_ABOVE_HEADER = 50
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
 _SENTENCE_LINE = re.compile(r"^[ \t]*#.*?::snt(?:[ \t]+|$)(.*)", re.IGNORECASE | re.MULTILINE)
 _FIELDS = ("sentence", "meaning", "event", "forced", "case", "also", "readings")
 _SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "none": False, "": False}
@@ -49,11 +51,16 @@ _Records = Iterator[tuple[int, Mapping[str, Any]]]
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
-    """A UTF-8 file, with or without a byte-order mark, with any line ends."""
+    """UTF-8, or the UTF-16 with a byte-order mark that spreadsheets save as "Unicode text", with any line ends."""
     try:
-        return Path(path).read_text(encoding="utf-8-sig")
+        data = Path(path).read_bytes()
     except OSError as error:
         raise InvalidInputError(f"{path}: {error.strerror}") from None
+    if data.startswith(_WORKBOOK_MARKS):
+        raise InvalidInputError(f"{path}: this is a workbook or an archive, not text; save the sheet as CSV in UTF-8")
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding).read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InvalidInputError(f"{path}, line {line}: this is not UTF-8 text; save the file as UTF-8") from None
