@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from arcspeak_server.cli import oracles
+from arcspeak_server.meaning import read_meaning
 from tests.reference import shapes
 
 GOOD_FARMER = "(x / farmer :subject-of (p / good))"
@@ -36,7 +37,14 @@ def test_a_command_refuses_and_the_rule_is_repaired(run, latin):
     assert run("probe", latin, "--oracle", answering('{"correct": false}')).status == 0
     assert understood(run, "agricola bonus", "legatus longa", "agricola longa") == [False, False, True]
     assert Path("started").read_text() == "."
-    assert set(json.loads(Path("asked").read_text().splitlines()[0])) == {"id", "sentence", "meaning"}
+    assert set(json.loads(Path("asked").read_text().splitlines()[0])) == {"id", "sentence", "meaning", "json"}
+
+
+def test_a_command_is_given_json_meanings_as_they_were_taught(run):
+    assert run("probe", "home-en", "--budget", 1, "--oracle", answering('{"correct": null}')).status == 0
+    question = json.loads(Path("asked").read_text())
+    assert "intent" in question["json"]
+    assert read_meaning(json.dumps(question["json"])) == read_meaning(question["meaning"])
 
 
 def test_the_budget_is_kept_and_abstaining_changes_nothing(run):

@@ -23,14 +23,27 @@ class _Command(argparse.ArgumentParser):
         end = args.index("--") if "--" in args else len(args)
         hidden = ["\0" * text.startswith("-") + text for text in args[end + 1 :]]
         namespace, extras = self.parse_known_intermixed_args(args[:end] + hidden, namespace)
+        if extras:
+            hint = "" if extras[0].startswith("-") else "; put a sentence or a meaning in quotes, as one argument"
+            self.error(f"unrecognized arguments: {' '.join(_unhidden(extras))}{hint}")
         vars(namespace).update({name: _unhidden(value) for name, value in vars(namespace).items()})
-        return namespace, _unhidden(extras)
+        return namespace, []
 
 
 def _unhidden(value: Any) -> Any:
     if isinstance(value, list):
         return [_unhidden(item) for item in value]
     return value.removeprefix("\0") if isinstance(value, str) else value
+
+
+class _Version(argparse.Action):
+    """Looks the version up only when asked, since that would slow every other command."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print(f"arcspeak {version('arcspeak')}")
+        parser.exit()
 
 
 _Add = Callable[..., _Command]
@@ -43,6 +56,7 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     _connection(parser, "")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True, parser_class=_Command)
 

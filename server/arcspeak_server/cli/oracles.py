@@ -65,7 +65,8 @@ def command_oracle(command: str) -> Iterator[Oracle]:
     questions, answers = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
 
     def consult(probe: Probe) -> Verdict:
-        question = {"id": probe.id, "sentence": probe.sentence, "meaning": probe.meaning.penman}
+        meaning = probe.meaning
+        question = {"id": probe.id, "sentence": probe.sentence, "meaning": meaning.penman, "json": meaning.json}
         with suppress(BrokenPipeError):
             questions.write(json.dumps(question).encode() + b"\n")
         if not (line := answers.readline(ANSWER_BYTES)):
