@@ -67,7 +67,7 @@ def _name(part: Part) -> str:
     (act, link), value = part
     if act is Act.CONCEPT:
         return str(value)
-    return f":{link.role} {value}" if act is Act.ATTRIBUTE else f":{link.role}{'-of' * link.inverse}"
+    return f":{link.role} {value}" if act is Act.ATTRIBUTE else f":{link.label}"
 
 
 def _listed(names: list[str]) -> str:

@@ -58,10 +58,10 @@ class Fact(NamedTuple):
 
 def link_of(arc: Arc) -> str:
     """The slot that a push fills: its role, then its network and what it sends. Empty if it builds no new node."""
-    act, (role, inverse), *_ = arc.action
+    act, link, *_ = arc.action
     if act not in (Act.ATTACH, Act.HOLD):
         return ""
-    name = f":{role}{'-of' * inverse}" if act is Act.ATTACH else "the held phrase"
+    name = f":{link.label}" if act is Act.ATTACH else "the held phrase"
     return SLOT.join([name, arc.label, *(f"{register}={sorted(values)}" for register, values in arc.sends)])
 
 

@@ -15,6 +15,11 @@ class Link(NamedTuple):
     role: str
     inverse: bool = False
 
+    @property
+    def label(self) -> str:
+        """For people to read: `role` or `role-of`, without PENMAN's escapes."""
+        return f"{self.role}-of" if self.inverse else self.role
+
 
 class Graph(Protocol):
     @property

@@ -43,7 +43,7 @@ def adds(arc: Arc) -> str:
 
 
 def _role(link: Link) -> str:
-    return f":{link.role}{'-of' * link.inverse}"
+    return f":{link.label}"
 
 
 def registers_of(atn: Atn, arc: Arc) -> frozenset[str]:

@@ -163,5 +163,5 @@ def _outline(level: Level) -> str:
             pieces.append(filler.text)
         else:
             link = slot.action.link
-            pieces.append(f"<{link.role}{'-of' * link.inverse}>" if link.role else "(...)")
+            pieces.append(f"<{link.label}>" if link.role else "(...)")
     return repr(" ".join(pieces))
