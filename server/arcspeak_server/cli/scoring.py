@@ -6,7 +6,6 @@ sentence or one in `also`. The round trip is right if what Speak gave is underst
 
 import hashlib
 import tempfile
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +16,7 @@ from arcspeak_server.cli.lesson_files import FileLesson
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.meaning import read_meaning, value_of
 from arcspeak_server.service import local_client
+from arcspeak_server.text import tidy
 
 TASKS = ("understand", "speak", "round_trip")
 RIGHT, WRONG, REFUSED = STATES = ("right", "wrong", "refused")
@@ -63,12 +63,8 @@ def _spoken(lesson: FileLesson, answer: Answer) -> Outcome:
     if not answer.results:
         return Outcome("speak", REFUSED, lesson, why_not(answer))
     got = answer.results[0].sentence
-    right = _plain(got) in map(_plain, (lesson.sentence, *lesson.also))
+    right = tidy(got) in map(tidy, (lesson.sentence, *lesson.also))
     return Outcome("speak", RIGHT if right else WRONG, lesson, got)
-
-
-def _plain(sentence: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", sentence).split())
 
 
 def cross_validate(

@@ -2,6 +2,6 @@
 
 from arcspeak_server.text.habits import learn_spelling
 from arcspeak_server.text.spelling import Layout, Spelling
-from arcspeak_server.text.tokens import Token
+from arcspeak_server.text.tokens import Token, tidy
 
-__all__ = ["Layout", "Spelling", "Token", "learn_spelling"]
+__all__ = ["Layout", "Spelling", "Token", "learn_spelling", "tidy"]

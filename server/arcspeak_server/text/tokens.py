@@ -68,6 +68,11 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def tidy(text: str) -> str:
+    """Composed, with single spaces between words and none at the ends."""
+    return " ".join(composed(text).split())
+
+
 @lru_cache(maxsize=8192)
 def fold(token: str) -> str:
     """The key of a token, where I is the capital of i."""

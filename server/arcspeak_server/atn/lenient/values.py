@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arcspeak_server.atn.lenient.items import ATTRIBUTE, Item
 from arcspeak_server.meaning import literal, value_of
-from arcspeak_server.text import Spelling, Token
+from arcspeak_server.text import Spelling, Token, tidy
 
 LIKENESS = 0.5
 """The share of a known value's letter triples that a mention must have. Lower finds more forms, and more noise."""
@@ -106,7 +106,7 @@ def numbers(sentence: str, tokens: Sequence[Token], spelling: Spelling) -> Itera
 
 
 def span_text(sentence: str, tokens: Sequence[Token]) -> str:
-    return " ".join(unicodedata.normalize("NFC", sentence[tokens[0].start : tokens[-1].end]).split())
+    return tidy(sentence[tokens[0].start : tokens[-1].end])
 
 
 def styled(style: str, text: str) -> str:
