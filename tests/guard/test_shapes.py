@@ -7,6 +7,7 @@ import pytest
 
 from arcspeak_server import guard
 from arcspeak_server.atn import from_data, speak, to_data, understand
+from arcspeak_server.atn.effort import no_check
 from arcspeak_server.guard import learning
 from arcspeak_server.guard.blame import ban_of
 from arcspeak_server.guard.derivations import derived
@@ -22,10 +23,6 @@ WORDS = [("cat", "big"), ("cat", "old"), ("dog", "big"), ("dog", "wet"), ("hen",
 EXAMPLE = """(p / above :object (s / star :definite + :subject-of (m / small))
     :subject (o / oval :definite -
         :object-of (q / right-of :subject (c / square :definite + :subject-of (g / green)))))"""
-
-
-def go_on():
-    pass
 
 
 def understands(atn, sentence, meaning):
@@ -66,8 +63,8 @@ def test_questions_make_forty_lessons_precise_and_keep_coverage():
 
 def test_a_ban_removes_its_sentence_and_no_lesson(french):
     course, atn = french
-    evidence, rng = Evidence(atn, sample_of(course), [], go_on), random.Random(0)
-    doubtful = [it for it in sample(evidence, 30, go_on) if len(evidence.doubts(it)) > 2]
+    evidence, rng = Evidence(atn, sample_of(course), [], no_check), random.Random(0)
+    doubtful = [it for it in sample(evidence, 30, no_check) if len(evidence.doubts(it)) > 2]
     for derivation in rng.sample(doubtful, 20):
         doubts = rng.sample(list(evidence.doubts(derivation)), rng.randint(1, 3))
         mended = from_data(to_data(repaired(evidence.deriver.facts, [ban_of(derivation, doubts)])))

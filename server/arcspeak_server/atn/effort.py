@@ -10,7 +10,11 @@ MAX_EFFORT = 300_000
 _BETWEEN_CHECKS = 5_000
 
 Check = Callable[[], object]
-"""Called now and then in long work. It raises to cancel."""
+"""Called now and then in long work or a wait. It raises to cancel."""
+
+
+def no_check() -> None:
+    """The `Check` of a caller that never cancels."""
 
 
 class Effort:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from arcspeak_server.atn import Atn, Pair, Result
-from arcspeak_server.atn.effort import Check
+from arcspeak_server.atn.effort import Check, no_check
 from arcspeak_server.guard.blame import shares
 from arcspeak_server.guard.derivations import Derivation
 from arcspeak_server.guard.evidence import Doubt, Evidence, sample_of
@@ -44,7 +44,7 @@ class Guard:
 
     def probes(self, limit: int, check: Check | None = None) -> list[Probe]:
         """Sentences that the grammar speaks, neither taught nor judged, the most useful first."""
-        check, spelling = check or _go_on, self._atn.spelling
+        check, spelling = check or no_check, self._atn.spelling
         standing, evidence = self._evidence(check)
         pool = sample(evidence, min(max(POOL, limit * POOL_PER_PROBE), LARGEST_POOL), check, len(self._verdicts))
         known = taught(self._course, (it.pair.meaning for it in pool), spelling)
@@ -55,7 +55,7 @@ class Guard:
 
     def generalizations(self, check: Check | None = None) -> list[Generalization]:
         """The refuted, the confirmed, then the chief untested ones in a sample of sentences, most doubtful first."""
-        check = check or _go_on
+        check = check or no_check
         standing, evidence = self._evidence(check)
         found = refuted_in(self._state) + [_refusal(pair) for pair in standing.refused]
         confirmed = set(standing.confirmed)
@@ -76,7 +76,7 @@ class Guard:
         """The chief untested generalizations behind a result that has its steps."""
         if not result.steps:
             return []
-        check, pair = check or _go_on, Pair(result.sentence, result.meaning)
+        check, pair = check or no_check, Pair(result.sentence, result.meaning)
         with self._lock:
             if pair.meaning in self._right.get(tuple(self._atn.spelling.keys(pair.sentence)), ()):
                 return []
@@ -109,7 +109,3 @@ def _chief(evidence: Evidence, derivation: Derivation, shown: int = -1) -> dict[
 def _refusal(pair: Pair) -> Generalization:
     description = f"“{pair.sentence}” for {pair.meaning}"
     return Generalization(id_of(pair.sentence, pair.meaning.key), "sentence", description, REFUTED, ())
-
-
-def _go_on() -> None:
-    """The check of a caller that never cancels."""

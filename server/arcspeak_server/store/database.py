@@ -10,10 +10,9 @@ from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, ClassVar
 
+from arcspeak_server.atn.effort import Check
 from arcspeak_server.errors import ArcspeakError
 
-Check = Callable[[], object]
-"""Called now and then during a wait. It raises to give up."""
 Execute = Callable[..., list[Any]]
 """Runs a statement with `?` for each parameter, and gives its rows."""
 
@@ -21,10 +20,6 @@ IDLE_CONNECTIONS = 8
 """Kept open in each process: the cost of connecting, against PostgreSQL's default of 100 in all."""
 CHECK_SECONDS = 0.05
 """How soon a queued writer notices that its call was cancelled."""
-
-
-def no_check() -> None:
-    """The `Check` of a caller that never gives up."""
 
 
 class Database(ABC):

@@ -14,9 +14,9 @@ import zstandard
 
 from arcspeak_server import learners
 from arcspeak_server.atn import from_data
+from arcspeak_server.atn.effort import Check
 from arcspeak_server.errors import ConflictError, InvalidInputError, NotFoundError
 from arcspeak_server.store import packing
-from arcspeak_server.store.database import Check
 from arcspeak_server.store.event_codec import check_events, fits, read_events
 from arcspeak_server.store.history import Event, replay, restored
 from arcspeak_server.store.revisions import Record, Settings

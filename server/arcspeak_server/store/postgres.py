@@ -9,8 +9,9 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
+from arcspeak_server.atn.effort import Check
 from arcspeak_server.errors import ArcspeakError, InvalidInputError, StorageFullError, UnavailableError
-from arcspeak_server.store.database import IDLE_CONNECTIONS, Check, Database, Execute, queued
+from arcspeak_server.store.database import IDLE_CONNECTIONS, Database, Execute, queued
 
 _DEFAULTS = {
     "application_name": "arcspeak",

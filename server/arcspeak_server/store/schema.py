@@ -1,7 +1,8 @@
 """The tables, and the migrations that lead to them. A store's version is the number of migrations that it has had."""
 
+from arcspeak_server.atn.effort import no_check
 from arcspeak_server.errors import ConflictError
-from arcspeak_server.store.database import Database, Execute, no_check
+from arcspeak_server.store.database import Database, Execute
 
 MIGRATIONS: list[tuple[str, ...]] = [
     (

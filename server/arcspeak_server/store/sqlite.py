@@ -10,8 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from arcspeak_server.atn.effort import Check
 from arcspeak_server.errors import ArcspeakError, ConflictError, StorageFullError, UnavailableError
-from arcspeak_server.store.database import Check, Database, Execute, queued
+from arcspeak_server.store.database import Database, Execute, queued
 
 BUSY_SECONDS = 30
 """How long a commit waits for another grammar's. Learning happens outside any transaction, so commits are short."""

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
+from arcspeak_server.atn.effort import Check, no_check
 from arcspeak_server.errors import AlreadyExistsError, ConflictError, InvalidInputError, LimitError, NotFoundError
 from arcspeak_server.store import bundled, schema
-from arcspeak_server.store.database import Check, Database, no_check
+from arcspeak_server.store.database import Database
 from arcspeak_server.store.exports import Export, read_export, write_export
 from arcspeak_server.store.history import Taught
 from arcspeak_server.store.loader import Loader
