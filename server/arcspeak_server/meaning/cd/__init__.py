@@ -5,7 +5,7 @@ from arcspeak_server.meaning.cd.descriptions import Description, describe
 from arcspeak_server.meaning.cd.dictionary import Category, Definition, Dictionary, Keys, keys_of
 from arcspeak_server.meaning.cd.dictionary_reader import is_dictionary, read_dictionary
 from arcspeak_server.meaning.cd.equivalents import equivalents
-from arcspeak_server.meaning.cd.events import PRIMITIVES, Act, Event, Fact, Range, make_event
+from arcspeak_server.meaning.cd.events import Act, Event, Fact, Range, make_event
 from arcspeak_server.meaning.cd.expansion import expand
 from arcspeak_server.meaning.cd.matching import (
     Referent,
@@ -18,11 +18,10 @@ from arcspeak_server.meaning.cd.matching import (
     settle,
     settled_meaning,
 )
-from arcspeak_server.meaning.cd.notation import display, read_event, write_event, write_item, write_range
+from arcspeak_server.meaning.cd.notation import display, read_event, write_event
 from arcspeak_server.meaning.cd.scenes import Path
 
 __all__ = [
-    "PRIMITIVES",
     "STATE",
     "Act",
     "Category",
@@ -54,6 +53,4 @@ __all__ = [
     "settle",
     "settled_meaning",
     "write_event",
-    "write_item",
-    "write_range",
 ]
