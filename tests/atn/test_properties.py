@@ -10,8 +10,8 @@ import pytest
 
 from arcspeak_server.atn import from_data, speak, to_data, understand
 from arcspeak_server.errors import LimitError
-from arcspeak_server.meaning import Meaning
 from tests.reference.atn_oracle import language, random_atn
+from tests.reference.random_meanings import shuffled
 
 GRAMMARS = int(os.environ.get("ATN_GRAMMARS", "50"))
 ALL = 10_000
@@ -34,14 +34,6 @@ def languages(cyclic, most_arcs):
 
 def sample(rng, found):
     return rng.sample(list(found.items()), min(len(found), 12))
-
-
-def shuffled(meaning, rng):
-    numbers = [0, *rng.sample(range(1, len(meaning.concepts)), len(meaning.concepts) - 1)]
-    edges = [(numbers[source], role, numbers[target]) for source, role, target in meaning.edges]
-    attributes = [(numbers[node], role, value) for node, role, value in meaning.attributes]
-    concepts = tuple(concept for _, concept in sorted(zip(numbers, meaning.concepts, strict=True)))
-    return Meaning(concepts, tuple(rng.sample(edges, len(edges))), tuple(rng.sample(attributes, len(attributes))))
 
 
 def scores(answer):
@@ -86,7 +78,7 @@ def test_the_generator_finds_exactly_the_sentences_best_first(finite):
             assert scores(answer) == sorted(right.values(), reverse=True), (seed, meaning)
             assert bool(answer.failure) == (not right)
             for limit in 1, 3:
-                found = speak(atn, shuffled(meaning, random.Random(seed)), limit=limit).results
+                found = speak(atn, shuffled(random.Random(seed), meaning), limit=limit).results
                 assert [it.sentence for it in found] == [it.sentence for it in answer.results[:limit]], (seed, meaning)
 
 

@@ -24,13 +24,9 @@ from arcspeak_server.learners.corpus.induction import induce
 from arcspeak_server.meaning import Meaning, read_meaning
 from tests.reference import shapes, structures, table2
 from tests.reference.scoring import score_shapes, shapes_grammar
+from tests.rig.lessons import GRAMMARS, lessons_in
 
-GRAMMARS = Path(__file__).parents[2] / "grammars"
 learn = named("corpus")
-
-
-def lessons_in(path):
-    return [Lesson(row.sentence, read_meaning(row.meaning)) for row in read_lessons(path)]
 
 
 def timed(lessons):

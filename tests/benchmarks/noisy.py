@@ -16,10 +16,9 @@ from typing import NamedTuple
 
 from arcspeak_server.atn import understand
 from arcspeak_server.atn.lenient import understand_leniently
-from arcspeak_server.cli.lesson_files import read_lessons
 from arcspeak_server.learners.corpus import learn
-from arcspeak_server.learners.protocol import Course, Lesson
-from arcspeak_server.meaning import read_meaning
+from arcspeak_server.learners.protocol import Course
+from tests.rig.lessons import lessons_in
 
 CORPORA = ("geo-en", "geo-de", "home/en", "home/fr")
 THRESHOLDS = (0.3, 0.5, 0.7, 0.9)
@@ -34,14 +33,14 @@ class Outcome(NamedTuple):
     seconds: float
 
 
-def lessons_in(path):
-    return [Lesson(row.sentence, read_meaning(row.meaning)) for row in read_lessons(path)] if path.exists() else []
+def lessons_if_any(path):
+    return lessons_in(path) if path.exists() else []
 
 
 def splits(folder, folds, most):
-    train, names = lessons_in(folder / "train.jsonl")[:most], lessons_in(folder / "names.jsonl")
+    train, names = lessons_if_any(folder / "train.jsonl")[:most], lessons_if_any(folder / "names.jsonl")
     if not folds:
-        yield train + names, lessons_in(folder / "test.jsonl") or lessons_in(folder / "dev.jsonl")
+        yield train + names, lessons_if_any(folder / "test.jsonl") or lessons_if_any(folder / "dev.jsonl")
     for fold in range(folds):
         yield [lesson for line, lesson in enumerate(train) if line % folds != fold] + names, train[fold::folds]
 

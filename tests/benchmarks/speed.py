@@ -24,21 +24,17 @@ from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.readings import read_all
 from arcspeak_server.atn.tables import tables_of
 from arcspeak_server.atn.wordings import NARROWEST_BEAM, Search
-from arcspeak_server.cli.lesson_files import read_lessons
 from arcspeak_server.errors import LimitError
 from arcspeak_server.learners import corpus
-from arcspeak_server.learners.protocol import Course, Lesson
+from arcspeak_server.learners.protocol import Course
 from arcspeak_server.meaning import read_meaning, unfold
 from tests.benchmarks import speed_peers, speed_service
 from tests.reference.small_atns import COMPOUNDS, ENGLISH
+from tests.rig.lessons import lessons_in
 
 PARTS = ("peers", "stages", "growth", "cogs", "service")
 SENTENCES, WARM_UP, TURNS = 3000, 300, 10
 YARDSTICK = "Lark Earley"
-
-
-def lessons_of(path):
-    return [Lesson(lesson.sentence, read_meaning(lesson.meaning)) for lesson in read_lessons(path)]
 
 
 def learned(lessons):
@@ -155,8 +151,8 @@ def _curve(name, work, inputs, sizes):
 
 
 def cogs(folder):
-    stored = json.dumps(to_data(learned(lessons_of(folder / "train.jsonl"))))
-    tests = lessons_of(folder / "gen-sample.jsonl")
+    stored = json.dumps(to_data(learned(lessons_in(folder / "train.jsonl"))))
+    tests = lessons_in(folder / "gen-sample.jsonl")
     start = time.thread_time()
     atn = from_data(json.loads(stored))
     understand(atn, tests[0].sentence)
@@ -174,7 +170,7 @@ def main():
     arguments = parser.parse_args()
     if not set(arguments.parts) <= set(PARTS):
         parser.error(f"the parts are {', '.join(PARTS)}")
-    foods = lessons_of(arguments.corpora / "foods/en/train.jsonl")[:100]
+    foods = lessons_in(arguments.corpora / "foods/en/train.jsonl")[:100]
     atn = learned(foods)
     parts = {
         "peers": partial(peers, atn),

@@ -9,8 +9,7 @@ import pytest
 
 from arcspeak import Progress
 from arcspeak_server.cli import progress
-
-OWL = ("the owl sees the cat", "(v / see :agent (a / owl) :patient (b / cat))")
+from tests.reference.small_courses import OWL
 
 
 def test_a_bad_lesson_in_any_file_stops_them_all(run, lesson_file):

@@ -9,8 +9,9 @@ from arcspeak_server.atn import from_data, speak, to_data, understand
 from arcspeak_server.learners import Course, Lesson
 from arcspeak_server.meaning import read_penman
 from tests.reference import table2, thesis
+from tests.reference.small_courses import LATIN_WORDS
+from tests.rig.lessons import GRAMMARS
 
-LATIN_WORDS = "nouns: farmer, lieutenant\nagricola = farmer\nlegatus = lieutenant\nlonga = tall\nbonus = good"
 TWO_SIZES = "The small large red square is blue."
 
 
@@ -41,7 +42,7 @@ def in_table_2(probe):
 
 @pytest.fixture(scope="module")
 def english():
-    words = (thesis.GRAMMARS / "las-en" / "dictionary.txt").read_text(encoding="utf-8")
+    words = (GRAMMARS / "las-en" / "dictionary.txt").read_text(encoding="utf-8")
     return Course(tuple(map(lesson_of, table2.STUDIED)), words)
 
 

@@ -1,12 +1,11 @@
 """Orgren's lessons, the bundled dictionary, and a way to read a learned grammar as his figures show it."""
 
 import json
-from pathlib import Path
 
 from arcspeak_server.learners import Course, Lesson
 from arcspeak_server.meaning.cd import meaning_of, read_dictionary, read_event
+from tests.rig.lessons import GRAMMARS
 
-GRAMMARS = Path(__file__).parents[2] / "grammars"
 DICTIONARY_TEXT = (GRAMMARS / "synner-en" / "dictionary.txt").read_text(encoding="utf-8")
 DICTIONARY = read_dictionary(DICTIONARY_TEXT)
 MALEVOLENT = (3, 1, 7, 4, 2, 6, 9, 8, 5, 10, 13, 15, 11, 12, 14)

@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.reference.small_courses import LATIN_WORDS
 from tests.rig.programs import program
 
 expect.set_options(timeout=60_000)
-LATIN = "nouns: farmer, lieutenant\nagricola = farmer\nlegatus = lieutenant\nlonga = tall\nbonus = good"
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +79,7 @@ def test_lessons_are_given_and_a_probe_is_answered_from_the_keyboard(visit, clie
     page = visit("las-en")
     page.click("#new")
     page.select_option("#learner", "las")
-    page.fill("#dictionary", LATIN)
+    page.fill("#dictionary", LATIN_WORDS)
     enter(page, "#name", name)
     teach(page, "agricola longa", "(x / farmer :subject-of (p / tall))")
     teach(page, "legatus bonus", "(x / lieutenant :subject-of (p / good))")

@@ -4,7 +4,6 @@ import itertools
 import json
 import random
 from functools import cache
-from pathlib import Path
 
 import pytest
 
@@ -13,8 +12,7 @@ from arcspeak_server.learners import Lesson, no_progress
 from arcspeak_server.learners.corpus.induction import induce
 from arcspeak_server.meaning import from_json, write_json
 from tests.reference import scoring
-
-GRAMMARS = Path(__file__).parents[3] / "grammars"
+from tests.rig.lessons import GRAMMARS
 
 
 def grammar(pairs):

@@ -2,7 +2,6 @@
 
 import json
 import random
-from pathlib import Path
 
 import pytest
 
@@ -10,8 +9,8 @@ from arcspeak_server.atn import from_data, speak, understand
 from arcspeak_server.meaning import read_meaning
 from tests.reference import shapes
 from tests.reference.scoring import score_shapes, shapes_grammar
+from tests.rig.lessons import GRAMMARS
 
-GRAMMARS = Path(__file__).parents[3] / "grammars"
 BUNDLED = {name: from_data(json.loads((GRAMMARS / f"shapes-{name}/atn.json").read_bytes())) for name in ("en", "fr")}
 
 

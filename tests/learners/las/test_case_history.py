@@ -2,26 +2,22 @@
 
 import random
 from functools import cache
-from pathlib import Path
 
 import pytest
 
 from arcspeak_server.atn import speak, understand
 from arcspeak_server.atn.networks import Kind
-from arcspeak_server.cli.lesson_files import read_lessons, read_text
+from arcspeak_server.cli.lesson_files import read_text
 from arcspeak_server.learners import Course, Lesson
 from arcspeak_server.learners.las import learn
 from arcspeak_server.meaning import read_meaning
 from tests.reference import table2
 from tests.reference.table2 import english, french
-
-GRAMMARS = Path(__file__).parents[3] / "grammars"
+from tests.rig.lessons import GRAMMARS, lessons_in
 
 
 def course(name, count=None):
-    lessons = [
-        Lesson(one.sentence, read_meaning(one.meaning)) for one in read_lessons(GRAMMARS / name / "lessons.jsonl")
-    ]
+    lessons = lessons_in(GRAMMARS / name / "lessons.jsonl")
     return Course(tuple(lessons[:count]), read_text(GRAMMARS / name / "dictionary.txt"))
 
 

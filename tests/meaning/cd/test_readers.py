@@ -19,7 +19,8 @@ from arcspeak_server.meaning.cd import (
     write_event,
 )
 from tests.reference.random_meanings import damaged
-from tests.reference.thesis import DICTIONARY, DICTIONARY_TEXT, GRAMMARS, bundled
+from tests.reference.thesis import DICTIONARY, DICTIONARY_TEXT, bundled
+from tests.rig.lessons import GRAMMARS
 
 WALK = (
     "PTRANS: actor John, object John, to park1, from building1, instrument MOVE, time -1, result John contact park1; "
