@@ -124,7 +124,8 @@ def to_json(meaning: Meaning) -> dict[str, Any]:
     values: dict[int, Any] = {}
     for node in reversed(tree.order):
         members = {role: value_of(text) for role, text in tree.attributes[node]}
-        value: Any = members | {link.role: values.pop(child) for link, child in tree.children[node]}
+        members |= {link.role: values.pop(child) for link, child in tree.children[node]}
+        value: Any = {key: members[key] for key in sorted(members)}
         if meaning.concepts[node] == LIST:
             value = [value[FIRST], *value.get(REST, ())] if value else []
         values[node] = value

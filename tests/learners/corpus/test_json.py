@@ -80,6 +80,7 @@ def test_a_closed_list_stays_closed_until_a_word_is_added():
     assert not read(home("en"), "turn on the fan in the attic")
     atn = home("en", ("attic", {"room": "attic"}))
     assert_both_ways(atn, "turn on the fan in the attic", {"intent": "turn_on", "device": "fan", "room": "attic"})
+    assert list(atn.networks) == list(bundled("en").networks)
 
 
 def test_a_new_wording_taught_once_is_understood_everywhere_but_not_yet_said():

@@ -2,10 +2,12 @@
 
 import itertools
 import random
+from collections import Counter
 
 import pytest
 
 from arcspeak_server.atn import speak, understand
+from arcspeak_server.learners.corpus.forms import Use, forms_of
 from arcspeak_server.meaning import read_meaning
 from tests.reference import structures
 from tests.reference.scoring import grammar
@@ -98,3 +100,37 @@ def test_a_part_seen_twice_repeats_any_number_of_times():
     pairs = [("old", "wet"), ("wet", "old"), ("shy", "old"), ("wet", "shy"), ("old",), ("wet",), ("shy",), ()]
     atn = grammar(lesson(noun, *qualities) for noun in ("cat", "dog") for qualities in pairs)
     assert_both_ways(atn, *lesson("cat", "shy", "old", "wet", "old"), offered=20)
+
+
+def test_a_frame_that_would_be_heard_as_another_meaning_is_not_said():
+    meaning = read_meaning("(v / eat :theme (c / cake :definite +))")
+    more = [
+        (f"The {thing} {said}.", f"(v / {verb} :theme (t / {thing} :definite +))")
+        for thing in ("box", "rose", "donut")
+        for verb, said in [("eat", "was eaten"), ("freeze", "was frozen"), ("freeze", "froze")]
+    ]
+    atn = grammar(
+        [*structures.lessons(150), *more, ("Ava froze a box.", "(v / freeze :agent (a / Ava) :theme (b / box))")]
+    )
+    assert [result.sentence for result in speak(atn, meaning, limit=5).results] == ["The cake was eaten."]
+
+
+def test_who_and_what_are_the_question_words_though_did_is_commoner_than_either():
+    uses = [Use(1, ["did"], ["what"])] * 10 + [Use(1, ["did"], ["who"])] * 6 + [Use(1, [], ["who"])] * 7
+    assert set(forms_of(uses, Counter(what=10, who=13), 0.1)) == {"who", "what"}
+
+
+def test_denial_and_question_combine_and_only_a_whole_sentence_asks():
+    def lesson(agent, verb, patient, denied=False, asked=False, clause=False):
+        more = " :agent-of (r / ve :patient (q / gato))" * clause
+        marks = " :polarity -" * denied + " :mode question" * asked
+        sentence = f"el {agent} {'no ' * denied}{verb} el {patient}{' que ve el gato' * clause}{'?' * asked}"
+        return sentence, f"(v / {verb} :agent (a / {agent}) :patient (p / {patient}{more}){marks})"
+
+    nouns = itertools.cycle(itertools.permutations(["gato", "perro", "oso"], 2))
+    kinds = itertools.product(["ve", "sigue"], [(False, False), (True, False), (False, True)], [False, True, False])
+    atn = grammar(
+        lesson(a, verb, b, *marks, clause) for (verb, marks, clause), (a, b) in zip(kinds, nouns, strict=False)
+    )
+    assert_both_ways(atn, *lesson("oso", "sigue", "perro", denied=True, asked=True, clause=True))
+    assert not understand(atn, "el oso que ve el gato? sigue el perro").results

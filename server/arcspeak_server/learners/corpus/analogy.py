@@ -1,7 +1,7 @@
 """Guesses a word's form in a cell of its paradigm from the words that have been seen in that cell and another."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from os.path import commonprefix
 
 Paradigms = Mapping[str, Mapping[Hashable, str]]
@@ -61,3 +61,15 @@ def _stem(one: str, other: str) -> str:
             if one[start : start + size] in other:
                 return one[start : start + size]
     return ""
+
+
+def likeliest_cell(
+    form: str, cells: Sequence[Hashable], seen: Mapping[str, Mapping[Hashable, Iterable[str]]]
+) -> Hashable:
+    """The cell whose forms end most like this one, for a word taught alone."""
+
+    def rhyme(cell: Hashable) -> float:
+        others = [other for forms in seen.values() for other in forms.get(cell, ())]
+        return sum(len(commonprefix([form[::-1], other[::-1]])) for other in others) / (len(others) + 1)
+
+    return max(cells, key=rhyme)

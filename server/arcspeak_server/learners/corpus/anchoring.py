@@ -9,7 +9,7 @@ from collections.abc import Hashable, Sequence
 from math import log
 from typing import NamedTuple
 
-from arcspeak_server.learners.corpus.copies import Copies, is_symbol
+from arcspeak_server.learners.corpus.copies import Copies, is_constant
 from arcspeak_server.learners.corpus.examples import Example, Part, Place, is_punctuation
 from arcspeak_server.learners.corpus.lexicon import SURE, Lexicon
 from arcspeak_server.learners.protocol import Progress
@@ -51,7 +51,7 @@ def unworded(examples: Sequence[Example], governing: frozenset[str], structural:
             values[role].add(value)
     parts = {Part(None, concept) for concept in structural}
     for role, found in values.items():
-        if role in governing or (len(found) <= MOST_GRAMMATICAL and all(map(is_symbol, found))):
+        if role in governing or (len(found) <= MOST_GRAMMATICAL and all(map(is_constant, found))):
             parts.update(Part(role, value) for value in found)
     return frozenset(parts)
 
@@ -184,7 +184,7 @@ def _phrase(example: Example, node: int, chosen: tuple[tuple[Hashable, _Way], ..
     start, end = ordered[0][1].start, ordered[-1][1].end
     order = tuple(dict.fromkeys(label for label, _ in ordered))
     head = next((words[way.start] for label, way in ordered if label is None), "")
-    features = (group, *(pair for pair in example.tree.attributes[node] if is_symbol(pair[1])))
+    features = (group, *(pair for pair in example.tree.attributes[node] if is_constant(pair[1])))
     own: list[tuple[Hashable, Hashable]] = [
         ((group, frozenset(order)), order),
         ((head, frozenset(order)), order),

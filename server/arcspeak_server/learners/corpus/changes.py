@@ -24,6 +24,7 @@ def changes(before: Atn | None, after: Atn) -> Iterator[Change]:
 def _contents(atn: Atn | None) -> dict[str, list[str]]:
     atn = atn or Atn("", {}, {})
     words = [word for members in atn.classes.values() for word in members if word.text and word.spoken]
+    texts = {word.text for word in words if word.meaning}
     return {
         "networks": list(atn.networks),
         "words": [word.text for word in words if not word.guessed],
@@ -31,7 +32,7 @@ def _contents(atn: Atn | None) -> dict[str, list[str]]:
             [it.text for it in words if it.guessed], [it.text for it in words if not it.guessed]
         ),
         "registers": [name for word in words for name, _ in word.registers],
-        "lessons by rote": [f"“{pair.sentence}”" for pair in atn.rote],
+        "lessons by rote": [f"“{pair.sentence}”" for pair in atn.rote if pair.sentence not in texts],
     }
 
 

@@ -36,12 +36,14 @@ MOST_CASES = 1200
 class Forest:
     """Grows the trees of one grammar, which share their sets."""
 
-    def __init__(self, observer: Observer, capitalized: dict[str, bool], depth: int) -> None:
+    def __init__(self, observer: Observer, known: dict[str, str], new: dict[str, str], depth: int) -> None:
+        """Given a spelling of each concept in the sentences, and of each that was only taught as a word."""
         self._divider = Divider()
         self._depth = depth
         self._effort = 0
         self._observer = observer
-        self._capitalized = capitalized
+        self._known, self._new = known, new
+        self._capitalized = {concept: text[0].isupper() for concept, text in (known | new).items()}
         self._unsettled: list[Split] = []
 
     def grow(self, cases: Sequence[Case]) -> Choice:
@@ -65,12 +67,20 @@ class Forest:
         for split in self._unsettled:
             sides = {**split.shared, **split.sides}
             if split.feature.trait == CONCEPT:
-                sides = {**self._by_capital(sides), **sides}
+                sides = {**self._by_ending(sides), **self._by_capital(sides), **sides}
             default = _default(split, sides)
             split.listed = frozenset(value for value, side in sides.items() if side != default)
             split.branches = {side != default: branch for side, branch in split.branches.items()}
             split.sides = {value: side != default for value, side in split.sides.items()}
         self._unsettled.clear()
+
+    def _by_ending(self, sides: dict[str, bool]) -> dict[str, bool]:
+        """A word taught alone goes with the words that end as it does, if they are several and agree."""
+        endings: dict[str, list[bool]] = defaultdict(list)
+        for value in sides.keys() & self._known.keys():
+            endings[self._known[value].casefold()[-1]].append(sides[value])
+        found = {value: endings[text.casefold()[-1]] for value, text in self._new.items()}
+        return {value: votes[0] for value, votes in found.items() if len(votes) > 1 and len(set(votes)) == 1}
 
     def _by_capital(self, sides: dict[str, bool]) -> dict[str, bool]:
         """Where a set is the words written with a capital, as names are, new words follow suit."""

@@ -23,7 +23,7 @@ def find_copies(examples: Sequence[Example], spelling: Spelling, governing: froz
     for example in examples:
         found.append({})
         for _, role, value in example.meaning.attributes:
-            if role not in governing and not is_symbol(value):
+            if role not in governing and not is_constant(value):
                 spans = list(_spans(example, value, spelling))
                 tallies[role][bool(spans)] += 1
                 if spans:
@@ -40,7 +40,8 @@ def is_number(literal: str) -> bool:
     return literal.removeprefix("-")[:1].isdigit() and type(value_of(literal)) in (int, float)
 
 
-def is_symbol(literal: str) -> bool:
+def is_constant(literal: str) -> bool:
+    """A symbol, true, false or null: a value that no sentence spells out."""
     return not is_text(literal) and not is_number(literal)
 
 

@@ -11,15 +11,18 @@ from typing import NamedTuple, cast
 
 from arcspeak_server.learners.corpus.evidence import bits
 from arcspeak_server.learners.corpus.examples import Words
-from arcspeak_server.learners.corpus.features import CONCEPT, NONE, About, Feature, Route, Trait
+from arcspeak_server.learners.corpus.features import CONCEPT, NEXT, NONE, About, Feature, Trait
 from arcspeak_server.learners.corpus.trees import Row, Split
 
-FEATURE_BITS = {About.FACT: 1.5, About.CONCEPT: 2.0, About.SLOT: 2.0, About.LOCAL: 2.5, About.NEXT: 4.0, About.HAS: 5.0}
-STEP_BITS = (0.0, 1.0, 4.0)
+FEATURE_BITS = {About.FACT: 1.5, About.CONCEPT: 2.0, About.SLOT: 2.0, About.LOCAL: 2.5, About.NEXT: 4.0, About.HAS: 2.5}
+STEP_BITS = (0.0, 1.0, 3.0)
 """What it costs to name a feature: by its kind, and by its distance. Higher takes more lessons to learn agreement."""
 
 SUPPLETION = 4.0
 """More bits where the forms to be told apart look unrelated, and so are more likely synonyms."""
+
+LETTERS = 3.0
+"""More bits for a set of several first letters, which may only stand for the gender of the words that they begin."""
 
 REUSE = 0.4
 """The share of that cost which a feature still has once some tree has used it."""
@@ -29,7 +32,7 @@ SEEDS = 5
 
 
 _Table = dict[str, Counter[tuple[str, Hashable]]]
-_Memory = tuple[list[tuple[dict[str, bool], dict[str, bool]]], set[Trait | Route]]
+_Memory = tuple[list[tuple[dict[str, bool], dict[str, bool]]], set[Trait | Feature]]
 
 
 class Candidate(NamedTuple):
@@ -47,13 +50,13 @@ class Divider:
     def __init__(self) -> None:
         self.choices: dict[str, int] = {}
         """For the tree being grown, how many outcomes each key has."""
-        self.used: set[Trait | Route] = set()
+        self.used: set[Trait | Feature] = set()
         self._sets: dict[Trait, list[dict[str, bool]]] = defaultdict(list)
 
     def memory(self) -> _Memory:
         return [(shared, dict(shared)) for sets in self._sets.values() for shared in sets], set(self.used)
 
-    def recall(self, sets: list[tuple[dict[str, bool], dict[str, bool]]], used: set[Trait | Route]) -> None:
+    def recall(self, sets: list[tuple[dict[str, bool], dict[str, bool]]], used: set[Trait | Feature]) -> None:
         """Forgets what a trial has added."""
         for shared, was in sets:
             shared.clear()
@@ -65,7 +68,7 @@ class Divider:
 
     def adopt(self, split: Split) -> None:
         trait = split.feature.trait
-        self.used.update([trait, split.feature.route])
+        self.used.update([trait, split.feature])
         for value, side in split.sides.items():
             split.shared.setdefault(value, side)
         if not any(split.shared is other for other in self._sets[trait]):
@@ -89,7 +92,8 @@ class Divider:
             if len(table) < 2 or (feature == Feature((), CONCEPT) and seeds[0][0] in table):
                 continue
             naming = FEATURE_BITS[feature.trait.about] * (REUSE if feature.trait in self.used else 1)
-            naming += STEP_BITS[len(feature.route)] * (REUSE if feature.route in self.used else 1)
+            naming += STEP_BITS[len(feature.route)] * (REUSE if feature in self.used else 1)
+            naming += FEATURE_BITS[About.CONCEPT] * bool(feature.trait.concept)
             naming += SUPPLETION * (unlike and feature.trait.about is not About.LOCAL)
             for sides, shared, listing in self._sets_for(feature, table, seeds):
                 halves = _halves(table, sides)
@@ -120,7 +124,11 @@ class Divider:
         floor = 0.0 if feature.trait.about in (About.FACT, About.HAS) else 1.5
         for sides in found:
             smaller = min(sum(sides.values()), len(sides) - sum(sides.values()))
-            yield sides, {}, floor + min(len(table) - 2, smaller * log2(len(table)))
+            yield (
+                sides,
+                {},
+                LETTERS * (feature == NEXT and smaller > 1) + floor + min(len(table) - 2, smaller * log2(len(table))),
+            )
 
     def bits(self, counts: Counter[tuple[str, Hashable]]) -> float:
         by_key: dict[str, list[int]] = {}

@@ -8,7 +8,7 @@ from zlib import crc32
 
 from arcspeak_server.learners.protocol import Lesson
 from arcspeak_server.meaning import Meaning, Tree, unfold
-from arcspeak_server.text import Spelling
+from arcspeak_server.text import Spelling, tidy
 
 Words = tuple[str, ...]
 """A run of token keys."""
@@ -58,10 +58,6 @@ def prepare(lessons: Iterable[Lesson], spelling: Spelling) -> list[Example]:
         words, spans = [token.key for token in tokens], [(token.start, token.end) for token in tokens]
         examples.append(Example(number, pair[0], meaning, unfold(meaning), words, spans))
     return examples
-
-
-def tidy(sentence: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", sentence).split())
 
 
 def is_punctuation(word: str) -> bool:

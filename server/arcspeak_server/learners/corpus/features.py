@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from arcspeak_server.atn.networks import Act
-from arcspeak_server.learners.corpus.phrases import FILLED, ROOT, Label, Phrase, Tail, written
+from arcspeak_server.learners.corpus.phrases import FILLED, ROOT, Label, Phrase, Tail
 from arcspeak_server.learners.corpus.slots import Slots
 
 NONE = "(none)"
@@ -65,7 +65,7 @@ def tail_traits(tail: Tail) -> dict[Trait, str]:
         if action.act is Act.CONCEPT:
             traits[CONCEPT] = action.value
         else:
-            name = action.link.role if action.act is Act.ATTRIBUTE else f"@{action.act}:{written(action.link)}"
+            name = action.link.role if action.act is Act.ATTRIBUTE else f"@{action.act}:{action.link.label}"
             trait, value = Trait(About.FACT, name), action.value or _described(below) or YES
             traits[trait] = f"{traits[trait]} {value}" if trait in traits else value
     return traits
@@ -73,7 +73,8 @@ def tail_traits(tail: Tail) -> dict[Trait, str]:
 
 def _described(tail: Tail) -> str:
     parts = [
-        (written(action.link), action.value, *map(written, action.route), _described(below)) for action, below in tail
+        (action.link.label, action.value, *(it.label for it in action.route), _described(below))
+        for action, below in tail
     ]
     return ", ".join(" ".join(filter(None, part)) for part in parts)
 
@@ -141,8 +142,8 @@ class Observer:
         for item in phrase.items:
             kind, link = item.label[:2]
             if kind in FILLED:
-                traits[Trait(About.HAS, written(link))] = YES
+                traits[Trait(About.HAS, link.label)] = YES
                 if item.child and (link.inverse or not self.is_step(group, link.role)):
-                    traits[Trait(About.HAS, written(link), item.child.concept)] = YES
+                    traits[Trait(About.HAS, link.label, item.child.concept)] = YES
         self._traits[phrase] = traits
         return traits

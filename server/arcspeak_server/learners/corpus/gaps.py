@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from arcspeak_server.atn.networks import Act
 from arcspeak_server.learners.corpus.examples import Words, is_punctuation
-from arcspeak_server.learners.corpus.phrases import CLAUSE, Gap, Is, Item, Label, Phrase, Silent, Tail, Use, written
+from arcspeak_server.learners.corpus.phrases import CLAUSE, Gap, Is, Item, Label, Phrase, Silent, Tail, Use
 from arcspeak_server.meaning import Link
 
 HELD = "displaced"
@@ -146,7 +146,7 @@ def _restore(phrase: Phrase, ends: list[Gap], marked: bool, paths: _Paths) -> No
         phrase.tail = tuple(silent for silent in phrase.tail if not _is_share(silent, gap))
         _rewrite(phrase, match, gap)
         return
-    names = [written(Link(end.role or "", end.act is Act.ATTACH)) for end in ends]
+    names = [Link(end.role or "", end.act is Act.ATTACH).label for end in ends]
     style = "+".join(
         name if end.act is Act.ATTACH else f"{end.act}-{name}" for name, end in zip(names, ends, strict=True)
     )

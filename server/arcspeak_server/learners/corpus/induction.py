@@ -15,7 +15,7 @@ from arcspeak_server.learners.corpus.groups import assign_groups, governing_role
 from arcspeak_server.learners.corpus.model import fit
 from arcspeak_server.learners.corpus.noise import is_noisy, rein_in
 from arcspeak_server.learners.corpus.oddities import badly_anchored, exceptions
-from arcspeak_server.learners.corpus.vocabulary import distribute, split_vocabulary
+from arcspeak_server.learners.corpus.vocabulary import distribute, only_part, split_vocabulary
 from arcspeak_server.learners.corpus.widening import widen
 from arcspeak_server.learners.corpus.writing import Writer
 from arcspeak_server.learners.protocol import Lesson, Progress
@@ -44,7 +44,7 @@ def induce(lessons: Sequence[Lesson], progress: Progress) -> Atn:
     spelling = learn_spelling(lesson.sentence for lesson in lessons)
     examples = prepare(lessons, spelling)
     usable = [it for it in examples if 0 < len(it.words) <= MOST_WORDS and len(it.meaning.concepts) <= MOST_NODES]
-    governing = governing_roles(usable)
+    governing = governing_roles([example for example in usable if only_part(example) is None])
     sentences, given = split_vocabulary(usable, governing)
     noisy = _align(sentences, governing, spelling, progress)
     odd = badly_anchored(sentences)

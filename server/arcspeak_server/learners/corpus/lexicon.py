@@ -7,11 +7,10 @@ Lau 2014). A word that one concept explains in full stops being a likely functio
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from math import log
-from os.path import commonprefix
 
 from arcspeak_server.learners.corpus.examples import Part
+from arcspeak_server.learners.corpus.forms import Use, begin_alike, forms_of, likeness
 from arcspeak_server.learners.protocol import Progress
 
 NEUTRAL_ROUNDS = 4
@@ -29,14 +28,8 @@ FUNCTION_WORDS = 25
 KIN_SPARE = 0.2
 """So many of the commonest leftover words lend this share of their count to words that begin like them."""
 
-LEAST_SHARE = 0.3
-"""How much of a word's use, beyond what other parts explain, a part must explain to own it."""
-
 RARE = 3
 """A word seen no more often than this may be taken for a new form of a word that it is spelled like."""
-
-REDUNDANT = 0.8
-"""A word is no form of a part if another of its forms stands idle in this share of the word's lessons."""
 
 SURE = 10.0
 """The score of a word that means one thing only, against 0 for leaving the part silent."""
@@ -75,7 +68,7 @@ class Lexicon:
         """The score of a pair that the fitting did not see or did not choose: positive only for a kindred spelling."""
         if word in self._owned_words or self._words[word] > RARE:
             return 0.0
-        kinship = max([_likeness(word, known) for known in self.scores.get(part, ())], default=0.0)
+        kinship = max([likeness(word, known) for known in self.scores.get(part, ())], default=0.0)
         return kinship * SURE / 2
 
     def _count(self, sample: list[Sighting]) -> None:
@@ -116,50 +109,31 @@ class Lexicon:
             self._odds[part] = odds = {}
             for word, count in said.items():
                 if count > 0.005:
-                    kin = sum(said[other] / total * _likeness(word, other) for other in leaders if other != word)
+                    kin = sum(said[other] / total * likeness(word, other) for other in leaders if other != word)
                     chance = count / total * (count / said[leaders[0]]) ** (sharpness - 1)
                     rate = rates[word] / self._size
-                    prior = 1 + KINSHIP * (kin + _likeness(word, name) / 2) / (1 + count)
+                    prior = 1 + KINSHIP * (kin + likeness(word, name) / 2) / (1 + count)
                     odds[word] = chance / rate / silent * prior
 
     def _owned(self, sample: list[Sighting]) -> dict[Part, dict[str, float]]:
-        uses: dict[Part, list[tuple[list[str], list[str]]]] = defaultdict(list)
+        uses: dict[Part, list[Use]] = defaultdict(list)
         leftovers: Counter[str] = Counter()
         for parts, words in sample:
             pairs = list(_decide(*self._beliefs(parts, words), words))
             taken = {position for _, position, _ in pairs}
             left = [word for position, word in enumerate(words) if position not in taken]
             leftovers.update(left)
-            for part in dict.fromkeys(parts):
-                uses[part].append(([words[position] for row, position, _ in pairs if parts[row] == part], left))
-        scores: dict[Part, dict[str, float]] = {}
-        for part, found in uses.items():
+            for part, count in Counter(parts).items():
+                uses[part].append(Use(count, [words[at] for row, at, _ in pairs if parts[row] == part], left))
+        return {
+            part: {
+                word: SURE + log(count / self._words[word])
+                for word, count in forms_of(found, leftovers, len(found) / self._size).items()
+            }
+            for part, found in uses.items()
             # A part that every lesson has, once, goes with any word. It is left silent.
-            if len(found) < self._size or self._parts[part] > self._size:
-                scores[part] = {
-                    word: SURE + log((count + kept) / self._words[word])
-                    for word, (count, kept) in _forms(found, leftovers, len(found) / self._size).items()
-                }
-        return scores
-
-
-def _forms(uses: list[tuple[list[str], list[str]]], leftovers: Counter[str], rate: float) -> dict[str, tuple[int, int]]:
-    """Given the words that a part took and those left over in each of its lessons: its forms, each with how often it
-    was taken and how often left over there."""
-    taken = Counter(word for words, _ in uses for word in words)
-    left = Counter(word for _, words in uses for word in words if word in taken)
-    forms = {
-        word: (count, left[word])
-        for word, count in taken.items()
-        if count >= LEAST_SHARE * (count + leftovers[word])
-        and count + left[word] >= (1 + rate) / 2 * (count + leftovers[word])
-    }
-    # An article that only one noun takes is no form of that noun: the noun's own word is there too.
-    for word in sorted(forms, key=lambda word: (sum(forms[word]), sum(_likeness(word, it) for it in forms), word)):
-        rivals = [any(other != word and other in forms for other in rest) for words, rest in uses if word in words]
-        if sum(rivals) >= REDUNDANT * len(rivals):
-            del forms[word]
-    return forms
+            if len(found) < self._size or self._parts[part] > self._size
+        }
 
 
 def _sample(sightings: Sequence[Sighting]) -> list[Sighting]:
@@ -203,16 +177,3 @@ def _decide(
             rows_done.add(row)
             columns_done.add(column)
             yield row, column, 1.0
-
-
-def begin_alike(one: str, other: str) -> bool:
-    """Whether two different words could be forms of one short stem, as articles are."""
-    return one[:2] == other[:2] and one != other and 5 * len(commonprefix([one, other])) >= len(one + other) > 5
-
-
-@lru_cache(maxsize=1 << 16)
-def _likeness(one: str, other: str) -> float:
-    """The share of two words that is a common beginning or ending, if it could be a stem."""
-    shared = max(len(commonprefix([one, other])), 0.8 * len(commonprefix([one[::-1], other[::-1]])))
-    likeness = 2 * shared / (len(one) + len(other))
-    return likeness if likeness >= 0.5 and (shared > 2 or one == other) else 0.0

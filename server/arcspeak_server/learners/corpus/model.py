@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from arcspeak_server.atn.networks import Act
 from arcspeak_server.learners.corpus.choices import DEEPEST, Forest
 from arcspeak_server.learners.corpus.examples import Example, Part
-from arcspeak_server.learners.corpus.features import CONCEPT, TAIL, About, Feature, Observer
+from arcspeak_server.learners.corpus.features import CONCEPT, SLOT, TAIL, About, Feature, Observer
 from arcspeak_server.learners.corpus.function_words import place_function_words
 from arcspeak_server.learners.corpus.gaps import find_gaps
 from arcspeak_server.learners.corpus.noise import tie_values
 from arcspeak_server.learners.corpus.paths import Automaton, merge_paths
 from arcspeak_server.learners.corpus.phrases import Gap, Is, Label, Phrase, bracket
 from arcspeak_server.learners.corpus.registers import RegisterPlan
-from arcspeak_server.learners.corpus.slots import Slots
+from arcspeak_server.learners.corpus.slots import TOP_SLOTS, Slots
 from arcspeak_server.learners.corpus.surfaces import Surfaces
 from arcspeak_server.learners.corpus.trees import leaves, splits
-from arcspeak_server.learners.corpus.word_classes import tied_tails
+from arcspeak_server.learners.corpus.word_classes import endings, tied_tails
 from arcspeak_server.learners.corpus.wording import Wordings, fit_wordings
 from arcspeak_server.learners.protocol import Progress
 from arcspeak_server.text import Spelling
@@ -67,8 +67,11 @@ class Model:
                 if split.feature.trait.concept:
                     plan.ask((), Feature((), CONCEPT), frozenset([split.feature.trait.concept]))
         for leaf in [leaf for choice in self.wordings.strings.values() for leaf in leaves(choice)]:
+            groups = dict.fromkeys(case.phrase.use.group for case in leaf.cases)
             for tails in set(tied_tails(leaf).values()):
-                plan.ask(dict.fromkeys(case.phrase.use.group for case in leaf.cases), Feature((), TAIL), tails)
+                plan.ask(groups, Feature((), TAIL), tails)
+            if endings(leaf):
+                plan.ask(groups, Feature((), SLOT), TOP_SLOTS)
         for slot, (concepts, _) in self.slots.limits.items():
             plan.ask([use.group for use in self.slots.fillers(*slot)], Feature((), CONCEPT), concepts)
         return plan
@@ -82,9 +85,9 @@ def fit(
     find_gaps(roots)
     phrases = [phrase for root in roots for phrase in root.walk()]
     slots, surfaces = Slots(phrases, tie_values(phrases) if noisy else None), Surfaces(phrases, spelling)
-    capitalized = {part.value: texts[0][0].isupper() for part, texts in given.items() if part.role is None}
     heads = {phrase.concept: phrase.head for phrase in phrases if phrase.head}
-    capitalized |= {concept: surfaces.text(concept, words)[0].isupper() for concept, words in heads.items()}
+    known = {concept: surfaces.text(concept, words) for concept, words in heads.items()}
+    new = {part.value: texts[0] for part, texts in given.items() if part.value not in known}
     observer = Observer(slots)
-    forest = Forest(observer, capitalized, 0 if noisy else DEEPEST)
+    forest = Forest(observer, known, new, 0 if noisy else DEEPEST)
     return Model(phrases, slots, surfaces, observer, fit_wordings(phrases, forest, progress), noisy)

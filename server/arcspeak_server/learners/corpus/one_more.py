@@ -7,8 +7,8 @@ from arcspeak_server.atn import understand
 from arcspeak_server.atn.networks import Act, Atn, Kind, Pair, Word
 from arcspeak_server.errors import LimitError
 from arcspeak_server.learners.corpus.coverage import covers
-from arcspeak_server.learners.corpus.examples import tidy
 from arcspeak_server.learners.protocol import Lesson
+from arcspeak_server.text import tidy
 
 MOST_NEW_WORDS = 3
 MOST_READINGS = 20

@@ -6,13 +6,14 @@ go on as the other does.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
-from math import log
+from itertools import chain, product
+from math import log, prod
 from typing import NamedTuple
 
 from arcspeak_server.atn.networks import Act
-from arcspeak_server.learners.corpus.copies import is_symbol
+from arcspeak_server.learners.corpus.copies import is_constant
 from arcspeak_server.learners.corpus.evidence import bits, bits_saved
 from arcspeak_server.learners.corpus.features import About
 from arcspeak_server.learners.corpus.phrases import Is, Label, Phrase, Tail
@@ -22,6 +23,9 @@ from arcspeak_server.meaning import Link
 
 SUSPICIOUS = log(0.001)
 """A way of going on that chance would so rarely have missed is taken to be impossible."""
+
+MOST_COMBINATIONS = 64
+"""Past so many, a class keeps to the mixtures of attributes that it has been seen with."""
 
 GOVERNED = 0.3
 LEAST_GOVERNED_BITS = 10.0
@@ -119,12 +123,30 @@ def _governed(phrases: Sequence[Phrase]) -> set[Link]:
     }
 
 
+def combinations(tails: Collection[Tail], roles: set[str]) -> list[Tail]:
+    """The tails never seen that mix the symbols of these attributes, as a question and a denial mix."""
+    options: dict[str, set[Tail]] = {role: set() for role in sorted(roles)}
+    rests: set[Tail] = set()
+    for tail in tails:
+        free = [
+            it
+            for it in tail
+            if it.action.act is Act.ATTRIBUTE and it.action.link.role in roles and is_constant(it.action.value)
+        ]
+        rests.add(tuple(it for it in tail if it not in free))
+        for role, found in options.items():
+            found.add(tuple(it for it in free if it.action.link.role == role))
+    if len(rests) * prod(map(len, options.values())) > MOST_COMBINATIONS:
+        return []
+    return sorted({tuple(sorted(chain(*parts))) for parts in product(rests, *options.values())}.difference(tails))
+
+
 def _shape(tail: Tail) -> Hashable:
     """Symbols such as number and tense are left out, so that any path goes with any of them."""
     return tuple(
         action._replace(value="") if action.act in (Act.CONCEPT, Act.ATTRIBUTE) else action
         for action, _ in tail
-        if action.act is not Act.ATTRIBUTE or not is_symbol(action.value)
+        if action.act is not Act.ATTRIBUTE or not is_constant(action.value)
     )
 
 

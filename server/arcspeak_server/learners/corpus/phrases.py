@@ -128,10 +128,6 @@ def value_role(group: str) -> str | None:
     return group[1:] if group.startswith(":") else None
 
 
-def written(link: Link) -> str:
-    return f"{link.role}-of" if link.inverse else link.role
-
-
 def bracket(example: Example) -> Phrase | None:
     """The root phrase, with no function words placed yet; None if the lesson cannot be bracketed."""
     tree = example.tree
@@ -222,7 +218,7 @@ def _phrase(example: Example, node: int, parents: list[int], done: dict[int, Phr
 
 
 def _hold_name(example: Example, holder: int, held: int) -> str:
-    return ".".join(map(written, _tree_route(example, holder, held)))
+    return ".".join(link.label for link in _tree_route(example, holder, held))
 
 
 def _route(example: Example, node: int, target: int) -> tuple[Link, ...]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from arcspeak_server.learners.corpus.gaps import HELD
-from arcspeak_server.learners.corpus.phrases import FILLED, Is, Item, Label, Phrase, Use, written
+from arcspeak_server.learners.corpus.phrases import FILLED, Is, Item, Label, Phrase, Use
 
 SUSPICIOUS = 5.0
 """A concept that chance would have put in a modifier's slot so many times, and that is never there, cannot go there."""
@@ -23,10 +23,13 @@ Limit = tuple[frozenset[str], bool]
 
 def slot_name(style: str, label: Label, first: bool) -> str:
     """What a phrase knows of its place in its caller. Case and verb forms follow from it."""
-    names = ["top" if label.kind is Is.TOP else written(label.link), "first" if first else label.side]
+    names = ["top" if label.kind is Is.TOP else label.link.label, "first" if first else label.side]
     if label.use:
         names.append(f"gap-{label.use.gap.place}" if label.use.gap else "clause" * label.marked)
     return "/".join(name.rstrip("-") for name in [*names, style and f"in-{style}"] if name)
+
+
+TOP_SLOTS = frozenset([slot_name("", Label(Is.TOP), True)])
 
 
 class Slots:
@@ -41,7 +44,7 @@ class Slots:
         for phrase in phrases:
             group = phrase.use.group
             self._members[group][phrase.concept] += 1
-            roles = [(group, written(item.label.link)) for item in phrase.items if item.label.kind in FILLED]
+            roles = [(group, item.label.link.label) for item in phrase.items if item.label.kind in FILLED]
             self.repeated.update(role for number, role in enumerate(roles) if role in roles[:number])
             for index, item in enumerate(phrase.items):
                 if item.child:

@@ -17,7 +17,7 @@ def split_vocabulary(
     examples: Sequence[Example], governing: frozenset[str]
 ) -> tuple[list[Example], dict[Part, list[str]]]:
     """The whole sentences, and the wordings of single parts."""
-    parts = {example: part for example in examples if (part := _only_part(example)) and part.role not in governing}
+    parts = {example: part for example in examples if (part := only_part(example)) and part.role not in governing}
     whole = [example for example in examples if example not in parts]
     roles = {part.role for example in whole for _, part in example.places()}
     company: dict[str, Counter[Part]] = defaultdict(Counter)
@@ -37,7 +37,7 @@ def split_vocabulary(
     return sentences, given
 
 
-def _only_part(example: Example) -> Part | None:
+def only_part(example: Example) -> Part | None:
     concepts, attributes = example.meaning.concepts, example.meaning.attributes
     if len(concepts) > 1 or example.meaning.edges or len(attributes) != (concepts[0] == OBJECT) or not example.words:
         return None

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arcspeak_server.learners.corpus.examples import Example, Part, Place, Words, is_punctuation
-from arcspeak_server.learners.corpus.lexicon import FUNCTION_WORDS, begin_alike
+from arcspeak_server.learners.corpus.forms import begin_alike
+from arcspeak_server.learners.corpus.lexicon import FUNCTION_WORDS
 
 NEARLY_ALL = 0.9
 """The share that counts as always, so that one odd lesson does not decide."""

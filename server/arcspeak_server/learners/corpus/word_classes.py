@@ -10,12 +10,14 @@ from arcspeak_server.atn.networks import Lookahead, Word
 from arcspeak_server.learners.corpus import analogy
 from arcspeak_server.learners.corpus.evidence import RULE
 from arcspeak_server.learners.corpus.examples import Words
-from arcspeak_server.learners.corpus.features import CONCEPT, NEXT, TAIL, About, Feature, tail_traits
+from arcspeak_server.learners.corpus.features import CONCEPT, NEXT, SLOT, TAIL, About, Feature, tail_traits
 from arcspeak_server.learners.corpus.registers import Narrowing, RegisterPlan, frozen, narrowed
+from arcspeak_server.learners.corpus.slots import TOP_SLOTS
 from arcspeak_server.learners.corpus.surfaces import Surfaces
 from arcspeak_server.learners.corpus.trees import Choice, Leaf, Split, leaves
 from arcspeak_server.learners.corpus.wording import Junction, Wording, Wordings, outcomes_by_key
 from arcspeak_server.learners.editing import Names
+from arcspeak_server.text.tokens import TERMINALS
 
 GUESSED = log(0.5)
 UNSAID = log(0.01)
@@ -34,6 +36,7 @@ class _Form(NamedTuple):
     guessed: bool = False
     spoken: bool = True
     tails: frozenset[str] | None = None
+    final: bool = False
 
 
 def tied_tails(leaf: Leaf) -> dict[Hashable, frozenset[str]]:
@@ -44,6 +47,12 @@ def tied_tails(leaf: Leaf) -> dict[Hashable, frozenset[str]]:
     if len(tails) < 2 or len(set().union(*tails.values())) < 2:
         return {}
     return {outcome: frozenset(found) for outcome, found in tails.items()}
+
+
+def endings(leaf: Leaf) -> set[Hashable]:
+    """The strings that end a sentence, as a question mark does, and have ended no phrase inside one."""
+    cases = [case for case in leaf.cases if TERMINALS.intersection(cast(Words, case.outcome)[-1:])]
+    return {case.outcome for case in cases} - {case.outcome for case in cases if case.phrase.slot not in TOP_SLOTS}
 
 
 class WordClasses:
@@ -67,6 +76,7 @@ class WordClasses:
         def forms(leaf: Leaf) -> tuple[_Form, ...]:
             if leaf not in self._strings:
                 tails, counts = tied_tails(leaf), Counter(case.outcome for case in leaf.cases)
+                final = endings(leaf)
                 # A wording met once beside a rule may be a quirk: it is understood, and said once it is met again.
                 ruled = len(counts) <= 3 and max(counts.values(), default=0) >= RULE
                 self._strings[leaf] = {
@@ -74,6 +84,7 @@ class WordClasses:
                         self._surfaces.text("", cast(Words, string)),
                         spoken=count > 1 or not ruled,
                         tails=tails.get(string),
+                        final=string in final,
                     )
                     for string, count in counts.items()
                 }
@@ -122,7 +133,9 @@ class WordClasses:
         for form, questions in _conditions(choice, answer, forms):
             registers: Narrowing | None = settings
             tests = [(split.feature, split.listed, wanted) for split, wanted in questions if split.feature != NEXT]
-            for test in tests + ([(Feature((), TAIL), form.tails, True)] if form.tails else []):
+            tests += [(Feature((), TAIL), form.tails, True)] if form.tails else []
+            tests += [(Feature((), SLOT), TOP_SLOTS, True)] if form.final else []
+            for test in tests:
                 registers = None if registers is None else narrowed(registers, self._plan.test(*test))
             if registers is not None:
                 lookaheads = tuple(Lookahead(it.listed, wanted) for it, wanted in questions if it.feature == NEXT)
@@ -146,6 +159,9 @@ class WordClasses:
             meaning: {_NAME: meaning.strip('"'), **{cell: max(it, key=it.__getitem__) for cell, it in found.items()}}
             for meaning, found in seen.items()
         }
+        for meaning in given.keys() - totals.keys() if given.keys().isdisjoint(totals) else ():
+            if (text := given[meaning][0]) != models[meaning][_NAME]:
+                models[meaning][analogy.likeliest_cell(text, cells, seen)] = text
         size = sum(totals.values()) + len(seen) / 2
         self._forms[name] = {}
         for meaning in sorted(seen, key=lambda meaning: (-totals.get(meaning, 0), meaning)):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arcspeak_server.learners.corpus.choices import Forest
 from arcspeak_server.learners.corpus.examples import Words
 from arcspeak_server.learners.corpus.features import NEXT, NONE, About, Feature, Trait
-from arcspeak_server.learners.corpus.phrases import CLAUSE, Is, Label, Phrase, written
+from arcspeak_server.learners.corpus.phrases import CLAUSE, Is, Label, Phrase
 from arcspeak_server.learners.corpus.trees import Case, Choice, Leaf, leaves
 from arcspeak_server.learners.protocol import Progress
 
@@ -56,7 +56,7 @@ def _label_name(label: Label | None) -> str:
     if label is None:
         return NONE
     gap = label.use.gap.place if label.use and label.use.gap else ""
-    return " ".join(filter(None, [label.kind, written(label.link), label.marked * "clause", gap]))
+    return " ".join(filter(None, [label.kind, label.link.label, label.marked * "clause", gap]))
 
 
 @dataclass

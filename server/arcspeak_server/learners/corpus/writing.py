@@ -27,8 +27,8 @@ from arcspeak_server.learners.corpus.features import (
 from arcspeak_server.learners.corpus.gaps import HELD
 from arcspeak_server.learners.corpus.model import Model
 from arcspeak_server.learners.corpus.open_values import open_values
-from arcspeak_server.learners.corpus.paths import State, Transition
-from arcspeak_server.learners.corpus.phrases import FILLED, ROOT, Gap, Is, Label, Tail, Use, value_role, written
+from arcspeak_server.learners.corpus.paths import State, Transition, combinations
+from arcspeak_server.learners.corpus.phrases import FILLED, ROOT, Gap, Is, Label, Tail, Use, value_role
 from arcspeak_server.learners.corpus.registers import OTHER, Narrowing, frozen, narrowed
 from arcspeak_server.learners.corpus.slots import slot_name
 from arcspeak_server.learners.corpus.valency import Preference, preferences
@@ -80,7 +80,7 @@ class Writer:
         ]
         self.plan.complete(calls)
         for caller, label, called in calls:
-            if any(it.trait.concept and it.trait.name == written(label.link) for it in self.plan.needs[caller]):
+            if any(it.trait.concept and it.trait.name == label.link.label for it in self.plan.needs[caller]):
                 self.plan.ask([called], Feature((), CONCEPT), frozenset())
         self.classes = WordClasses(model.wordings, model.surfaces, self.plan, given)
         self._names: dict[_Call | Tail, str] = {}
@@ -212,7 +212,9 @@ class _Network:
         """The words that follow a displaced phrase, as "did" does, vouch only for the clauses seen after them."""
         return any(gap.place == "later" and label not in self._writer.openers[gap] for gap in self._call.gaps)
 
-    def _words(self, transition: Transition, label: Label, after: _Point, _: bool) -> Iterator[tuple[Arc, _Point]]:
+    def _words(
+        self, transition: Transition, _label: Label, after: _Point, _first: bool
+    ) -> Iterator[tuple[Arc, _Point]]:
         group, writer, role = self._call.group, self._writer, value_role(self._call.group)
         biases, unsaid = writer.preferences.get(transition, Preference({}, set()))
         name = writer.classes.content_words(group, transition.step.answers, frozenset(unsaid))
@@ -231,7 +233,7 @@ class _Network:
     def _slot(self, _: Transition, label: Label, after: _Point, first: bool) -> Iterator[tuple[Arc, _Point]]:
         group, link = self._call.group, label.link
         if label.kind in FILLED:
-            after = after._replace(met=self._meet(after.met, Trait(About.HAS, written(link))))
+            after = after._replace(met=self._meet(after.met, Trait(About.HAS, link.label)))
         filled = after._replace(met=self._meet(after.met, None if link.inverse else link.role))
         for own, use, weight in self._writer.fillers(group, label):
             call = _Call(*use[:2], (use.gap,) if use.gap else (), own.link.role if link.inverse else None)
@@ -254,7 +256,8 @@ class _Network:
         role, seen = label.link.role, self._writer.gaps[self._call.group, gap.act]
         if gap.act is Act.GAP:
             slots = self._writer.model.slots
-            held = {use.group for use in slots.fillers(ROOT, Label(Is.HOLD, Link(HELD)))}
+            # What is held stands for any filler of the roles that it has been seen in.
+            held = {use.group for it, _ in seen for use in slots.fillers(self._call.group, Label(Is.CHILD, Link(it)))}
             fits = not held.isdisjoint(use.group for use in slots.fillers(self._call.group, label))
             if not fits or gap.place not in ("any", "first" if first else "later"):
                 return None
@@ -271,7 +274,7 @@ class _Network:
         if limit := self._writer.model.slots.limits.get((group, label)):
             sends |= plan.test(concept, *limit)
         watched = sorted(
-            it for it in self._watched if isinstance(it, Trait) and it.concept and it.name == written(label.link)
+            it for it in self._watched if isinstance(it, Trait) and it.concept and it.name == label.link.label
         )
         cases: list[tuple[Trait | None, Narrowing]] = [
             (it, plan.test(concept, frozenset([it.concept]), True)) for it in watched
@@ -286,12 +289,16 @@ class _Network:
 
     def _tails(self, point: _Point) -> None:
         tails: Counter[Tail] = self._automaton.tails[point.state]
-        for tail, count in tails.most_common():
+        marked = {
+            it.trait.name for it in self._plan.needs[self._call.group] if not it.route and it.trait.about is About.FACT
+        }
+        unseen = [] if self._writer.model.noisy else [(tail, 0) for tail in combinations(tails, marked)]
+        for tail, count in tails.most_common() + unseen:
             if (registers := self._settings(tail, point.met)) is not None:
                 first, *rest = self._writer.tail_arcs(tail, self._number(point), len(self._numbers))
                 for index in range(len(tail)):
                     self._number((point, tail, index))
-                weight = round(log(count / tails.total()), 3)
+                weight = round(log((count or 0.5) / tails.total()), 3)
                 self._arcs.append(replace(first, registers=frozen(registers), weight=weight, support=count))
                 self._arcs += [replace(arc, support=count) for arc in rest]
 
