@@ -21,8 +21,11 @@ STEP_BITS = (0.0, 1.0, 3.0)
 SUPPLETION = 4.0
 """More bits where the forms to be told apart look unrelated, and so are more likely synonyms."""
 
+EXCUSE = 6.0
+"""More bits for setting one case apart by a trait of another node that nothing else depends on. One always fits."""
+
 LETTERS = 3.0
-"""More bits for a set of several first letters, which may only stand for the gender of the words that they begin."""
+"""More bits for choosing a head's form by several first letters, which may only stand for the next word's gender."""
 
 REUSE = 0.4
 """The share of that cost which a feature still has once some tree has used it."""
@@ -98,10 +101,12 @@ class Divider:
             for sides, shared, listing in self._sets_for(feature, table, seeds):
                 halves = _halves(table, sides)
                 if all(halves):
-                    total = naming + listing + sum(map(self.bits, halves))
+                    smaller = min(map(Counter.total, halves))
+                    excuse = smaller == 1 and bool(feature.route) and feature.trait not in self.used
+                    price = naming + listing + EXCUSE * excuse
+                    total = price + sum(map(self.bits, halves))
                     if feature not in best or total < best[feature].bits - 1e-9:
-                        smaller = min(map(Counter.total, halves))
-                        best[feature] = Candidate(total, naming + listing, Split(feature, sides, shared), smaller)
+                        best[feature] = Candidate(total, price, Split(feature, sides, shared), smaller)
         return sorted(best.values(), key=lambda candidate: round(candidate.bits, 6))
 
     def _sets_for(
@@ -127,7 +132,9 @@ class Divider:
             yield (
                 sides,
                 {},
-                LETTERS * (feature == NEXT and smaller > 1) + floor + min(len(table) - 2, smaller * log2(len(table))),
+                LETTERS * (feature == NEXT and smaller > 1 and "" not in self.choices)
+                + floor
+                + min(len(table) - 2, smaller * log2(len(table))),
             )
 
     def bits(self, counts: Counter[tuple[str, Hashable]]) -> float:

@@ -55,7 +55,9 @@ def _is_exact(uses: list[Use], forms: Collection[str]) -> bool:
 
 def begin_alike(one: str, other: str) -> bool:
     """Whether two different words could be forms of one short stem, as articles are."""
-    return one[:2] == other[:2] and one != other and 5 * len(commonprefix([one, other])) >= len(one + other) > 5
+    if one[:2] != other[:2] or one == other or abs(len(one) - len(other)) > 3:
+        return False
+    return 5 * len(commonprefix([one, other])) >= len(one + other) > 5
 
 
 @lru_cache(maxsize=1 << 16)

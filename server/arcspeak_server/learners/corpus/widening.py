@@ -139,8 +139,10 @@ def _widen_form(uses: list[_Use], step: int, usual: set[str], peculiar: set[str]
         words = (*use.beside, _EDGE)
         stop = next((at for at, word in enumerate(words) if word in usual), None)
         if stop is None:
-            # The word stands in for another that the rest of the class has there, unless the class has no rest.
-            stop = 0 if usual else min(faithful, next(at for at, word in enumerate(words) if word not in peculiar))
+            stop = next(at for at, word in enumerate(words) if word not in peculiar)
+            # With no function word beyond it, a word stands in for the one that the rest of the class has there.
+            if stop == len(use.beside):
+                stop = 0 if usual else min(faithful, stop)
         own = [
             at + 1
             for at in range(stop)
