@@ -205,7 +205,7 @@ def _phrase(example: Example, node: int, chosen: tuple[tuple[Hashable, _Way], ..
 def _settle(example: Example, options: _Options, way: _Way) -> None:
     """Parts left silent take a sure word that is still free, though their phrases then cross."""
     example.anchors = {place: (start, end) for place, start, end in way.anchors}
-    taken = {position for span in example.anchors.values() for position in range(*span)}
+    taken = example.anchored()
     for place, found in options.items():
         for score, start, end in found:
             if place not in example.anchors and score > SURE - 0.5 and taken.isdisjoint(range(start, end)):

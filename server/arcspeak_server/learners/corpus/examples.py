@@ -45,6 +45,10 @@ class Example:
         for node, role, value in self.meaning.attributes:
             yield node, Part(role, value)
 
+    def anchored(self) -> set[int]:
+        """The positions of the words that say some part."""
+        return {position for span in self.anchors.values() for position in range(*span)}
+
     def text(self, start: int, end: int) -> str:
         return self.sentence[self.spans[start][0] : self.spans[end - 1][1]] if start < end else ""
 

@@ -38,7 +38,7 @@ STEADY = 0.85
 def is_noisy(examples: Sequence[Example]) -> bool:
     runs: Counter[tuple[str, ...]] = Counter()
     for example in examples:
-        taken = {position for span in example.anchors.values() for position in range(*span)}
+        taken = example.anchored()
         for anchored, run in groupby(range(len(example.words)), taken.__contains__):
             if not anchored:
                 runs[tuple(example.words[position] for position in run)] += 1

@@ -25,7 +25,7 @@ def badly_anchored(examples: Sequence[Example]) -> set[Example]:
     uses: Counter[tuple[Hashable, bool]] = Counter()
     misses: list[tuple[Example, Hashable]] = []
     for example in examples:
-        taken = {position for span in example.anchors.values() for position in range(*span)}
+        taken = example.anchored()
         found: list[tuple[Hashable, bool]] = [(word, at in taken) for at, word in enumerate(example.words)]
         for node, part in example.places():
             voiced = (node, part) in example.anchors

@@ -38,7 +38,7 @@ def widen(examples: Sequence[Example], copied_roles: frozenset[str | None]) -> N
     totals: Counter[str] = Counter()
     company: Counter[tuple[str, Part]] = Counter()
     for example in examples:
-        taken = {position for span in example.anchors.values() for position in range(*span)}
+        taken = example.anchored()
         totals.update(word for position, word in enumerate(example.words) if position not in taken)
         near = {
             (at, part)
@@ -72,7 +72,7 @@ def _uses(
     """By class, and then by part and form."""
     uses: dict[str, dict[_Form, list[_Use]]] = defaultdict(lambda: defaultdict(list))
     for example in examples:
-        taken = {position for span in example.anchors.values() for position in range(*span)}
+        taken = example.anchored()
         for place, (start, end) in example.anchors.items():
             node, part = place
             if part.role in copied_roles:

@@ -200,8 +200,11 @@ class _Network:
                 self._arcs.append(replace(cited, target=self._number((source, cited.label))))
             source = self._number((source, cited.label))
         after = point._replace(state=transition.target)
-        items = self._words if step.label.kind is Is.HEAD else self._slot
-        for arc, reached in items(transition, step.label, after, state is self._automaton.start):
+        if step.label.kind is Is.HEAD:
+            items = [(arc, after) for arc in self._heads(transition)]
+        else:
+            items = list(self._slot(step.label, after, state is self._automaton.start))
+        for arc, reached in items:
             total = round(weight + arc.weight, 3)
             target = self._number(reached)
             self._arcs.append(
@@ -212,14 +215,12 @@ class _Network:
         """The words that follow a displaced phrase, as "did" does, vouch only for the clauses seen after them."""
         return any(gap.place == "later" and label not in self._writer.openers[gap] for gap in self._call.gaps)
 
-    def _words(
-        self, transition: Transition, _label: Label, after: _Point, _first: bool
-    ) -> Iterator[tuple[Arc, _Point]]:
+    def _heads(self, transition: Transition) -> Iterator[Arc]:
         group, writer, role = self._call.group, self._writer, value_role(self._call.group)
         biases, unsaid = writer.preferences.get(transition, Preference({}, set()))
         name = writer.classes.content_words(group, transition.step.answers, frozenset(unsaid))
         action = Action(Act.CONCEPT) if role is None else Action(Act.ATTRIBUTE, Link(role))
-        yield Arc(0, Kind.WORD, 0, name, action, biases=biases), after
+        yield Arc(0, Kind.WORD, 0, name, action, biases=biases)
         registers = frozen(self._plan.setting(group, Feature((), CONCEPT), OTHER))
         for value, weight in writer.openings[role] if role is not None else ():
             if value.kind != "text":
@@ -228,9 +229,9 @@ class _Network:
                         filter(is_number, self._plan.told_apart(word.meaning for word in writer.classes.classes[name]))
                     )
                 )
-            yield Arc(0, Kind.WORD, action=action, open_value=value, registers=registers, weight=weight), after
+            yield Arc(0, Kind.WORD, action=action, open_value=value, registers=registers, weight=weight)
 
-    def _slot(self, _: Transition, label: Label, after: _Point, first: bool) -> Iterator[tuple[Arc, _Point]]:
+    def _slot(self, label: Label, after: _Point, first: bool) -> Iterator[tuple[Arc, _Point]]:
         group, link = self._call.group, label.link
         if label.kind in FILLED:
             after = after._replace(met=self._meet(after.met, Trait(About.HAS, link.label)))
@@ -246,11 +247,11 @@ class _Network:
                 for arc, met in self._pushes(label, own, call, first):
                     yield replace(arc, weight=weight), reached._replace(met=self._meet(reached.met, met))
         for gap in after.gaps if label.kind is Is.CHILD and label.use is None else ():
-            if (weight := self._gap_weight(gap, label, first)) is not None:  # type: ignore[assignment]
+            if (gap_weight := self._gap_weight(gap, label, first)) is not None:
                 action = (
                     Action() if gap.act is Act.ATTACH else Action(gap.act, link, HELD * (gap.act is Act.GAP), gap.route)
                 )
-                yield Arc(0, Kind.JUMP, action=action, weight=weight), _without(after, gap)
+                yield Arc(0, Kind.JUMP, action=action, weight=gap_weight), _without(after, gap)
 
     def _gap_weight(self, gap: Gap, label: Label, first: bool) -> float | None:
         role, seen = label.link.role, self._writer.gaps[self._call.group, gap.act]
@@ -346,7 +347,6 @@ def _without_dead_ends(networks: dict[str, tuple[Arc, ...]]) -> dict[str, tuple[
         for arc in networks[name]:
             if useful(name, arc):
                 leaving.setdefault(arc.source, []).append(arc)
-        arcs = ()
         for state in order:
             for arc in leaving.get(state, ()):
                 if arc.target not in numbers:
