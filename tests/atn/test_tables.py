@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import product
 
-from arcspeak_server.atn import speak, tables, understand
+from arcspeak_server.atn import speak, understand
+from arcspeak_server.atn.compiled import tables
 from arcspeak_server.meaning import from_json
 from tests.reference.small_atns import ENGLISH, commands
 

@@ -19,11 +19,11 @@ from math import log
 from pathlib import Path
 
 from arcspeak_server.atn import from_data, speak, to_data, understand
-from arcspeak_server.atn.chart import Chart
+from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.atn.effort import Effort
-from arcspeak_server.atn.readings import read_all
-from arcspeak_server.atn.tables import tables_of
-from arcspeak_server.atn.wordings import NARROWEST_BEAM, Search
+from arcspeak_server.atn.generate.wordings import NARROWEST_BEAM, Search
+from arcspeak_server.atn.parse.chart import Chart
+from arcspeak_server.atn.parse.readings import read_all
 from arcspeak_server.errors import LimitError
 from arcspeak_server.learners import corpus
 from arcspeak_server.learners.protocol import Course

@@ -1,9 +1,9 @@
 """The augmented transition network, and the one parser and the one generator that run it."""
 
 from arcspeak_server.atn.codec import from_data, to_data
-from arcspeak_server.atn.generator import speak
+from arcspeak_server.atn.generate.generator import speak
 from arcspeak_server.atn.networks import Act, Action, Arc, Atn, Kind, Lookahead, OpenValue, Pair, Registers, Word
-from arcspeak_server.atn.parser import understand
+from arcspeak_server.atn.parse.parser import understand
 from arcspeak_server.atn.results import Answer, Failure, Result, Step
 from arcspeak_server.atn.validation import validate
 

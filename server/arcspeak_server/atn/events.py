@@ -5,7 +5,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from arcspeak_server.atn.effort import Check
-from arcspeak_server.atn.generator import speak
+from arcspeak_server.atn.generate.generator import speak
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.results import Answer, Failure, Result
 from arcspeak_server.errors import InvalidInputError, LimitError

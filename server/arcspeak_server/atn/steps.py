@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from arcspeak_server.atn.compiled.states import Rule
 from arcspeak_server.atn.networks import Kind, Word
 from arcspeak_server.atn.results import Step
-from arcspeak_server.atn.states import Rule
 
 
 class Taken(NamedTuple):

@@ -11,13 +11,13 @@ from heapq import heappop, heappush
 from math import exp
 from typing import NamedTuple
 
-from arcspeak_server.atn.chart import Chart
+from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.atn.effort import Check, Effort
 from arcspeak_server.atn.lenient.edits import Edit, Editor, edited, unedited
 from arcspeak_server.atn.networks import Atn
-from arcspeak_server.atn.parser import understand
+from arcspeak_server.atn.parse.chart import Chart
+from arcspeak_server.atn.parse.parser import understand
 from arcspeak_server.atn.results import Result
-from arcspeak_server.atn.tables import tables_of
 from arcspeak_server.errors import LimitError
 from arcspeak_server.meaning import Meaning
 

@@ -2,15 +2,15 @@
 
 from weakref import WeakKeyDictionary
 
+from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.atn.effort import Check
 from arcspeak_server.atn.lenient.cues import MOST_TOKENS, Cues, read_cues
 from arcspeak_server.atn.lenient.edits import Editor
 from arcspeak_server.atn.lenient.guessing import guessed_readings
 from arcspeak_server.atn.lenient.mending import mended_readings
 from arcspeak_server.atn.networks import Atn
-from arcspeak_server.atn.parser import MAX_CHARACTERS, understand
+from arcspeak_server.atn.parse.parser import MAX_CHARACTERS, understand
 from arcspeak_server.atn.results import Answer, Failure
-from arcspeak_server.atn.tables import tables_of
 from arcspeak_server.errors import LimitError
 
 STRICT_READINGS = 4

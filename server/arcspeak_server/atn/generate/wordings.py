@@ -11,12 +11,12 @@ from itertools import accumulate, product
 from operator import itemgetter
 from typing import Any
 
+from arcspeak_server.atn.compiled.plans import Ending, Goal, Parts, Plan, Planner, Slot, Texts
+from arcspeak_server.atn.compiled.states import CONCEPT
 from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.mentions import Mentions
 from arcspeak_server.atn.networks import Act
-from arcspeak_server.atn.plans import Ending, Goal, Parts, Plan, Planner, Slot, Texts
 from arcspeak_server.atn.routes import Routes
-from arcspeak_server.atn.states import CONCEPT
 from arcspeak_server.meaning import Link, Meaning, Tree
 
 Wording = tuple[int, Texts, tuple[int, ...], Any]

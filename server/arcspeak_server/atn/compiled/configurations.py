@@ -7,8 +7,8 @@ work on registers once a grammar's common paths have been seen.
 from collections.abc import Iterable
 from typing import Any
 
+from arcspeak_server.atn.compiled.states import Rule, State, States
 from arcspeak_server.atn.networks import Act, Registers
-from arcspeak_server.atn.states import Rule, State, States
 
 Names = frozenset[str]
 _Agreements = tuple[tuple[str, str], ...]

@@ -1,12 +1,12 @@
 """Why a sentence has no parse: its unknown words, or else how far it got and what could have come there."""
 
-from arcspeak_server.atn.chart import Chart, is_whole
-from arcspeak_server.atn.configurations import Configuration
+from arcspeak_server.atn.compiled.configurations import Configuration
+from arcspeak_server.atn.compiled.lexicon import ANY_TOKEN, NUMBER_BIT
+from arcspeak_server.atn.compiled.moves import Column
+from arcspeak_server.atn.compiled.tables import Tables
 from arcspeak_server.atn.effort import Effort
-from arcspeak_server.atn.lexicon import ANY_TOKEN, NUMBER_BIT
-from arcspeak_server.atn.moves import Column
+from arcspeak_server.atn.parse.chart import Chart, is_whole
 from arcspeak_server.atn.results import Failure
-from arcspeak_server.atn.tables import Tables
 from arcspeak_server.meaning.literals import shown
 from arcspeak_server.text import Token
 

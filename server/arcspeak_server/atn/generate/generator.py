@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from arcspeak_server.atn.compiled.tables import Tables, tables_of
 from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.effort import Check, Effort
+from arcspeak_server.atn.generate.unsayable import lacking_words, why_not_spoken
+from arcspeak_server.atn.generate.wordings import NARROWEST_BEAM, Search, Wording
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.open_values import read_value
 from arcspeak_server.atn.results import Answer, Failure, Result, Step
 from arcspeak_server.atn.steps import Taken, placed
-from arcspeak_server.atn.tables import Tables, tables_of
-from arcspeak_server.atn.unsayable import lacking_words, why_not_spoken
-from arcspeak_server.atn.wordings import NARROWEST_BEAM, Search, Wording
 from arcspeak_server.errors import LimitError
 from arcspeak_server.meaning import Meaning, unfold
 from arcspeak_server.text import Spelling

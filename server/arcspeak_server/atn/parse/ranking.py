@@ -8,10 +8,10 @@ from collections.abc import Hashable, Iterator
 from heapq import heappop, heappush
 from typing import Any
 
-from arcspeak_server.atn.chart import Edge, Node, unpacked
+from arcspeak_server.atn.compiled.moves import CALL, SKIP
 from arcspeak_server.atn.effort import Effort
-from arcspeak_server.atn.moves import CALL, SKIP
 from arcspeak_server.atn.networks import Act
+from arcspeak_server.atn.parse.chart import Edge, Node, unpacked
 
 _Facts = tuple[int, ...]
 """What a call has said of its node so far, as sorted numbers of facts."""

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from arcspeak_server.atn.chart import Chart, Node
+from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.effort import Check, Effort
-from arcspeak_server.atn.misreadings import why_not_understood
 from arcspeak_server.atn.networks import Atn
-from arcspeak_server.atn.ranking import Ranking
-from arcspeak_server.atn.readings import Reading, read, read_all
+from arcspeak_server.atn.parse.chart import Chart, Node
+from arcspeak_server.atn.parse.misreadings import why_not_understood
+from arcspeak_server.atn.parse.ranking import Ranking
+from arcspeak_server.atn.parse.readings import Reading, read, read_all
 from arcspeak_server.atn.results import Answer, Failure, Result
 from arcspeak_server.atn.steps import placed
-from arcspeak_server.atn.tables import tables_of
 from arcspeak_server.errors import LimitError
 from arcspeak_server.meaning import MAX_DEPTH, Meaning, make_meaning
 

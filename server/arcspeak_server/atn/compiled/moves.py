@@ -6,10 +6,10 @@ They are filled as sentences need them. A move is a run of arcs that take no tok
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from arcspeak_server.atn.configurations import Configuration, Configurations, Return
-from arcspeak_server.atn.lexicon import Category, Entry, Lexicon
+from arcspeak_server.atn.compiled.configurations import Configuration, Configurations, Return
+from arcspeak_server.atn.compiled.lexicon import Category, Entry, Lexicon
+from arcspeak_server.atn.compiled.states import Rule
 from arcspeak_server.atn.networks import Act, Action, Kind, Word
-from arcspeak_server.atn.states import Rule
 
 SCAN, CALL, SKIP, COPY = range(4)
 """A move ends by taking a word, calling a network, taking nothing (as a pop does), or taking an open value."""

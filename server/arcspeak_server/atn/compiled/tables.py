@@ -7,12 +7,12 @@ no harm, and when it has grown too large it is dropped whole, while the requests
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-from arcspeak_server.atn.configurations import Configurations
-from arcspeak_server.atn.lexicon import Lexicon
-from arcspeak_server.atn.moves import Columns
+from arcspeak_server.atn.compiled.configurations import Configurations
+from arcspeak_server.atn.compiled.lexicon import Lexicon
+from arcspeak_server.atn.compiled.moves import Columns
+from arcspeak_server.atn.compiled.plans import Planner
+from arcspeak_server.atn.compiled.states import States
 from arcspeak_server.atn.networks import Atn, Pair
-from arcspeak_server.atn.plans import Planner
-from arcspeak_server.atn.states import States
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.text import Spelling
 

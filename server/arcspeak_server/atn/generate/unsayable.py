@@ -1,12 +1,12 @@
 """Why a meaning has no sentence: the parts that the grammar has no words for, or else the node that fits nowhere."""
 
+from arcspeak_server.atn.compiled.plans import Part
+from arcspeak_server.atn.compiled.states import Rule
+from arcspeak_server.atn.compiled.tables import Tables
+from arcspeak_server.atn.generate.wordings import Search
 from arcspeak_server.atn.networks import Act
 from arcspeak_server.atn.open_values import write_value
-from arcspeak_server.atn.plans import Part
 from arcspeak_server.atn.results import Failure
-from arcspeak_server.atn.states import Rule
-from arcspeak_server.atn.tables import Tables
-from arcspeak_server.atn.wordings import Search
 from arcspeak_server.meaning import Tree
 from arcspeak_server.meaning.literals import shown
 

@@ -12,12 +12,12 @@ from itertools import count
 from math import prod
 from typing import Any, NamedTuple
 
-from arcspeak_server.atn.configurations import ANY_GAPS, NO_NAMES, Configuration, Configurations, Return
+from arcspeak_server.atn.compiled.configurations import ANY_GAPS, NO_NAMES, Configuration, Configurations, Return
+from arcspeak_server.atn.compiled.lexicon import Entry, Lexicon
+from arcspeak_server.atn.compiled.states import NO_ARC, Need, Rule, State, States
 from arcspeak_server.atn.effort import Effort
-from arcspeak_server.atn.lexicon import Entry, Lexicon
 from arcspeak_server.atn.networks import Act, Kind, Word
 from arcspeak_server.atn.open_values import write_value
-from arcspeak_server.atn.states import NO_ARC, Need, Rule, State, States
 from arcspeak_server.meaning import Link
 from arcspeak_server.text import Spelling
 

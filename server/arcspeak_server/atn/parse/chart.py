@@ -6,10 +6,10 @@ forest, who sees just the part that belongs to a whole parse.
 
 from typing import Any
 
-from arcspeak_server.atn.configurations import Configuration
+from arcspeak_server.atn.compiled.configurations import Configuration
+from arcspeak_server.atn.compiled.lexicon import Entry
+from arcspeak_server.atn.compiled.moves import COPY, SCAN, SKIP, Column, Move, Table
 from arcspeak_server.atn.effort import Effort
-from arcspeak_server.atn.lexicon import Entry
-from arcspeak_server.atn.moves import COPY, SCAN, SKIP, Column, Move, Table
 from arcspeak_server.atn.networks import Word
 from arcspeak_server.atn.open_values import read_value, value_ends
 from arcspeak_server.text import Spelling, Token

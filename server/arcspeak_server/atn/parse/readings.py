@@ -3,10 +3,10 @@
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from arcspeak_server.atn.chart import Node, unpacked
+from arcspeak_server.atn.compiled.moves import CALL, SKIP
 from arcspeak_server.atn.costs import cost_of
-from arcspeak_server.atn.moves import CALL, SKIP
 from arcspeak_server.atn.networks import Act, Action
+from arcspeak_server.atn.parse.chart import Node, unpacked
 from arcspeak_server.atn.routes import Routes
 from arcspeak_server.atn.steps import Taken
 from arcspeak_server.meaning import OBJECT, Edge, Link, Meaning, unfold

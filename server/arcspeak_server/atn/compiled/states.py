@@ -6,8 +6,8 @@ These sets, kept as bit masks, ignore registers. They let both searches drop a p
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
+from arcspeak_server.atn.compiled.lexicon import END_BIT, NUMBER_BIT, TEXT_BIT, Entry, Lexicon, WordClass
 from arcspeak_server.atn.costs import cost_of
-from arcspeak_server.atn.lexicon import END_BIT, NUMBER_BIT, TEXT_BIT, Entry, Lexicon, WordClass
 from arcspeak_server.atn.networks import Act, Action, Arc, Kind
 from arcspeak_server.meaning import Link
 

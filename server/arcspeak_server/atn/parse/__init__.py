@@ -1,0 +1,1 @@
+"""Understand: tokens become a forest of derivations, and the forest becomes readings."""
