@@ -56,7 +56,7 @@ def test_other_formats_and_missing_parts_are_named():
     data = to_data(atn({"S": [head(0, 1, "N"), pop(1)]}, {"N": words("x")}))
     for bad, message in [
         ([], "not an ATN"),
-        (data | {"format": 2}, "format '2'"),
+        (data | {"format": 3}, "format '3'"),
         (data | {"start": "T"}, "no network 'T'"),
         (data | {"classes": {"N": [{}]}}, "word class 'N': 'text' is missing"),
         (data | {"networks": {"S": [{"source": "0", "kind": "pop"}]}}, "network 'S': expected int, found str"),

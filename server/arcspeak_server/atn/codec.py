@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
+from arcspeak_server.atn.choices_codec import ChoicesReader, ChoicesWriter
+from arcspeak_server.atn.json_types import of, text, texts, weight
 from arcspeak_server.atn.networks import Act, Action, Arc, Atn, Kind, Lookahead, OpenValue, Pair, Registers, Word
 from arcspeak_server.atn.validation import validate
 from arcspeak_server.errors import InvalidInputError
@@ -10,7 +12,9 @@ from arcspeak_server.meaning import Link, read_penman
 from arcspeak_server.meaning.literals import shown
 from arcspeak_server.text import Spelling
 
-FORMAT = 1
+FORMAT = 2
+FORMATS_READ = (1, FORMAT)
+"""Format 2 only adds fields, so format 1 is read as it stands."""
 
 _T = TypeVar("_T")
 _Biases = dict[tuple[tuple[str, float], ...], int]
@@ -29,7 +33,14 @@ def to_data(atn: Atn) -> dict[str, Any]:
         "rote": [[sentence, str(meaning.canonical())] for sentence, meaning in atn.rote],
         "refuted": [[sentence, str(meaning.canonical())] for sentence, meaning in atn.refuted],
         "cues": dict(atn.cues),
-    }
+    } | _tests_data(atn)
+
+
+def _tests_data(atn: Atn) -> dict[str, Any]:
+    writer = ChoicesWriter()
+    choices = {name: writer.choices(it) for name, it in atn.choices.items()}
+    features = {name: writer.test(it) for name, it in atn.features.items()}
+    return _given(questions=writer.questions(), choices=choices, features=features, taught=dict(atn.taught))
 
 
 def _given(**fields: Any) -> dict[str, Any]:
@@ -68,6 +79,7 @@ def _arc_data(arc: Arc, biases: _Biases) -> dict[str, Any]:
         weight=float(arc.weight),
         support=arc.support,
         lessons=list(arc.lessons),
+        slot=arc.slot,
     )
     if arc.biases:
         data["biases"] = biases.setdefault(tuple(sorted(arc.biases.items())), len(biases))
@@ -78,21 +90,31 @@ def from_data(data: Any) -> Atn:
     """Raise `InvalidInputError` for anything that `to_data` could not have written of a valid ATN."""
     if not isinstance(data, dict) or "format" not in data:
         raise InvalidInputError("this is not an ATN: it has no format version")
-    if data["format"] != FORMAT:
-        raise InvalidInputError(f"the ATN is in format {shown(str(data['format']))}, and this version reads {FORMAT}")
+    if data["format"] not in FORMATS_READ:
+        found = shown(str(data["format"]))
+        raise InvalidInputError(f"the ATN is in format {found}, and this version reads up to {FORMAT}")
 
     def part(name: str, read: Callable[[Any], _T]) -> _T:
         return _read(name, lambda data: read(data[name]), data)
 
-    biases = part("biases", lambda tables: dict(enumerate(map(_biases, _of(list, tables)))))
+    def by_name(name: str, read: Callable[[Any], _T]) -> dict[str, _T]:
+        return _read(
+            name, lambda named: {text(key): read(it) for key, it in of(dict, named).items()}, data.get(name, {})
+        )
+
+    tests = _read("questions", ChoicesReader, data.get("questions", []))
+    biases = part("biases", lambda tables: dict(enumerate(map(_biases, of(list, tables)))))
     atn = Atn(
-        part("start", _text),
+        part("start", text),
         part("networks", lambda named: _named("network", named, lambda arc: _arc(arc, biases))),
         part("classes", lambda named: _named("word class", named, _word)),
         part("spelling", Spelling.from_data),
         part("rote", _pairs),
         part("refuted", _pairs),
-        part("cues", lambda cues: _of(dict, cues)),
+        part("cues", lambda cues: of(dict, cues)),
+        by_name("choices", tests.choices),
+        by_name("features", tests.test),
+        by_name("taught", text),
     )
     validate(atn)
     return atn
@@ -109,84 +131,64 @@ def _read(place: str, read: Callable[[Any], _T], data: Any) -> _T:
 
 def _named(what: str, data: Any, read: Callable[[Any], _T]) -> dict[str, tuple[_T, ...]]:
     def members(listed: Any) -> tuple[_T, ...]:
-        return tuple([read(_of(dict, member)) for member in _of(list, listed)])
+        return tuple([read(of(dict, member)) for member in of(list, listed)])
 
-    return {name: _read(f"the {what} {shown(_text(name))}", members, it) for name, it in _of(dict, data).items()}
-
-
-def _of(kind: type[_T], value: Any) -> _T:
-    if type(value) is not kind:
-        raise TypeError(f"expected {kind.__name__}, found {type(value).__name__}")
-    return value
-
-
-def _text(value: Any) -> str:
-    text = _of(str, value)
-    if not text.isascii():
-        text.encode()
-    return text
-
-
-def _texts(values: Any) -> frozenset[str]:
-    return frozenset(map(_text, _of(list, values)))
-
-
-def _weight(value: Any) -> float:
-    return float(value) if type(value) is int else _of(float, value)
+    return {name: _read(f"the {what} {shown(text(name))}", members, it) for name, it in of(dict, data).items()}
 
 
 def _biases(data: Any) -> dict[str, float]:
-    return {_text(meaning): _weight(bias) for meaning, bias in _of(dict, data).items()}
+    return {text(meaning): weight(bias) for meaning, bias in of(dict, data).items()}
 
 
 def _rows(data: dict[str, Any], name: str) -> list[list[Any]]:
-    return [_of(list, row) for row in _of(list, data[name])] if name in data else []
+    return [of(list, row) for row in of(list, data[name])] if name in data else []
 
 
 def _registers(data: dict[str, Any], field: str) -> Registers:
-    return tuple([(_text(name), _texts(values)) for name, *values in _rows(data, field)])
+    return tuple([(text(name), texts(values)) for name, *values in _rows(data, field)])
 
 
 def _pairs(data: Any) -> tuple[Pair, ...]:
-    return tuple([Pair(_text(sentence), read_penman(_text(meaning))) for sentence, meaning in _of(list, data)])
+    return tuple([Pair(text(sentence), read_penman(text(meaning))) for sentence, meaning in of(list, data)])
 
 
 def _word(data: dict[str, Any]) -> Word:
     return Word(
-        _text(data["text"]),
-        _text(data.get("meaning", "")),
+        text(data["text"]),
+        text(data.get("meaning", "")),
         _registers(data, "registers"),
-        tuple([Lookahead(_texts(beginnings), _of(bool, wanted)) for wanted, *beginnings in _rows(data, "lookaheads")]),
-        _weight(data.get("weight", 0.0)),
-        _of(bool, data.get("guessed", False)),
-        not _of(bool, data.get("unspoken", False)),
+        tuple([Lookahead(texts(beginnings), of(bool, wanted)) for wanted, *beginnings in _rows(data, "lookaheads")]),
+        weight(data.get("weight", 0.0)),
+        of(bool, data.get("guessed", False)),
+        not of(bool, data.get("unspoken", False)),
     )
 
 
 def _open_value(data: Any) -> OpenValue:
-    kind, casing, barred, weight = _of(list, data)
-    return OpenValue(_text(kind), _text(casing), _texts(barred), _weight(weight))
+    kind, casing, barred, token_weight = of(list, data)
+    return OpenValue(text(kind), text(casing), texts(barred), weight(token_weight))
 
 
 def _arc(data: dict[str, Any], biases: Mapping[int, dict[str, float]]) -> Arc:
     action = Action(
         Act(data.get("act", "none")),
-        Link(_text(data.get("role", "")), _of(bool, data.get("inverse", False))),
-        _text(data.get("value", "")),
-        tuple([Link(_text(role), _of(bool, inverse)) for role, inverse in _rows(data, "route")]),
+        Link(text(data.get("role", "")), of(bool, data.get("inverse", False))),
+        text(data.get("value", "")),
+        tuple([Link(text(role), of(bool, inverse)) for role, inverse in _rows(data, "route")]),
     )
     return Arc(
-        _of(int, data["source"]),
+        of(int, data["source"]),
         Kind(data["kind"]),
-        _of(int, data.get("target", 0)),
-        _text(data.get("label", "")),
+        of(int, data.get("target", 0)),
+        text(data.get("label", "")),
         action,
         _open_value(data["open_value"]) if "open_value" in data else None,
         _registers(data, "registers"),
         _registers(data, "sends"),
-        tuple([(_text(mine), _text(theirs)) for mine, theirs in _rows(data, "agrees")]),
-        _weight(data.get("weight", 0.0)),
+        tuple([(text(mine), text(theirs)) for mine, theirs in _rows(data, "agrees")]),
+        weight(data.get("weight", 0.0)),
         biases[data["biases"]] if "biases" in data else {},
-        _of(int, data.get("support", 0)),
-        tuple([_of(int, lesson) for lesson in _of(list, data.get("lessons", []))]),
+        of(int, data.get("support", 0)),
+        tuple([of(int, lesson) for lesson in of(list, data.get("lessons", []))]),
+        text(data.get("slot", "")),
     )

@@ -6,14 +6,18 @@ Registers carry agreement. Each call has its own. A register starts out able to 
 the path narrows it to the values that it lists, and the path fails when none is left. Setting and testing are thus one
 operation, whose order does not matter, so it works the same in both directions.
 
+A grammar may instead leave agreement and order to tests, which `choices` describes.
+
 Weights are natural logarithms. A reading's score is the sum over its arcs and words; higher is better.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
+from arcspeak_server.atn.choices import Choices, Test
 from arcspeak_server.meaning import Link, Meaning
 from arcspeak_server.text import Spelling
 
@@ -81,6 +85,8 @@ class Act(StrEnum):
     """Jump: joins by `link` the node that this call or the nearest caller holds under `value`. It is taken once."""
     SHARE = "share"
     """Jump: joins by `link` the node found by following `route` from this one, as in control and reflexives."""
+    IMPLY = "imply"
+    """Jump: joins by `link` an unsaid node with the concept `value`, which must pass the tests of network `label`."""
 
 
 class Action(NamedTuple):
@@ -113,6 +119,8 @@ class Arc:
     """How many times the lessons take this arc."""
     lessons: tuple[int, ...] = ()
     """The first few of those lessons, by position in the learner's own order of them."""
+    slot: str = ""
+    """In a network with tests: the name by which they know what this arc takes."""
 
 
 class Pair(NamedTuple):
@@ -134,3 +142,13 @@ class Atn:
     """Pairs that are never understood or spoken, whatever the networks allow."""
     cues: Mapping[str, Any] = field(default_factory=dict)
     """What lenient understanding learned from noisy lessons, as JSON values; empty for tidy ones."""
+    choices: Mapping[str, Choices] = field(default_factory=dict)
+    """The tests of each network that builds a node; empty in a grammar that uses registers."""
+    features: Mapping[str, Test] = field(default_factory=dict)
+    """Registers that are worked out from a phrase's others, such as the gender that nouns and pronouns share."""
+    taught: Mapping[str, str] = field(default_factory=dict)
+    """By `digest_of` a lesson's meaning, its sentence, where the networks would rank another right wording first."""
+
+
+def digest_of(meaning: Meaning) -> str:
+    return blake2b(meaning.key.encode(), digest_size=10).hexdigest()

@@ -1,10 +1,15 @@
 """What the parser and the generator give back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from arcspeak_server.atn.networks import Word
 from arcspeak_server.meaning import Meaning
+from arcspeak_server.meaning.literals import shown
+
+_NAMED = 3
+"""The doubts that a message names."""
 
 
 class Step(NamedTuple):
@@ -21,6 +26,17 @@ class Step(NamedTuple):
     word: Word | None = None
 
 
+class Doubt(NamedTuple):
+    """A choice that the lessons do not settle."""
+
+    description: str
+    """In the user's words, to follow "unsure": `whether to say “dort” or “dorment”`."""
+    belief: float
+    """The chance that the guess made for it is right."""
+    choice: str
+    """Equal for doubts that one lesson would settle."""
+
+
 class Result(NamedTuple):
     """A sentence paired with a meaning, whichever of the two was asked for."""
 
@@ -34,6 +50,8 @@ class Result(NamedTuple):
     guesses: tuple[str, ...] = ()
     """What lenient understanding skipped or guessed, in words for the user."""
     confidence: float = 1.0
+    doubts: tuple[Doubt, ...] = ()
+    """The unsettled choices that it rests on, least likely first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +66,8 @@ class Failure:
     """Words that could come at that position."""
     unsayable: tuple[str, ...] = ()
     """The concepts, roles and attributes that have no wording."""
+    unsure: tuple[Result, ...] = ()
+    """Of a refusal for want of evidence: the best guesses. A verdict on the first would settle its doubts."""
 
 
 class Answer(NamedTuple):
@@ -56,3 +76,15 @@ class Answer(NamedTuple):
     results: tuple[Result, ...]
     ambiguous: bool = False
     failure: Failure | None = None
+
+
+def refused_as_unsure(guesses: Sequence[Result], speaking: bool) -> Answer:
+    """The answer when the best result rests on doubts: it names them, and says what would settle them."""
+    best = guesses[0]
+    doubts = list(dict.fromkeys(doubt.description for doubt in best.doubts))
+    named = "; ".join(doubts[:_NAMED]) + f"; and {len(doubts) - _NAMED} more" * (len(doubts) > _NAMED)
+    if speaking:
+        remedy = f"Teach a sentence for this meaning, or judge the guess {shown(best.sentence)}"
+    else:
+        remedy = "Teach this sentence with its meaning, or judge the best guess"
+    return Answer((), failure=Failure(f"unsure {named}. {remedy}", unsure=tuple(guesses)))

@@ -13,7 +13,7 @@ MAX_WEIGHT = 10_000
 _ACTS = {
     Kind.WORD: (Act.NONE, Act.CONCEPT, Act.ATTRIBUTE),
     Kind.PUSH: (Act.NONE, Act.ATTACH, Act.HOLD),
-    Kind.JUMP: (Act.NONE, Act.CONCEPT, Act.ATTRIBUTE, Act.GAP, Act.SHARE),
+    Kind.JUMP: (Act.NONE, Act.CONCEPT, Act.ATTRIBUTE, Act.GAP, Act.SHARE, Act.IMPLY),
     Kind.POP: (Act.NONE,),
 }
 
@@ -28,8 +28,36 @@ def validate(atn: Atn) -> None:
     checker = _Checker(atn)
     for name, arcs in atn.networks.items():
         for index, arc in enumerate(arcs):
-            if fault := checker.fault(arc):
+            if fault := checker.fault(arc) or _tested_fault(atn, name, arc):
                 raise InvalidInputError(f"arc {index} of the network {shown(name)} {fault}")
+    for name, choices in atn.choices.items():
+        values = {it for test in choices.attributes.values() for table in test.tables for it in table.get("", ())}
+        if name not in atn.networks or name == atn.start or not all(_is_literal(it) for it in values - {""}):
+            raise InvalidInputError(f"the tests of {shown(name)} have no network to go with, or a malformed literal")
+    for name, test in atn.features.items():
+        if any(it.name in atn.features for it in (test.key, *(it.register for it in test.questions())) if it):
+            raise InvalidInputError(f"the feature {shown(name)} is worked out from another feature")
+
+
+def _tested_fault(atn: Atn, network: str, arc: Arc) -> str | None:
+    """In a grammar with tests, the start only calls a network that has them, and each call builds one node."""
+    act = arc.action.act
+    if not atn.choices:
+        return "implies a node, which needs tests" if act is Act.IMPLY else None
+    if arc.registers or arc.sends or arc.agrees:
+        return "uses registers in a grammar with tests"
+    if (arc.kind is Kind.PUSH or act is Act.IMPLY) and arc.label not in atn.choices:
+        return "calls a network that has no tests"
+    if network not in atn.choices:
+        calls = arc.kind is Kind.PUSH and act is Act.NONE and (arc.source, arc.target) == (0, 1)
+        return None if calls or (arc.kind is Kind.POP and arc.source == 1) else "must call a network or pop"
+    if (arc.kind is Kind.PUSH and act is Act.NONE) or (act is Act.ATTRIBUTE and not arc.open_value):
+        return "has an action that a network with tests cannot have"
+    if act is Act.IMPLY and not arc.action.value:
+        return "gives an empty concept"
+    if arc.kind is Kind.WORD and not arc.open_value and arc.slot not in atn.choices[network].words:
+        return "takes a word that has no test"
+    return "names no slot" if arc.kind in (Kind.WORD, Kind.PUSH) and not arc.slot else None
 
 
 class _Checker:

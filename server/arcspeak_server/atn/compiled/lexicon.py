@@ -83,6 +83,11 @@ class Lexicon:
                     self.beginning.setdefault(entry.keys[0], []).append((bit, entry))
         self._beginnings = [(tuple(texts - {""}), "" in texts, bit) for texts, bit in self._tests.items()]
 
+    @cached_property
+    def case_twins(self) -> set[str]:
+        """The keys that begin one word with a capital and another without."""
+        return {key for key, words in self.beginning.items() if len({it.word.text[0].isupper() for _, it in words}) > 1}
+
     def _tests_of(self, word: Word) -> int:
         """Each list of beginnings has two bits: one for wanting it, and the next for refusing it."""
         tests = 0

@@ -7,7 +7,9 @@ no harm, and when it has grown too large it is dropped whole, while the requests
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from arcspeak_server.atn.compiled.choosers import Chooser
 from arcspeak_server.atn.compiled.configurations import Configurations
+from arcspeak_server.atn.compiled.deciders import Decider
 from arcspeak_server.atn.compiled.lexicon import Lexicon
 from arcspeak_server.atn.compiled.moves import Columns
 from arcspeak_server.atn.compiled.plans import Planner
@@ -55,9 +57,13 @@ class Pairs:
 
 
 class Tables:
-    def __init__(self, lexicon: Lexicon, states: States, spelling: Spelling, rote: Pairs, refuted: Pairs) -> None:
-        self.lexicon, self.states, self.spelling, self.rote, self.refuted = lexicon, states, spelling, rote, refuted
+    def __init__(self, atn: Atn, lexicon: Lexicon, states: States, rote: Pairs, refuted: Pairs) -> None:
+        self.lexicon, self.states, self.spelling, self.rote, self.refuted = lexicon, states, atn.spelling, rote, refuted
         self.configurations = Configurations(states)
+        features = {name: Decider(test, {}, self.configurations) for name, test in atn.features.items()}
+        self.choosers = {
+            name: Chooser(name, choices, states, features, self.configurations) for name, choices in atn.choices.items()
+        }
         self.columns = Columns(lexicon, self.configurations)
         self._planners: dict[tuple[int, int], Planner] = {}
 
@@ -80,9 +86,7 @@ def tables_of(atn: Atn) -> Tables:
         spelling = atn.spelling
         lexicon = Lexicon(atn.classes, spelling)
         states = States(atn.start, atn.networks, lexicon)
-        tables = _tables[atn] = Tables(
-            lexicon, states, spelling, Pairs(atn.rote, spelling), Pairs(atn.refuted, spelling)
-        )
+        tables = _tables[atn] = Tables(atn, lexicon, states, Pairs(atn.rote, spelling), Pairs(atn.refuted, spelling))
     elif tables.configurations.size > MAX_SIZE:
-        tables = _tables[atn] = Tables(tables.lexicon, tables.states, tables.spelling, tables.rote, tables.refuted)
+        tables = _tables[atn] = Tables(atn, tables.lexicon, tables.states, tables.rote, tables.refuted)
     return tables

@@ -38,6 +38,7 @@ def adds(arc: Arc) -> str:
         Act.HOLD: f"hold {value}",
         Act.GAP: f"{_role(link)} = held {value}",
         Act.SHARE: f"{_role(link)} = {' '.join(map(_role, route)) or 'itself'}",
+        Act.IMPLY: f"{_role(link)} = unsaid {value}",
     }
     return said[act].strip()
 

@@ -6,16 +6,16 @@ from typing import Any
 from arcspeak_server.atn.compiled.tables import Tables, tables_of
 from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.effort import Check, Effort
+from arcspeak_server.atn.generate.read_back import values_read_back
+from arcspeak_server.atn.generate.tested import tested_sentences
 from arcspeak_server.atn.generate.unsayable import lacking_words, why_not_spoken
 from arcspeak_server.atn.generate.wordings import NARROWEST_BEAM, Search, Wording
-from arcspeak_server.atn.networks import Atn
-from arcspeak_server.atn.open_values import read_value
-from arcspeak_server.atn.results import Answer, Failure, Result, Step
+from arcspeak_server.atn.networks import Atn, digest_of
+from arcspeak_server.atn.results import Answer, Failure, Result, Step, refused_as_unsure
 from arcspeak_server.atn.steps import Taken, placed
 from arcspeak_server.errors import LimitError
 from arcspeak_server.meaning import Meaning, unfold
 from arcspeak_server.text import Spelling
-from arcspeak_server.text.spelling import Layout
 from arcspeak_server.text.tokens import FULL_STOPS
 
 _GROWTH = 4
@@ -41,6 +41,10 @@ def speak(
     rote = tables.rote.sentences(meaning)
     results = _distinct([Result(it, meaning, 0.0) for it in rote], refuted, atn.spelling) if rote else []
     keep, beam = max(limit, 1) + len(refuted), NARROWEST_BEAM
+    if atn.choices and len(results) < max(limit, 1):
+        taught = atn.taught.get(digest_of(meaning)) if atn.taught and not mention else None
+        answer = tested_sentences(tables, meaning, tree, mention, keep, taught, explain, effort)
+        return _answer(results, answer, refuted, limit, atn.spelling)
     known = len(results)
     while len(results) < max(limit, 1):
         search = Search(tables.planner(keep, beam), meaning, tree, mention, keep, effort)
@@ -70,6 +74,16 @@ def speak(
     return Answer(tuple(results[:limit]))
 
 
+def _answer(rote: list[Result], found: Answer, refuted: list[str], limit: int, spelling: Spelling) -> Answer:
+    """Of the sentences that tests allow, those with no doubt are given."""
+    results = _distinct([*rote, *found.results], refuted, spelling) if rote or refuted or limit > 1 else found.results
+    if sure := [result for result in results if not result.doubts]:
+        return Answer(tuple(sure[:limit]))
+    if results:
+        return refused_as_unsure(results[: max(limit, 1)], speaking=True)
+    return Answer((), failure=found.failure or Failure("every sentence for this meaning was judged wrong"))
+
+
 def _distinct(results: list[Result], refuted: list[str], spelling: Spelling) -> list[Result]:
     found: dict[tuple[str, ...], Result | None] = {tuple(spelling.keys(sentence)): None for sentence in refuted}
     for result in results:
@@ -90,22 +104,10 @@ def _result(tables: Tables, meaning: Meaning, wording: Wording, explain: bool, r
         taken = _derivation(wording)
         if explain or any(it.rule.arc.open_value for it in taken):
             layout = spelling.layout(texts)
-            if copies and not _values_read_back(taken, layout, spelling):
+            if copies and not values_read_back(taken, layout, spelling):
                 return None
             steps = placed(taken, layout.spans) if explain else ()
     return Result(sentence, meaning, score_of(_own_cost(wording) if reordered else cost), mention, steps)
-
-
-def _values_read_back(taken: list[Taken], layout: Layout, spelling: Spelling) -> bool:
-    """An open value is changed if it takes the sentence's capital, or runs into what stands beside it."""
-    tokens = spelling.tokens(layout.sentence)
-    starts, ends = {token.start for token in tokens}, {token.end for token in tokens}
-    for (rule, _, word, _), (start, end) in zip([it for it in taken if it.width], layout.spans, strict=True):
-        if word and (value := rule.arc.open_value):
-            read = read_value(value, layout.sentence[start:end], spelling)
-            if read != word.meaning or start not in starts or end not in ends:
-                return False
-    return True
 
 
 def _own_cost(wording: Wording) -> int:

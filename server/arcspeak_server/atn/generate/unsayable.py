@@ -15,14 +15,14 @@ _QUOTED = 10
 
 def why_not_spoken(tables: Tables, search: Search, tree: Tree) -> Failure:
     if lacking := lacking_words(tables, search, tree):
-        return Failure(f"the grammar has no wording for {_listed(lacking)}", unsayable=tuple(lacking))
+        return Failure(f"the grammar has no wording for {listed(lacking)}", unsayable=tuple(lacking))
     node = _misfit(search, tree)
     concept, *others = map(_name, search.parts(node))
     place = "as a whole sentence"
     if node:
         link = next(link for link, child in tree.children[tree.parent[node]] if child == node)
         place = f"as the {shown(_name(((Act.ATTACH, link), '')))} of {shown(search.parts(tree.parent[node])[0][1])}"
-    having = f"with {_listed(others)}" if others else "by itself"
+    having = f"with {listed(others)}" if others else "by itself"
     message = f"the grammar has no wording for {shown(concept)} {having} {place}"
     return Failure(message, unsayable=tuple(dict.fromkeys([concept, *others])))
 
@@ -70,5 +70,5 @@ def _name(part: Part) -> str:
     return f":{link.role} {value}" if act is Act.ATTRIBUTE else f":{link.label}"
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
     return ", ".join(map(shown, names[:_QUOTED])) + f" and {len(names) - _QUOTED} more" * (len(names) > _QUOTED)

@@ -10,7 +10,8 @@ from arcspeak_server.atn.parse.chart import Chart, Node
 from arcspeak_server.atn.parse.misreadings import why_not_understood
 from arcspeak_server.atn.parse.ranking import Ranking
 from arcspeak_server.atn.parse.readings import Reading, read, read_all
-from arcspeak_server.atn.results import Answer, Failure, Result
+from arcspeak_server.atn.parse.tested import settled, tested_readings, why_tests_fail
+from arcspeak_server.atn.results import Answer, Failure, Result, refused_as_unsure
 from arcspeak_server.atn.steps import placed
 from arcspeak_server.errors import LimitError
 from arcspeak_server.meaning import MAX_DEPTH, Meaning, make_meaning
@@ -41,7 +42,11 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
     chart = Chart(sentence, keys, list(map(tables.columns.__getitem__, [*keys, ""])), spelling, effort)
     try:
         root = chart.parse(tables.configurations.start)
-        readings = read_all(root, _FEW_DERIVATIONS, explain) if root else []
+        readings: list[Reading] | None = []
+        if root and atn.choices:
+            readings = tested_readings(tables, root, sentence, max(limit, 2) + len(refuted), explain, effort)
+        elif root:
+            readings = read_all(root, _FEW_DERIVATIONS, explain)
         if readings is None or len(readings) > 1 or rote or refuted:
             ranked = _ranked(root, len(keys), explain, effort) if readings is None else readings
             readings = _distinct(ranked, rote, refuted, max(limit, 2))
@@ -49,17 +54,21 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
         if not (readings := _distinct([], rote, refuted, max(limit, 2))):
             raise
     if not readings:
+        if root and atn.choices and not refuted:
+            return Answer((), failure=why_tests_fail(tables, root, sentence, effort))
         if refuted or root:
             cause = "was judged wrong" if refuted else "follows the grammar, but has no well-formed meaning"
             return Answer((), failure=Failure(f"the sentence {cause}"))
         return Answer((), failure=why_not_understood(tables, sentence, chart.reached, effort))
     spans = [(token.start, token.end) for token in spelling.tokens(sentence)] if explain else []
     results = []
-    for meaning, cost, mention, taken in readings[:limit]:
+    answerable = settled(readings)
+    for meaning, cost, mention, taken, confidence, doubts in (answerable or readings)[: limit if answerable else None]:
         if len(meaning.concepts) > MAX_DEPTH:
             make_meaning(meaning.concepts, meaning.edges, meaning.attributes)  # raises if it is too large or deep
-        results.append(Result(sentence, meaning, score_of(cost), mention, placed(taken, spans) if taken else ()))
-    return Answer(tuple(results), len(readings) > 1)
+        steps = placed(taken, spans) if taken else ()
+        results.append(Result(sentence, meaning, score_of(cost), mention, steps, (), confidence, doubts))
+    return Answer(tuple(results), len(answerable) > 1) if answerable else refused_as_unsure(results, speaking=False)
 
 
 def _ranked(root: Node, length: int, explain: bool, effort: Effort) -> Iterator[Reading | None]:
@@ -83,7 +92,7 @@ def _distinct(
         if reading and not earlier and reading.meaning not in refuted:
             found[reading.meaning] = reading
         elif reading and earlier and not earlier.mention:
-            found[reading.meaning] = reading._replace(cost=0, taken=[])
+            found[reading.meaning] = reading._replace(cost=0, taken=[], confidence=1.0, doubts=())
         else:
             dropped += bool(found)
         if len(found) >= count + len(rote) or dropped == MAX_DROPPED:

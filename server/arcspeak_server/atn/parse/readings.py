@@ -7,6 +7,7 @@ from arcspeak_server.atn.compiled.moves import CALL, SKIP
 from arcspeak_server.atn.costs import cost_of
 from arcspeak_server.atn.networks import Act, Action
 from arcspeak_server.atn.parse.chart import Node, unpacked
+from arcspeak_server.atn.results import Doubt
 from arcspeak_server.atn.routes import Routes
 from arcspeak_server.atn.steps import Taken
 from arcspeak_server.meaning import OBJECT, Edge, Link, Meaning, unfold
@@ -25,6 +26,8 @@ class Reading(NamedTuple):
     mention: tuple[int, ...]
     taken: list[Taken]
     """Filled on request."""
+    confidence: float = 1.0
+    doubts: tuple[Doubt, ...] = ()
 
 
 def read(node: Node | None, choices: list[int], forks: list[int], explain: bool) -> Reading | None:

@@ -1,0 +1,147 @@
+"""One network's tests, ready to run, and the checks that a phrase of it must pass. Both directions use the same."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from enum import StrEnum
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from arcspeak_server.atn.choices import NO, OTHERWISE, YES, Choices, Habits, Option, constant
+from arcspeak_server.atn.compiled.deciders import Decider, Decision, Holders, Outcome, Store
+from arcspeak_server.atn.compiled.states import Rule, States
+from arcspeak_server.atn.networks import Act, Kind, OpenValue
+from arcspeak_server.atn.phrases import FULL_STOP, LED, UNSAID, Holder, Item, Phrase, frame_of
+
+_UNSEEN_ORDER = constant({YES: Option(0.5), NO: Option(0.5)})
+
+_IMPLIED = Outcome(1.0, 0.0)
+
+
+class Topic(StrEnum):
+    """What a test decides."""
+
+    ATTRIBUTE = "attribute"
+    PLACING = "placing"
+    PRESENCE = "presence"
+    ORDER = "order"
+    WORD = "word"
+
+
+class Check(NamedTuple):
+    """A test, with the outcome that a phrase needs of it."""
+
+    topic: Topic
+    slots: tuple[str, ...]
+    decider: Decider
+    holders: Holders
+    value: str
+    distant: bool = False
+    """Of the order of two items with others between them. Those fix it, unless this test is sure of the opposite."""
+
+    def outcome(self, decision: Decision) -> Outcome | None:
+        """None if the phrase fails."""
+        if self.distant and not decision.settled:
+            return _IMPLIED
+        return decision.of(self.value)
+
+
+class Chooser:
+    def __init__(
+        self, network: str, choices: Choices, states: States, features: Mapping[str, Decider], store: Store
+    ) -> None:
+        def compiled(tests: Mapping[Any, Any]) -> dict[Any, Decider]:
+            return {name: Decider(test, features, store) for name, test in tests.items()}
+
+        self.network, self.choices, self._store = network, choices, store
+        self.attributes: dict[str, Decider] = compiled(choices.attributes)
+        self.presence: dict[str, Decider] = compiled(choices.presence)
+        self.order: dict[tuple[str, str], Decider] = compiled(choices.order)
+        self.words: dict[str, Decider] = compiled(choices.words)
+        self.placing = Decider(choices.placing, features, store) if choices.placing else None
+        self.full_stop = self.presence.pop(FULL_STOP, None)
+        self.unseen_order = Decider(_UNSEEN_ORDER, features, store)
+        self.rules = [rule for rule in states.rules if rule.network == network]
+        self.copies: dict[str, tuple[str, OpenValue]] = {
+            rule.arc.slot: (rule.arc.action.link.role, rule.arc.open_value)
+            for rule in self.rules
+            if rule.arc.open_value
+        }
+        """By slot, the attribute that is copied from the sentence, and how."""
+        self.concepts = {it for rule in self.rules if rule.act is Act.CONCEPT for it in _concepts(rule)}
+        self.callees: dict[str, list[str]] = {}
+        """By the label of a link, the networks that may say the child."""
+        for rule in self.rules:
+            if rule.act in (Act.ATTACH, Act.IMPLY):
+                known = self.callees.setdefault(rule.arc.action.link.label, [])
+                known += [rule.arc.label] * (rule.arc.label not in known)
+        self._kept: dict[Hashable, Any] = {}
+
+    def remembered(self, key: Hashable, work: Any, *arguments: Any) -> Any:
+        """The result of some work that depends on the grammar and the key alone."""
+        if key not in self._kept:
+            self._store.size += 2
+            self._kept[key] = work(*arguments)
+        return self._kept[key]
+
+    def usual(self, concept: str, link: str, roles: Sequence[str]) -> float:
+        """The weight of a concept's hanging by this link, and of its having these roles."""
+        frames, places = self.choices.frames, self.choices.places
+        return weight_of(frames, concept, frame_of(roles)) + weight_of(places, concept, link)
+
+    def applicable(self, phrase: Phrase) -> Iterator[tuple[str, Decider]]:
+        """The slots whose presence is a choice for this phrase, in the order in which they are decided."""
+        for slot, decider in self.presence.items():
+            if slot == LED:
+                if phrase.is_gapped:
+                    yield slot, decider
+            elif slot not in self.copies or phrase.registers.get(f":{self.copies[slot][0]}"):
+                yield slot, decider
+
+    def structure_checks(self, phrase: Phrase) -> list[Check]:
+        """Of which slots the phrase has, and of their order."""
+        registers, alone = phrase.registers, (phrase, None, None)
+        checks = []
+        if self.placing and phrase.parent:
+            checks.append(Check(Topic.PLACING, (), self.placing, alone, registers.get("placing", "")))
+        if registers.get("placing") != UNSAID:
+            for slot, decider in self.applicable(phrase):
+                checks.append(Check(Topic.PRESENCE, (slot,), decider, alone, registers.get(f"says {slot}", NO)))
+        return checks + self.order_checks(phrase)
+
+    def order_checks(self, phrase: Phrase) -> list[Check]:
+        items = phrase.items
+        slots = tuple([slot for slot, _ in items])
+        return [
+            Check(Topic.ORDER, pair, decider, (phrase, items[first].filler, items[second].filler), value, distant)
+            for pair, decider, first, second, value, distant in self.remembered(slots, self._pairs, slots)
+        ]
+
+    def _pairs(self, slots: tuple[str, ...]) -> list[tuple[tuple[str, str], Decider, int, int, str, bool]]:
+        """The tests of order that this sequence does not pass outright. A test has its two slots in sorted order."""
+        pairs = []
+        for before, after in combinations(range(len(slots)), 2):
+            first, second = (before, after) if slots[before] <= slots[after] else (after, before)
+            pair, distant = (slots[first], slots[second]), after > before + 1
+            decider, value = self.order.get(pair, self.unseen_order), YES if first == before else NO
+            decision = decider.constant
+            passes = decision and (decision.of(value) == _IMPLIED or (distant and not decision.settled))
+            if not passes and not (distant and pair[0] == pair[1] and after > before + 2):
+                pairs.append((pair, decider, first, second, value, distant))
+        return pairs
+
+    def word_check(self, phrase: Phrase, item: Item, previous: Holder | None, following: Holder | None) -> Check:
+        holders = phrase, previous, following
+        return Check(Topic.WORD, (item.slot,), self.words[item.slot], holders, item.filler.registers["text"])
+
+
+def weight_of(habits: Habits, concept: str, habit: str) -> float:
+    """A concept's own row lists what it was seen with. For the rest, its `OTHERWISE` is added to the common row's."""
+    own, common = habits.get(concept, {}), habits.get("", {})
+    if habit in own:
+        return own[habit]
+    return own.get(OTHERWISE, 0.0) + common.get(habit, common.get(OTHERWISE, 0.0))
+
+
+def _concepts(rule: Rule) -> list[str]:
+    if rule.kind is Kind.WORD and rule.words:
+        return [entry.meaning or rule.arc.action.value for entry in rule.words.entries]
+    return [rule.arc.action.value]

@@ -1,0 +1,175 @@
+"""The sentences for a meaning under a grammar with tests, each with the doubts that it rests on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from arcspeak_server.atn.choices import SURE
+from arcspeak_server.atn.compiled.deciders import Decision
+from arcspeak_server.atn.compiled.tables import Tables
+from arcspeak_server.atn.doubts import confidence_of, doubts_of, quoted_head
+from arcspeak_server.atn.effort import Effort
+from arcspeak_server.atn.generate.arranging import Arranger, Layout
+from arcspeak_server.atn.generate.casting import Cast, Unsayable
+from arcspeak_server.atn.generate.inflecting import Inflector
+from arcspeak_server.atn.generate.read_back import values_read_back
+from arcspeak_server.atn.generate.unsayable import listed
+from arcspeak_server.atn.mentions import Mentions
+from arcspeak_server.atn.networks import Act, Word
+from arcspeak_server.atn.phrases import Phrase
+from arcspeak_server.atn.results import Answer, Doubt, Failure, Result
+from arcspeak_server.atn.steps import Taken, placed
+from arcspeak_server.meaning import Meaning, Tree, unfold
+from arcspeak_server.meaning.literals import shown
+from arcspeak_server.text.tokens import FULL_STOPS
+
+_SPARE = 3
+"""Layouts beyond those wanted, in case the best need a form that is unsure."""
+
+_SEARCH_FOR_TAUGHT = 32
+"""Sentences among which a lesson's own is looked for."""
+
+_UNHEARD = 0.5
+"""The belief that an attribute which no lesson has on such a node has no word there."""
+
+
+def tested_sentences(
+    tables: Tables,
+    meaning: Meaning,
+    tree: Tree,
+    mention: Sequence[int],
+    keep: int,
+    taught: str | None,
+    explain: bool,
+    effort: Effort,
+) -> Answer:
+    """At least the best `keep`, doubtful or not. `taught` is a sentence to put first."""
+    if taught and keep == 1 and not explain:
+        return Answer((Result(taught, meaning, 0.0),))
+    try:
+        speaker = _Speaker(tables, meaning, tree, explain, effort)
+        results = speaker.results(mention, max(keep, _SEARCH_FOR_TAUGHT) if taught else keep)
+    except Unsayable as lack:
+        return Answer((), failure=_failure(lack))
+    if not results:
+        return Answer((), failure=Failure("every sentence for this meaning would be read back as something else"))
+    if doubts := tuple(speaker.unheard(results[0].sentence)):
+        results = [it._replace(doubts=it.doubts + doubts, confidence=it.confidence * _UNHEARD) for it in results]
+    if taught:
+        keys = tables.spelling.keys(taught)
+        own = [it for it in results if tables.spelling.keys(it.sentence) == keys and not it.doubts]
+        results.insert(0, own[0] if own else Result(taught, meaning, 0.0))
+    return Answer(tuple(results))
+
+
+def _failure(lack: Unsayable) -> Failure:
+    parts = tuple(dict.fromkeys(lack.parts))
+    if not lack.place:
+        return Failure(f"the grammar has no wording for {listed(lack.parts)}", unsayable=parts)
+    having = f"with {listed(lack.parts[1:])}" if lack.parts[1:] else "by itself"
+    return Failure(f"the grammar has no wording for {shown(parts[0])} {having} {lack.place}", unsayable=parts)
+
+
+class _Speaker:
+    def __init__(self, tables: Tables, meaning: Meaning, tree: Tree, explain: bool, effort: Effort) -> None:
+        self._tables, self._meaning, self._tree, self._explain, self._effort = tables, meaning, tree, explain, effort
+        self._cast = Cast(tables, meaning, tree)
+
+    def results(self, mention: Sequence[int], keep: int) -> list[Result]:
+        tables, top = self._tables, self._cast.phrases[0]
+        ranks = Mentions(self._tree, mention).ranks if mention else None
+        found: list[tuple[float, str, Result]] = []
+        for layout in Arranger(tables.choosers, self._cast, ranks, keep + _SPARE, self._effort).layouts():
+            if len(found) >= keep and round(layout.cost, 6) > found[keep - 1][0]:
+                break
+            layouts = _install(top, layout)
+            inflector = Inflector(tables.choosers, top.words(), tables.spelling, self._effort)
+            for wording in inflector.wordings(keep + _SPARE)[:keep] if inflector.is_writable else ():
+                cost = layout.cost + wording.cost
+                if result := self._result(inflector.write(wording), layouts):
+                    passed = [*(it for own in layouts.values() for it in own.passed), *wording.passed]
+                    score = round(layout.penalty + wording.penalty - cost, 6)
+                    result = result._replace(score=score, confidence=confidence_of(passed), doubts=doubts_of(passed))
+                    found.append((round(cost, 6), result.sentence, result))
+            found = sorted({it[1]: it for it in sorted(found, key=lambda it: -it[0])}.values(), key=lambda it: it[:2])
+        return [result for _, _, result in found]
+
+    def _result(self, texts: list[str], layouts: dict[Phrase, Layout]) -> Result | None:
+        """None if the sentence would not be read back as these words."""
+        tables, top = self._tables, self._cast.phrases[0]
+        spelling, chooser = tables.spelling, tables.choosers[top.network]
+        if chooser.full_stop:
+            decision = chooser.full_stop.decide((top, None, None), {})
+            assert isinstance(decision, Decision)
+            spelling = spelling if any(decision.best[:1]) else chooser.remembered("no stop", _unstopped, tables)
+        sentence = spelling.join(texts)
+        if texts[-1][-1] in FULL_STOPS and spelling.keys(sentence) != spelling.word_keys(sentence):
+            return None
+        taken = self._taken(layouts)
+        mention = tuple([it.node for it in taken if it.rule.act is Act.CONCEPT])
+        copies = tables.states.copies and any(it.rule.arc.open_value for it in taken)
+        if not (copies or self._explain):
+            return Result(sentence, self._meaning, 0.0, mention)
+        written = spelling.layout(texts)
+        if copies and not values_read_back(taken, written, spelling):
+            return None
+        return Result(sentence, self._meaning, 0.0, mention, placed(taken, written.spans) if self._explain else ())
+
+    def _taken(self, layouts: dict[Phrase, Layout]) -> list[Taken]:
+        top = self._cast.phrases[0]
+        push = next(rule for rule in self._tables.states.start.rules if rule.arc.label == top.network)
+        taken = [Taken(push, 0)]
+        stack = [(top, iter(layouts[top].arcs))]
+        while stack:
+            phrase, arcs = stack[-1]
+            for rule, position in arcs:
+                filler = phrase.items[position].filler if position >= 0 else None
+                if filler is None or isinstance(filler, Phrase):
+                    taken.append(Taken(rule, phrase.node))
+                else:
+                    said = phrase.registers[f":{rule.arc.action.link.role}"] if rule.act is Act.ATTRIBUTE else ""
+                    word = Word(filler.registers["text"], phrase.concept if rule.act is Act.CONCEPT else said)
+                    taken.append(Taken(rule, phrase.node, word, 1))
+                if isinstance(filler, Phrase):
+                    stack.append((filler, iter(layouts[filler].arcs)))
+                    break
+            else:
+                stack.pop()
+        return [*taken, Taken(push.target.rules[0], 0)]
+
+    def unheard(self, sentence: str) -> Iterator[Doubt]:
+        """An attribute that such a node never has in the lessons, and that makes no difference to the sentence."""
+        meaning = self._meaning
+        for node, role, value in meaning.attributes:
+            phrase = self._cast.phrases[node]
+            chooser = self._tables.choosers[phrase.network]
+            if role not in chooser.attributes or f"says ={role}" in phrase.registers:
+                continue
+            decision = chooser.attributes[role].decide((phrase, None, None), {})
+            assert isinstance(decision, Decision)
+            if value in decision.outcomes and decision.outcomes[value].belief >= SURE / 2:
+                continue
+            others = tuple(it for it in meaning.attributes if it[:2] != (node, role))
+            usual = tuple((node, role, it) for it in decision.best[:1] if it)
+            plainer = Meaning(meaning.concepts, meaning.edges, others + usual)
+            try:
+                same = _Speaker(self._tables, plainer, unfold(plainer), False, self._effort).results((), 1)
+            except Unsayable:
+                continue
+            if same and same[0].sentence == sentence:
+                description = f"how to say :{role} {value} of {quoted_head(phrase)}"
+                yield Doubt(description, _UNHEARD, f"{phrase.network} attribute {role} {value}")
+
+
+def _unstopped(tables: Tables) -> object:
+    return replace(tables.spelling, full_stop="")
+
+
+def _install(top: Phrase, layout: Layout) -> dict[Phrase, Layout]:
+    """Make a layout the one that the phrases have."""
+    layouts = [(top, layout)]
+    for phrase, own in layouts:
+        phrase.registers = own.registers
+        phrase.kin = {step: kin for step, kin in phrase.kin.items() if step[0] != "#"}
+        phrase.arrange(own.items)
+        layouts += own.below
+    return dict(layouts)
