@@ -35,6 +35,14 @@ class Course:
     """For each generalize call, how many lessons came before it."""
     options: frozenset[str] = frozenset()
     """Switches of one learner, fixed when the grammar is created."""
+    schema: str = ""
+    """The text of the JSON Schema that all meanings keep to; empty if none was given."""
+    language: str = ""
+    """The BCP 47 tag of the sentences' language; empty if none was declared."""
+    meaningless: tuple[str, ...] = ()
+    """Sentences that mean nothing here, taught as lessons with a `null` meaning."""
+    refused: tuple[Lesson, ...] = ()
+    """Pairs that were judged wrong. The default learner takes them as evidence on the choices behind them."""
 
 
 class Change(NamedTuple):
