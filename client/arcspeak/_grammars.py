@@ -1,10 +1,11 @@
 """The calls that manage grammars and their history. A revision of 0 is the latest."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from arcspeak._calls import Caller, call
 from arcspeak._transport import Stream
-from arcspeak._wire import CHUNK_BYTES, build, decode
+from arcspeak._wire import CHUNK_BYTES, build, decode, encode_schema
 from arcspeak.v1 import grammar_pb2
 from arcspeak.values import Comparison, Grammar, Lesson, Revision, Update
 
@@ -19,10 +20,15 @@ class GrammarCalls(Caller):
         dictionary: str = "",
         options: Sequence[str] = (),
         description: str = "",
+        schema: str | Mapping[str, Any] = "",
+        language: str = "",
         timeout: float | None = None,
     ) -> Grammar:
         settings = {"learner": learner, "dictionary": dictionary, "options": options, "description": description}
-        return decode(Grammar, (await self._unary("CreateGrammar", timeout, grammar=grammar, **settings)).grammar)
+        reply = await self._unary(
+            "CreateGrammar", timeout, grammar=grammar, schema=encode_schema(schema), language=language, **settings
+        )
+        return decode(Grammar, reply.grammar)
 
     @call
     async def get_grammar(

@@ -18,6 +18,10 @@ class Options(TypedDict, total=False):
     """Notations wanted beside PENMAN."""
     explain: bool
     """Asks for each result's alignment, arcs and generalizations."""
+    lenient: bool
+    """Allows results that skip or guess, and say so in their `guesses`."""
+    min_confidence: float
+    """From 0 to 1. An answer with no result as confident as this fails as `unsure`."""
     timeout: float | None
     """Seconds. Default: the client's."""
 
@@ -27,12 +31,7 @@ class SpeakOptions(Options, total=False):
     """A `Result.mention`, to name things in that order."""
 
 
-class UnderstandOptions(Options, total=False):
-    lenient: bool
-    """Allows readings that skip or guess words, and say so."""
-
-
-class TranslateOptions(UnderstandOptions, total=False):
+class TranslateOptions(Options, total=False):
     target_revision: int
     round_trip: bool
     """Also translates each result back."""
@@ -40,7 +39,7 @@ class TranslateOptions(UnderstandOptions, total=False):
 
 class LanguageCalls(Caller):
     @call
-    async def understand(self, grammar: str, sentence: str, **options: Unpack[UnderstandOptions]) -> Answer:
+    async def understand(self, grammar: str, sentence: str, **options: Unpack[Options]) -> Answer:
         """The meanings of a sentence."""
         return await self._one("Understand", grammar=grammar, sentence=sentence, **options)
 
@@ -50,7 +49,7 @@ class LanguageCalls(Caller):
         return await self._one("Speak", grammar=grammar, meaning=encode_meaning(meaning), **options)
 
     @call
-    async def paraphrase(self, grammar: str, sentence: str, **options: Unpack[UnderstandOptions]) -> Answer:
+    async def paraphrase(self, grammar: str, sentence: str, **options: Unpack[Options]) -> Answer:
         """Other sentences with the same meaning, and then the sentence's own wording."""
         return await self._one("Paraphrase", grammar=grammar, sentence=sentence, **options)
 
@@ -61,7 +60,7 @@ class LanguageCalls(Caller):
 
     @call
     async def understand_batch(
-        self, grammar: str, sentences: Iterable[str], **options: Unpack[UnderstandOptions]
+        self, grammar: str, sentences: Iterable[str], **options: Unpack[Options]
     ) -> list[Answer]:
         """An answer for each of any number of inputs, all from one revision. A bad input has an `Answer.error`."""
         return await self._many("BatchUnderstand", "sentences", sentences, grammar=grammar, **options)
@@ -75,7 +74,7 @@ class LanguageCalls(Caller):
 
     @call
     async def paraphrase_batch(
-        self, grammar: str, sentences: Iterable[str], **options: Unpack[UnderstandOptions]
+        self, grammar: str, sentences: Iterable[str], **options: Unpack[Options]
     ) -> list[Answer]:
         """`paraphrase`, as `understand_batch` is `understand`."""
         return await self._many("BatchParaphrase", "sentences", sentences, grammar=grammar, **options)

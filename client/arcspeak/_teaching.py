@@ -6,7 +6,7 @@ from typing import Any, TypedDict, Unpack
 
 from arcspeak._calls import Caller, call, decode_all, new_request_id
 from arcspeak._transport import Stream
-from arcspeak._wire import build, chunks, decode, encode_lesson, encode_verdict
+from arcspeak._wire import build, chunks, decode, encode_lesson, encode_schema, encode_verdict
 from arcspeak.errors import InvalidRequestError, OracleError, ServerError
 from arcspeak.v1 import guard_pb2, language_pb2
 from arcspeak.values import Change, Finding, Generalization, LessonLike, Probe, Progress, Update, Verdict
@@ -26,6 +26,10 @@ class LearnOptions(TypedDict, total=False):
     """`corpus`, `las` or `synner`. Default: the grammar's own, or `corpus` for a new one."""
     dictionary: str
     """The text of LAS's word list or of a Conceptual Dependency dictionary."""
+    schema: str | Mapping[str, Any]
+    """A JSON Schema that all meanings keep to. Default: the grammar's own. An empty string removes it."""
+    language: str
+    """The BCP 47 tag of the sentences' language. Default: the grammar's own. An empty string removes it."""
     options: Sequence[str]
     """The learner's switches, for a new grammar."""
     request_id: str
@@ -165,6 +169,7 @@ class TeachingCalls(Caller):
 def _parts(grammar: str, lessons: Iterable[LessonLike], options: Mapping[str, Any]) -> list[language_pb2.LearnRequest]:
     first, *rest = chunks(map(encode_lesson, lessons))
     settings = {**options, "request_id": options.get("request_id") or new_request_id()}
+    settings["schema"] = encode_schema(options.get("schema"))
     opening = build(language_pb2.LearnRequest, grammar=grammar, lessons=first, **settings)
     return [opening, *(language_pb2.LearnRequest(lessons=chunk) for chunk in rest)]
 

@@ -41,10 +41,18 @@ def _meaning_fields(meaning: object) -> dict[str, Any]:
         return {type(meaning).__name__.lower(): asdict(meaning)}
     if not isinstance(meaning, Mapping):
         raise InvalidRequestError(f"a meaning is PENMAN text, a JSON object or a typed form, not {meaning!r:.80}")
+    return {"json": _json_text(meaning, "meaning")}
+
+
+def encode_schema(schema: str | Mapping[str, Any] | None) -> str | None:
+    return _json_text(schema, "schema") if isinstance(schema, Mapping) else schema
+
+
+def _json_text(value: Mapping[str, Any], what: str) -> str:
     try:
-        return {"json": json.dumps(dict(meaning), allow_nan=False)}
+        return json.dumps(dict(value), allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:
-        raise InvalidRequestError(f"the meaning is not a JSON object: {error}") from error
+        raise InvalidRequestError(f"the {what} is not a JSON object: {error}") from error
 
 
 def encode_lesson(lesson: values.LessonLike) -> teaching_pb2.Lesson:
@@ -52,7 +60,8 @@ def encode_lesson(lesson: values.LessonLike) -> teaching_pb2.Lesson:
         lesson = values.Lesson(*lesson)
     if not isinstance(lesson, values.Lesson):
         raise InvalidRequestError(f"a lesson is a Lesson or a (sentence, meaning) pair, not {lesson!r:.80}")
-    return build(teaching_pb2.Lesson, **{**vars(lesson), "meaning": encode_meaning(lesson.meaning)})
+    meaning = None if lesson.meaning is None else encode_meaning(lesson.meaning)
+    return build(teaching_pb2.Lesson, **{**vars(lesson), "meaning": meaning, "meaningless": meaning is None})
 
 
 def encode_verdict(verdict: values.Verdict) -> teaching_pb2.Verdict:
@@ -90,6 +99,8 @@ def _reader(field: Any) -> tuple[str, Callable[[Any], Any] | None]:
     """The name that a field has in its plain value, and how to convert it."""
     if field.full_name == "arcspeak.v1.Meaning.json":
         return field.name, json.loads
+    if field.full_name == "arcspeak.v1.Lesson.meaningless":
+        return "meaning", lambda _: None
     if field.full_name == "arcspeak.v1.BatchItem.status":
         return "error", lambda status: error_for(status.code, status.message)
     if field.full_name == "arcspeak.v1.Failure.kind":

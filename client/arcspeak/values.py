@@ -105,14 +105,15 @@ MeaningLike = str | Mapping[str, Any] | Meaning | Graph | Ham | Cd
 @dataclass(frozen=True)
 class Lesson:
     sentence: str = ""
-    meaning: MeaningLike = ""
+    meaning: MeaningLike | None = ""
+    """None teaches that the sentence means nothing here."""
     forced: bool = False
     origin: str = ""
     id: int = 0
     generalized: bool = False
 
 
-LessonLike = Lesson | tuple[str, MeaningLike]
+LessonLike = Lesson | tuple[str, MeaningLike | None]
 
 
 @dataclass(frozen=True)
@@ -213,13 +214,14 @@ class Result:
 @dataclass(frozen=True)
 class Failure:
     kind: str = ""
-    """`unknown_words`, `ungrammatical` or `unsayable`."""
+    """`unknown_words`, `ungrammatical`, `unsayable` or `unsure`."""
     message: str = ""
     grammar: str = ""
     unknown_words: tuple[str, ...] = ()
     position: int = 0
     expected: tuple[str, ...] = ()
     unsayable: tuple[str, ...] = ()
+    probe: Probe | None = None
 
 
 @dataclass(frozen=True)
@@ -254,6 +256,8 @@ class Grammar:
     lesson_count: int = 0
     dictionary: str = ""
     networks: str = ""
+    schema: str = ""
+    language: str = ""
 
 
 @dataclass(frozen=True)

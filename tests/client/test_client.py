@@ -45,7 +45,7 @@ def test_each_value_has_the_fields_of_its_message():
         if name == "Answer":
             assert ours - {"error"} == set(messages["TranslateResponse"].fields_by_name)
         else:
-            assert ours == set(messages[name].fields_by_name), name
+            assert ours == set(messages[name].fields_by_name) - {"meaningless"}, name  # a meaning of None
 
 
 def test_only_what_is_safe_is_retried(tmp_path):

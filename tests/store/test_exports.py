@@ -72,7 +72,7 @@ def test_what_is_not_a_whole_export_of_this_version_is_refused(sqlite):
         (b"".join(lines[:-1]), InvalidInputError, "cut short"),
         (b"".join(lines[:2] + lines[3:]), InvalidInputError, "altered"),
         (data.replace(b"eel", b"elk"), InvalidInputError, "altered"),
-        (data.replace(b'"format":1', b'"format":2'), ConflictError, "newer version"),
+        (data.replace(b'"format":2', b'"format":3'), ConflictError, "newer version"),
     ]:
         with pytest.raises(error, match=cause):
             sqlite.import_("new", wrong)

@@ -11,7 +11,7 @@ import pytest
 from arcspeak_server.atn import understand
 from arcspeak_server.errors import ConflictError, InvalidInputError, UnavailableError
 from arcspeak_server.meaning import read_meaning
-from arcspeak_server.store import open_store, schema
+from arcspeak_server.store import Meaningless, SetLanguage, open_store, schema
 from tests.rig.databases import execute
 from tests.rig.programs import free_port
 from tests.rig.teaching import sentences, words, write
@@ -32,8 +32,12 @@ def test_a_format_1_store_opens(tmp_path):
     (tmp_path / "old.db").write_bytes(gzip.decompress((FORMAT_1 / "store.db.gz").read_bytes()))
     with closing(open_store(str(tmp_path / "old.db"))) as store:
         check_pets(store)
+        assert execute(str(tmp_path / "old.db"), "SELECT version FROM arcspeak_schema") == [(2,)]
         with store.write("pets", request_id="first") as writer:
             assert writer.reply == b"the first reply"
+        write(store, "pets", SetLanguage("en"), Meaningless("hello"))
+        store.import_("again", b"".join(store.export("pets")))
+        assert [store.read("again", number).language for number in (3, 4)] == ["", "en"]
 
 
 def test_a_format_1_export_imports(store):

@@ -8,7 +8,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Grammar(_message.Message):
-    __slots__ = ("name", "revision", "learner", "description", "options", "bundled", "lesson_count", "dictionary", "networks")
+    __slots__ = ("name", "revision", "learner", "description", "options", "bundled", "lesson_count", "dictionary", "networks", "schema", "language")
     NAME_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     LEARNER_FIELD_NUMBER: _ClassVar[int]
@@ -18,6 +18,8 @@ class Grammar(_message.Message):
     LESSON_COUNT_FIELD_NUMBER: _ClassVar[int]
     DICTIONARY_FIELD_NUMBER: _ClassVar[int]
     NETWORKS_FIELD_NUMBER: _ClassVar[int]
+    SCHEMA_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     name: str
     revision: int
     learner: str
@@ -27,21 +29,27 @@ class Grammar(_message.Message):
     lesson_count: int
     dictionary: str
     networks: str
-    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., learner: _Optional[str] = ..., description: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., bundled: _Optional[bool] = ..., lesson_count: _Optional[int] = ..., dictionary: _Optional[str] = ..., networks: _Optional[str] = ...) -> None: ...
+    schema: str
+    language: str
+    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., learner: _Optional[str] = ..., description: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., bundled: _Optional[bool] = ..., lesson_count: _Optional[int] = ..., dictionary: _Optional[str] = ..., networks: _Optional[str] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
 
 class CreateGrammarRequest(_message.Message):
-    __slots__ = ("grammar", "learner", "dictionary", "options", "description")
+    __slots__ = ("grammar", "learner", "dictionary", "options", "description", "schema", "language")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     LEARNER_FIELD_NUMBER: _ClassVar[int]
     DICTIONARY_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    SCHEMA_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     learner: str
     dictionary: str
     options: _containers.RepeatedScalarFieldContainer[str]
     description: str
-    def __init__(self, grammar: _Optional[str] = ..., learner: _Optional[str] = ..., dictionary: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., description: _Optional[str] = ...) -> None: ...
+    schema: str
+    language: str
+    def __init__(self, grammar: _Optional[str] = ..., learner: _Optional[str] = ..., dictionary: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., description: _Optional[str] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
 
 class CreateGrammarResponse(_message.Message):
     __slots__ = ("grammar",)

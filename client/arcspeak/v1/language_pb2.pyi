@@ -15,13 +15,15 @@ class FailureKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     FAILURE_KIND_UNKNOWN_WORDS: _ClassVar[FailureKind]
     FAILURE_KIND_UNGRAMMATICAL: _ClassVar[FailureKind]
     FAILURE_KIND_UNSAYABLE: _ClassVar[FailureKind]
+    FAILURE_KIND_UNSURE: _ClassVar[FailureKind]
 FAILURE_KIND_UNSPECIFIED: FailureKind
 FAILURE_KIND_UNKNOWN_WORDS: FailureKind
 FAILURE_KIND_UNGRAMMATICAL: FailureKind
 FAILURE_KIND_UNSAYABLE: FailureKind
+FAILURE_KIND_UNSURE: FailureKind
 
 class LearnRequest(_message.Message):
-    __slots__ = ("grammar", "lessons", "learner", "dictionary", "options", "request_id", "probes")
+    __slots__ = ("grammar", "lessons", "learner", "dictionary", "options", "request_id", "probes", "schema", "language")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     LESSONS_FIELD_NUMBER: _ClassVar[int]
     LEARNER_FIELD_NUMBER: _ClassVar[int]
@@ -29,6 +31,8 @@ class LearnRequest(_message.Message):
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     PROBES_FIELD_NUMBER: _ClassVar[int]
+    SCHEMA_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     lessons: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Lesson]
     learner: str
@@ -36,7 +40,9 @@ class LearnRequest(_message.Message):
     options: _containers.RepeatedScalarFieldContainer[str]
     request_id: str
     probes: int
-    def __init__(self, grammar: _Optional[str] = ..., lessons: _Optional[_Iterable[_Union[_teaching_pb2.Lesson, _Mapping]]] = ..., learner: _Optional[str] = ..., dictionary: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., request_id: _Optional[str] = ..., probes: _Optional[int] = ...) -> None: ...
+    schema: str
+    language: str
+    def __init__(self, grammar: _Optional[str] = ..., lessons: _Optional[_Iterable[_Union[_teaching_pb2.Lesson, _Mapping]]] = ..., learner: _Optional[str] = ..., dictionary: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., request_id: _Optional[str] = ..., probes: _Optional[int] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
 
 class LearnResponse(_message.Message):
     __slots__ = ("update",)
@@ -59,7 +65,7 @@ class StreamLearnResponse(_message.Message):
     def __init__(self, progress: _Optional[_Union[_teaching_pb2.Progress, _Mapping]] = ..., update: _Optional[_Union[_teaching_pb2.Update, _Mapping]] = ...) -> None: ...
 
 class UnderstandRequest(_message.Message):
-    __slots__ = ("grammar", "sentence", "revision", "limit", "notations", "explain", "lenient")
+    __slots__ = ("grammar", "sentence", "revision", "limit", "notations", "explain", "lenient", "min_confidence")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     SENTENCE_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
@@ -67,6 +73,7 @@ class UnderstandRequest(_message.Message):
     NOTATIONS_FIELD_NUMBER: _ClassVar[int]
     EXPLAIN_FIELD_NUMBER: _ClassVar[int]
     LENIENT_FIELD_NUMBER: _ClassVar[int]
+    MIN_CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     sentence: str
     revision: int
@@ -74,7 +81,8 @@ class UnderstandRequest(_message.Message):
     notations: _containers.RepeatedScalarFieldContainer[_meaning_pb2.Notation]
     explain: bool
     lenient: bool
-    def __init__(self, grammar: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ...) -> None: ...
+    min_confidence: float
+    def __init__(self, grammar: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ..., min_confidence: _Optional[float] = ...) -> None: ...
 
 class UnderstandResponse(_message.Message):
     __slots__ = ("results", "ambiguous", "failure", "revision")
@@ -89,7 +97,7 @@ class UnderstandResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., ambiguous: _Optional[bool] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ...) -> None: ...
 
 class SpeakRequest(_message.Message):
-    __slots__ = ("grammar", "meaning", "revision", "limit", "notations", "explain", "mention")
+    __slots__ = ("grammar", "meaning", "revision", "limit", "notations", "explain", "mention", "lenient", "min_confidence")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     MEANING_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
@@ -97,6 +105,8 @@ class SpeakRequest(_message.Message):
     NOTATIONS_FIELD_NUMBER: _ClassVar[int]
     EXPLAIN_FIELD_NUMBER: _ClassVar[int]
     MENTION_FIELD_NUMBER: _ClassVar[int]
+    LENIENT_FIELD_NUMBER: _ClassVar[int]
+    MIN_CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     meaning: _meaning_pb2.Meaning
     revision: int
@@ -104,7 +114,9 @@ class SpeakRequest(_message.Message):
     notations: _containers.RepeatedScalarFieldContainer[_meaning_pb2.Notation]
     explain: bool
     mention: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, grammar: _Optional[str] = ..., meaning: _Optional[_Union[_meaning_pb2.Meaning, _Mapping]] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., mention: _Optional[_Iterable[int]] = ...) -> None: ...
+    lenient: bool
+    min_confidence: float
+    def __init__(self, grammar: _Optional[str] = ..., meaning: _Optional[_Union[_meaning_pb2.Meaning, _Mapping]] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., mention: _Optional[_Iterable[int]] = ..., lenient: _Optional[bool] = ..., min_confidence: _Optional[float] = ...) -> None: ...
 
 class SpeakResponse(_message.Message):
     __slots__ = ("results", "failure", "revision")
@@ -117,7 +129,7 @@ class SpeakResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ...) -> None: ...
 
 class ParaphraseRequest(_message.Message):
-    __slots__ = ("grammar", "sentence", "revision", "limit", "notations", "explain", "lenient")
+    __slots__ = ("grammar", "sentence", "revision", "limit", "notations", "explain", "lenient", "min_confidence")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     SENTENCE_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
@@ -125,6 +137,7 @@ class ParaphraseRequest(_message.Message):
     NOTATIONS_FIELD_NUMBER: _ClassVar[int]
     EXPLAIN_FIELD_NUMBER: _ClassVar[int]
     LENIENT_FIELD_NUMBER: _ClassVar[int]
+    MIN_CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     sentence: str
     revision: int
@@ -132,7 +145,8 @@ class ParaphraseRequest(_message.Message):
     notations: _containers.RepeatedScalarFieldContainer[_meaning_pb2.Notation]
     explain: bool
     lenient: bool
-    def __init__(self, grammar: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ...) -> None: ...
+    min_confidence: float
+    def __init__(self, grammar: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ..., min_confidence: _Optional[float] = ...) -> None: ...
 
 class ParaphraseResponse(_message.Message):
     __slots__ = ("results", "ambiguous", "failure", "revision")
@@ -147,7 +161,7 @@ class ParaphraseResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., ambiguous: _Optional[bool] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ...) -> None: ...
 
 class TranslateRequest(_message.Message):
-    __slots__ = ("source", "target", "sentence", "revision", "target_revision", "limit", "notations", "explain", "lenient", "round_trip")
+    __slots__ = ("source", "target", "sentence", "revision", "target_revision", "limit", "notations", "explain", "lenient", "round_trip", "min_confidence")
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     TARGET_FIELD_NUMBER: _ClassVar[int]
     SENTENCE_FIELD_NUMBER: _ClassVar[int]
@@ -158,6 +172,7 @@ class TranslateRequest(_message.Message):
     EXPLAIN_FIELD_NUMBER: _ClassVar[int]
     LENIENT_FIELD_NUMBER: _ClassVar[int]
     ROUND_TRIP_FIELD_NUMBER: _ClassVar[int]
+    MIN_CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     source: str
     target: str
     sentence: str
@@ -168,7 +183,8 @@ class TranslateRequest(_message.Message):
     explain: bool
     lenient: bool
     round_trip: bool
-    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., target_revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ..., round_trip: _Optional[bool] = ...) -> None: ...
+    min_confidence: float
+    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., target_revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ..., round_trip: _Optional[bool] = ..., min_confidence: _Optional[float] = ...) -> None: ...
 
 class TranslateResponse(_message.Message):
     __slots__ = ("results", "ambiguous", "failure", "revision", "target_revision")
@@ -333,7 +349,7 @@ class Step(_message.Message):
     def __init__(self, network: _Optional[str] = ..., arc: _Optional[int] = ..., node: _Optional[int] = ..., start: _Optional[int] = ..., end: _Optional[int] = ...) -> None: ...
 
 class Failure(_message.Message):
-    __slots__ = ("kind", "message", "grammar", "unknown_words", "position", "expected", "unsayable")
+    __slots__ = ("kind", "message", "grammar", "unknown_words", "position", "expected", "unsayable", "probe")
     KIND_FIELD_NUMBER: _ClassVar[int]
     MESSAGE_FIELD_NUMBER: _ClassVar[int]
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
@@ -341,6 +357,7 @@ class Failure(_message.Message):
     POSITION_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_FIELD_NUMBER: _ClassVar[int]
     UNSAYABLE_FIELD_NUMBER: _ClassVar[int]
+    PROBE_FIELD_NUMBER: _ClassVar[int]
     kind: FailureKind
     message: str
     grammar: str
@@ -348,4 +365,5 @@ class Failure(_message.Message):
     position: int
     expected: _containers.RepeatedScalarFieldContainer[str]
     unsayable: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, kind: _Optional[_Union[FailureKind, str]] = ..., message: _Optional[str] = ..., grammar: _Optional[str] = ..., unknown_words: _Optional[_Iterable[str]] = ..., position: _Optional[int] = ..., expected: _Optional[_Iterable[str]] = ..., unsayable: _Optional[_Iterable[str]] = ...) -> None: ...
+    probe: _teaching_pb2.Probe
+    def __init__(self, kind: _Optional[_Union[FailureKind, str]] = ..., message: _Optional[str] = ..., grammar: _Optional[str] = ..., unknown_words: _Optional[_Iterable[str]] = ..., position: _Optional[int] = ..., expected: _Optional[_Iterable[str]] = ..., unsayable: _Optional[_Iterable[str]] = ..., probe: _Optional[_Union[_teaching_pb2.Probe, _Mapping]] = ...) -> None: ...

@@ -8,20 +8,22 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Lesson(_message.Message):
-    __slots__ = ("sentence", "meaning", "forced", "origin", "id", "generalized")
+    __slots__ = ("sentence", "meaning", "forced", "origin", "id", "generalized", "meaningless")
     SENTENCE_FIELD_NUMBER: _ClassVar[int]
     MEANING_FIELD_NUMBER: _ClassVar[int]
     FORCED_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     GENERALIZED_FIELD_NUMBER: _ClassVar[int]
+    MEANINGLESS_FIELD_NUMBER: _ClassVar[int]
     sentence: str
     meaning: _meaning_pb2.Meaning
     forced: bool
     origin: str
     id: int
     generalized: bool
-    def __init__(self, sentence: _Optional[str] = ..., meaning: _Optional[_Union[_meaning_pb2.Meaning, _Mapping]] = ..., forced: _Optional[bool] = ..., origin: _Optional[str] = ..., id: _Optional[int] = ..., generalized: _Optional[bool] = ...) -> None: ...
+    meaningless: bool
+    def __init__(self, sentence: _Optional[str] = ..., meaning: _Optional[_Union[_meaning_pb2.Meaning, _Mapping]] = ..., forced: _Optional[bool] = ..., origin: _Optional[str] = ..., id: _Optional[int] = ..., generalized: _Optional[bool] = ..., meaningless: _Optional[bool] = ...) -> None: ...
 
 class Change(_message.Message):
     __slots__ = ("kind", "description", "sentence")

@@ -88,3 +88,14 @@ def refused_as_unsure(guesses: Sequence[Result], speaking: bool) -> Answer:
     else:
         remedy = "Teach this sentence with its meaning, or judge the best guess"
     return Answer((), failure=Failure(f"unsure {named}. {remedy}", unsure=tuple(guesses)))
+
+
+def best_guesses(answer: Answer, limit: int) -> Answer:
+    """For a lenient caller: a refusal for want of evidence gives way to its guesses, each marked with its doubts."""
+    if not (answer.failure and answer.failure.unsure):
+        return answer
+    marked = [
+        guess._replace(guesses=(*guess.guesses, *dict.fromkeys(f"unsure {it.description}" for it in guess.doubts)))
+        for guess in answer.failure.unsure
+    ]
+    return Answer(tuple(marked[:limit]), len(marked) > 1)

@@ -18,7 +18,7 @@ _Ask = Callable[[list[str]], list[Answer]]
 
 def understand(options: Namespace) -> int:
     with connect(options) as client:
-        common = _common(options, lenient=options.lenient)
+        common = _common(options)
         return _run(options, lambda lines: client.understand_batch(options.grammar, lines, **common), meanings=True)
 
 
@@ -31,12 +31,12 @@ def speak(options: Namespace) -> int:
 
 def paraphrase(options: Namespace) -> int:
     with connect(options) as client:
-        common = _common(options, lenient=options.lenient)
+        common = _common(options)
         return _run(options, lambda lines: client.paraphrase_batch(options.grammar, lines, **common))
 
 
 def translate(options: Namespace) -> int:
-    own = {"lenient": options.lenient, "round_trip": options.round_trip, "target_revision": options.target_revision}
+    own = {"round_trip": options.round_trip, "target_revision": options.target_revision}
     with connect(options) as client:
         common = _common(options, **own)
         return _run(options, lambda lines: client.translate_batch(options.source, options.target, lines, **common))
@@ -49,6 +49,8 @@ def _common(options: Namespace, **own: Any) -> dict[str, Any]:
         "limit": options.limit,
         "notations": notations,
         "explain": options.explain,
+        "lenient": options.lenient,
+        "min_confidence": options.min_confidence,
         **own,
     }
 

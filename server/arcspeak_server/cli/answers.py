@@ -1,12 +1,16 @@
 """An answer as a line of JSON, and as lines for a person."""
 
+import shlex
 from typing import Any
 
 from arcspeak import Answer, Meaning, Result
 from arcspeak_server.cli.terminal import json_line, width
+from arcspeak_server.meaning.notations import familiar
 
 CONTEXT_CHARACTERS = 60
 """So much of a sentence is quoted on each side of the place where it failed."""
+REMARKED_BELOW = 0.9
+"""A result that guessed nothing states its confidence only if it is lower than this."""
 
 
 def answer_record(answer: Answer, notation: str) -> dict[str, Any]:
@@ -14,7 +18,10 @@ def answer_record(answer: Answer, notation: str) -> dict[str, Any]:
     if answer.results:
         record["ambiguous"] = answer.ambiguous
     elif answer.failure:
-        record["error"] = vars(answer.failure)
+        record["error"] = {name: value for name, value in vars(answer.failure).items() if name != "probe"}
+        if probe := answer.failure.probe:
+            meaning = probe.meaning.json if notation == "json" and probe.meaning.json else probe.meaning.penman
+            record["error"]["probe"] = {"id": probe.id, "sentence": probe.sentence, "meaning": meaning}
     else:
         record["error"] = {"kind": "invalid", "message": str(answer.error)}
     if answer.revision:
@@ -66,7 +73,7 @@ def result_lines(result: Result, notation: str = "", *, spread: bool = False) ->
 
 def remarks(result: Result) -> list[str]:
     found = []
-    if result.guesses or result.confidence < 1:
+    if result.guesses or result.confidence < REMARKED_BELOW:
         found.append("; ".join([*result.guesses, f"confidence {result.confidence:.2f}"]))
     if result.omitted:
         found.append(f"left out: {'; '.join(result.omitted)}")
@@ -78,8 +85,11 @@ def why_not(answer: Answer) -> str:
 
 
 def failure_lines(answer: Answer, sentence: str) -> list[str]:
-    """The cause, and a caret under the place where a sentence failed."""
+    """The cause, and a caret under the place where a sentence failed, or the command that judges a guess."""
     failure = answer.failure
+    if failure and (probe := failure.probe):
+        pair = shlex.join([failure.grammar, probe.sentence, familiar(probe.meaning)])
+        return [failure.message, f"  arcspeak judge {pair} yes  # or no"]
     if not failure or failure.kind == "unsayable" or not sentence.strip():
         return [why_not(answer)]
     start = max(failure.position - CONTEXT_CHARACTERS, 0)

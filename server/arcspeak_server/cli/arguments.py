@@ -98,7 +98,7 @@ def _revision(command: _Command) -> None:
 
 
 def _lenient(command: _Command) -> None:
-    command.add_argument("--lenient", action="store_true", help="allow readings that skip or guess words, and say so")
+    command.add_argument("--lenient", action="store_true", help="allow results that skip or guess, and say so")
 
 
 def _answering(add: _Add) -> None:
@@ -114,8 +114,8 @@ def _answering(add: _Add) -> None:
         flag("--as", dest="notation", choices=("penman", "json", "ham", "cd"), default="penman", help="for meanings")
         flag("--explain", action="store_true", help="say which untested generalizations a result rests on")
         _revision(command)
-        if command is not speak:
-            _lenient(command)
+        _lenient(command)
+        flag("--min-confidence", type=float, default=0.0, metavar="P", help="refuse results less sure, from 0 to 1")
     speak.add_argument("--from", dest="given", choices=("ham", "cd"), help="default: PENMAN or JSON")
     translate.add_argument("--target-revision", type=_at_least(0), default=0, metavar="N", help="default: the latest")
     translate.add_argument("--round-trip", action="store_true", help="also translate back")
@@ -125,6 +125,8 @@ def _settings(command: _Command) -> None:
     flag = command.add_argument
     flag("--learner", choices=("corpus", "las", "synner"), default="", help="for a new grammar (default: corpus)")
     flag("--dictionary", metavar="FILE", help="LAS's word list, or a Conceptual Dependency dictionary")
+    flag("--schema", metavar="FILE", help="a JSON Schema that all meanings keep to; '' removes it")
+    flag("--language", metavar="TAG", help="the sentences' language, as a BCP 47 tag such as pt-BR; '' removes it")
     flag("--option", dest="switches", action="append", default=[], metavar="NAME", help="a switch of the learner")
     flag("--force", action="store_true", help="Synner's forced option, for these lessons")
 
@@ -139,11 +141,11 @@ def _oracle(command: _Command) -> None:
 
 def _learning(add: _Add) -> None:
     learn = add("learn", "learning.learn", "learn lesson files, creating the grammar if need be", "GRAMMAR")
-    learn.add_argument("files", nargs="+", metavar="FILE", help="JSON Lines, CSV, TSV, or PENMAN under '# ::snt' lines")
+    learn.add_argument("files", nargs="*", metavar="FILE", help="JSON Lines, CSV, TSV, or PENMAN under '# ::snt' lines")
     _oracle(learn)
     one = add("add", "learning.add", "learn one lesson, or one word of vocabulary", "GRAMMAR")
     one.add_argument("words", metavar="WORDS", help="a sentence, a phrase or a word")
-    one.add_argument("meaning", metavar="MEANING", help="PENMAN, JSON, a CD event, a bare concept, or ROLE=VALUE")
+    one.add_argument("meaning", metavar="MEANING", help="PENMAN, JSON, a CD event, a concept, ROLE=VALUE, or null")
     teach = add("teach", "dialogue.teach", "teach in a dialogue at the terminal", "GRAMMAR", json=False)
     for command in (learn, one, teach):
         _settings(command)

@@ -11,7 +11,7 @@ from arcspeak import Answer, Client, Lesson, Update
 from arcspeak_server.atn import drawing
 from arcspeak_server.cli.answers import failure_lines
 from arcspeak_server.cli.connection import connect
-from arcspeak_server.cli.learning import settings, typed_meaning
+from arcspeak_server.cli.learning import settings, taught_meaning, typed_meaning
 from arcspeak_server.cli.oracles import person
 from arcspeak_server.cli.showing import networks_of
 from arcspeak_server.cli.terminal import ask, counted, say
@@ -47,7 +47,7 @@ class _Dialogue:
 
     def lesson(self, sentence: str) -> None:
         if meaning := ask("meaning> "):
-            lesson = Lesson(sentence, typed_meaning(meaning), self.options.force, "the lesson")
+            lesson = Lesson(sentence, taught_meaning(meaning), self.options.force, "the lesson")
             update = self._change(lambda: self.client.learn(self.name, [lesson], probes=1))
             say(*[f"I might now say “{it.sentence}” Type /probe to check me." for it in update.probes])
 

@@ -47,7 +47,10 @@ def evaluate(options: Namespace) -> None:
 
 
 def _from_file(path: str, grammar: Grammar) -> list[tuple[Lesson, FileLesson]]:
-    return [(lesson_of(it, path), it if it.meaning else _with_meaning(it, path, grammar)) for it in read_lessons(path)]
+    return [
+        (lesson_of(it, path), _with_meaning(it, path, grammar) if it.event and not it.meaning else it)
+        for it in read_lessons(path)
+    ]
 
 
 def _with_meaning(lesson: FileLesson, path: str, grammar: Grammar) -> FileLesson:
@@ -65,29 +68,29 @@ def _from_grammar(client: Client, grammar: Grammar) -> list[tuple[Lesson, FileLe
     """Each lesson's other wordings and readings are those that other lessons teach."""
     lessons = client.list_lessons(grammar.name, revision=grammar.revision)
     wordings, readings = defaultdict(list), defaultdict(list)
-    for lesson in lessons:
+    for lesson in filter(lambda it: it.meaning, lessons):
         wordings[read_meaning(str(lesson.meaning))].append(lesson.sentence)
         readings[lesson.sentence].append(str(lesson.meaning))
     pairs = []
     for lesson in lessons:
-        meaning = str(lesson.meaning)
-        also, others = tuple(wordings[read_meaning(meaning)]), tuple(readings[lesson.sentence])
+        meaning = str(lesson.meaning or "")
+        also, others = tuple(wordings[read_meaning(meaning)] if meaning else ()), tuple(readings[lesson.sentence])
         pairs.append((lesson, FileLesson(lesson.sentence, meaning, lesson.id, also=also, readings=others)))
     return pairs
 
 
 def _scores(outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    lessons = len(outcomes) // len(TASKS)
+    tried = Counter(outcome.task for outcome in outcomes)
     counts = Counter((outcome.task, outcome.state) for outcome in outcomes)
-    return {"lessons": lessons} | {
-        task: {"accuracy": counts[task, RIGHT] / lessons, **{state: counts[task, state] for state in STATES}}
+    return {"lessons": tried["understand"]} | {
+        task: {"accuracy": counts[task, RIGHT] / (tried[task] or 1), **{state: counts[task, state] for state in STATES}}
         for task in TASKS
     }
 
 
 def _failure(outcome: Outcome) -> dict[str, Any]:
     task, state, lesson, got = outcome
-    given = {"line": lesson.line, "case": lesson.case, "sentence": lesson.sentence, "meaning": lesson.meaning}
+    given = {"line": lesson.line, "case": lesson.case, "sentence": lesson.sentence, "meaning": lesson.meaning or None}
     return {"task": task, "state": state, **given, "got": got}
 
 
@@ -113,7 +116,12 @@ def _failure_lines(failures: list[dict[str, Any]], options: Namespace) -> list[s
         by_lesson[failure["line"]].append(failure)
     lines = []
     for line, found in list(by_lesson.items())[: options.failures]:
-        rows = [("  meaning", found[0]["meaning"] if options.file else familiar(found[0]["meaning"]))]
+        rows = [
+            (
+                "  meaning",
+                found[0]["meaning"] if options.file and found[0]["meaning"] else familiar(found[0]["meaning"]),
+            )
+        ]
         for failure in found:
             task, state, got = failure["task"], failure["state"], failure["got"]
             is_meaning = state == WRONG and task != "speak"

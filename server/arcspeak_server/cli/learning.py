@@ -7,7 +7,7 @@ from typing import Any
 
 from arcspeak import Cd, Lesson, MeaningLike
 from arcspeak_server.cli.connection import connect
-from arcspeak_server.cli.lesson_files import FileLesson, read_lessons, read_text
+from arcspeak_server.cli.lesson_files import NULL, FileLesson, read_lessons, read_text
 from arcspeak_server.cli.oracles import oracle_for
 from arcspeak_server.cli.progress import progress_bar
 from arcspeak_server.cli.updates import report_update
@@ -19,6 +19,8 @@ _JSON_SCALAR = re.compile(r'-?(0|[1-9]\d{0,17})(\.\d+)?|true|false|null|"[^"\\]*
 
 
 def learn(options: Namespace) -> None:
+    if not (options.files or options.dictionary) and options.schema is None and options.language is None:
+        raise InvalidInputError("name a lesson file, or give --schema, --language or --dictionary")
     lessons = [lesson_of(lesson, path, options.force) for path in options.files for lesson in read_lessons(path)]
     common = _common(options)
     with connect(options) as client, oracle_for(options) as oracle, progress_bar() as advance:
@@ -26,11 +28,16 @@ def learn(options: Namespace) -> None:
             update = client.teach(options.grammar, lessons, on_progress=advance, **oracle, **common)
         else:
             update = client.learn(options.grammar, lessons, on_progress=advance, **common)
-    report_update(options, update)
+    report_update(options, update, "" if update.lessons_added or update.verdicts_added else _declared(options))
+
+
+def _declared(options: Namespace) -> str:
+    given = [name for name in ("dictionary", "schema", "language") if getattr(options, name) is not None]
+    return f"no new lessons; the {' and the '.join(given)} as given" if given else ""
 
 
 def add(options: Namespace) -> None:
-    lesson = Lesson(options.words, typed_meaning(options.meaning), options.force)
+    lesson = Lesson(options.words, taught_meaning(options.meaning), options.force)
     with connect(options) as client, progress_bar() as advance:
         update = client.learn(options.grammar, [lesson], on_progress=advance, **_common(options))
     report_update(options, update)
@@ -47,15 +54,30 @@ def _common(options: Namespace) -> dict[str, Any]:
 
 
 def settings(options: Namespace) -> dict[str, Any]:
-    dictionary = read_text(options.dictionary) if options.dictionary else ""
-    if options.dictionary and not dictionary.strip():
-        raise InvalidInputError(f"{options.dictionary}: the file is empty")
-    return {"learner": options.learner, "dictionary": dictionary, "options": options.switches}
+    return {
+        "learner": options.learner,
+        "dictionary": _contents(options.dictionary) if options.dictionary else "",
+        "schema": options.schema and _contents(options.schema),
+        "language": options.language,
+        "options": options.switches,
+    }
+
+
+def _contents(path: str) -> str:
+    text = read_text(path)
+    if not text.strip():
+        raise InvalidInputError(f"{path}: the file is empty")
+    return text
 
 
 def lesson_of(lesson: FileLesson, path: str, force: bool = False) -> Lesson:
-    meaning = Cd(lesson.event) if lesson.event else lesson.meaning
+    meaning = Cd(lesson.event) if lesson.event else lesson.meaning or None
     return Lesson(lesson.sentence, meaning, lesson.forced or force, f"{path}, line {lesson.line}")
+
+
+def taught_meaning(text: str) -> MeaningLike | None:
+    """As `typed_meaning`, or `null` for a sentence that means nothing."""
+    return None if text.strip() == NULL else typed_meaning(text)
 
 
 def typed_meaning(text: str) -> MeaningLike:

@@ -18,6 +18,8 @@ from arcspeak_server.meaning import read_meaning
 from arcspeak_server.meaning.json_notation import parse_json
 from arcspeak_server.meaning.literals import shown
 
+NULL = "null"
+"""The meaning of a sentence that is to be refused."""
 _SEPARATORS = ",\t;|"
 _LINES_ABOVE_HEADER = 50
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
@@ -29,7 +31,7 @@ _SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, 
 class FileLesson(NamedTuple):
     sentence: str
     meaning: str
-    """PENMAN or JSON text, already checked; empty if the lesson has an event instead."""
+    """PENMAN or JSON text, already checked; empty if the lesson has an event instead, or its meaning is `null`."""
     line: int
     event: str = ""
     """Conceptual Dependency text."""
@@ -164,8 +166,10 @@ def _graphs(lines: list[str]) -> _Records:
 def _lesson(line: int, fields: Mapping[str, Any]) -> FileLesson:
     try:
         sentence, event = _text(fields.get("sentence"), "sentence"), _text(fields.get("event"), "event")
-        meaning = _meaning(fields.get("meaning"))
-        if not sentence or not (meaning or event):
+        given = fields.get("meaning", "")
+        is_null = given is None or (isinstance(given, str) and given.strip() == NULL)
+        meaning = "" if is_null else _meaning(given)
+        if not sentence or not (meaning or event or is_null):
             raise InvalidInputError(f"the lesson has no {'meaning' if sentence else 'sentence'}")
         also = tuple(_text(other, "sentence in also") for other in _several(fields.get("also")))
         readings = tuple(map(_meaning, _several(fields.get("readings"))))

@@ -2,6 +2,7 @@
 
 Understand is right if it gives the lesson's meaning or one of its `readings`. Speak is right if it gives the lesson's
 sentence or one in `also`. The round trip is right if what Speak gave is understood as one of those meanings.
+A sentence whose meaning is `null` is scored for Understand alone, which is right to refuse it.
 """
 
 import hashlib
@@ -42,20 +43,23 @@ def score(
         advance(Progress("scoring", start, len(tests)))
         batch = tests[start : start + BATCH_LESSONS]
         heard = client.understand_batch(name, [it.sentence for it in batch], revision=revision, lenient=lenient)
-        said = client.speak_batch(name, [it.meaning for it in batch], revision=revision)
+        said = client.speak_batch(name, [it.meaning for it in batch if it.meaning], revision=revision)
         sentences = [answer.results[0].sentence for answer in said if answer.results]
         back = iter(client.understand_batch(name, sentences, revision=revision, lenient=lenient))
-        for lesson, reading, wording in zip(batch, heard, said, strict=True):
+        wordings = iter(said)
+        for lesson, reading in zip(batch, heard, strict=True):
             yield _understood("understand", lesson, reading)
-            yield _spoken(lesson, wording)
-            yield _understood("round_trip", lesson, next(back) if wording.results else wording)
+            if lesson.meaning:
+                wording = next(wordings)
+                yield _spoken(lesson, wording)
+                yield _understood("round_trip", lesson, next(back) if wording.results else wording)
 
 
 def _understood(task: str, lesson: FileLesson, answer: Answer) -> Outcome:
     if not answer.results:
-        return Outcome(task, REFUSED, lesson, why_not(answer))
+        return Outcome(task, REFUSED if lesson.meaning else RIGHT, lesson, why_not(answer))
     got = answer.results[0].meaning.penman
-    right = read_meaning(got) in map(read_meaning, (lesson.meaning, *lesson.readings))
+    right = read_meaning(got) in map(read_meaning, filter(None, (lesson.meaning, *lesson.readings)))
     return Outcome(task, RIGHT if right else WRONG, lesson, got)
 
 
@@ -74,7 +78,7 @@ def cross_validate(
 
     Lessons with the same sentence are held out together. Vocabulary is never held out.
     """
-    sentences = {test.sentence for _, test in pairs if not _is_vocabulary(test)}
+    sentences = {test.sentence for _, test in pairs if not (test.meaning and _is_vocabulary(test))}
     if len(sentences) < folds:
         raise InvalidInputError(f"{folds} folds need as many different sentences, and there are {len(sentences)}")
     shuffled = sorted(sentences, key=lambda sentence: hashlib.sha256(sentence.encode()).digest())
@@ -85,7 +89,8 @@ def cross_validate(
             def within_fold(progress: Progress, fold: int = fold) -> None:
                 advance(Progress(f"fold {fold + 1} of {folds}, {progress.stage}", progress.done, progress.total))
 
-            client.create_grammar(name, learner=like.learner, dictionary=like.dictionary, options=like.options)
+            settings = {key: getattr(like, key) for key in ("learner", "dictionary", "options", "schema", "language")}
+            client.create_grammar(name, **settings)
             client.learn(name, [it for it, _ in pairs if it.sentence not in held], probes=0, on_progress=within_fold)
             if any(lesson.generalized for lesson, _ in pairs):
                 client.generalize(name)

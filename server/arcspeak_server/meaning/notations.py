@@ -18,5 +18,7 @@ def read_meaning(text: str) -> Meaning:
 
 def familiar(meaning: object) -> str:
     """PENMAN as it is, or in JSON if that is how the meaning was taught. It takes whatever `str` writes as PENMAN."""
+    if meaning is None:
+        return "null"
     graph = read_meaning(str(meaning))
     return write_json(graph) if is_json(graph) else str(meaning)

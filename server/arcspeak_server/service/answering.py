@@ -15,6 +15,7 @@ from arcspeak_server.errors import ConflictError, InvalidInputError, LimitError
 from arcspeak_server.meaning import Link, Meaning, unfold
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call, refusal_for
+from arcspeak_server.service.confidence import Standard
 from arcspeak_server.service.guards import generalization_message, guard_of
 from arcspeak_server.service.notations import given, read_meaning
 from arcspeak_server.service.results import add_failure, add_result
@@ -36,6 +37,7 @@ class _Task(ABC):
         self.check = call.check
         self.limit = limits.within(request.limit or self.default_limit, limits.RESULTS, "the number of results")
         self.explain: bool = request.explain
+        self.standard = Standard(request.lenient, request.min_confidence).checked()
         self.notations = tuple(request.notations)
         self.source, self.target = self.grammars()
         if meaning_pb2.NOTATION_CD in self.notations:
@@ -87,14 +89,13 @@ class _Task(ABC):
 
             read = understand_leniently
         answer = read(self.source.atn, sentence, limit=limit, explain=self.explain, check=self.check)
+        answer = self.standard.applied(answer, limit)
         reply.ambiguous = answer.ambiguous
         add_failure(reply, answer.failure, self.source.name, speaking=False)
         return answer.results
 
     def add(self, reply: Any, result: Result, reading: Result | None = None) -> Any:
-        """`reading` is what a spoken result was made from, whose guesses and generalizations it inherits."""
-        if reading and (reading.guesses or reading.confidence < 1):
-            result = result._replace(guesses=reading.guesses, confidence=reading.confidence)
+        """`reading` is what a spoken result was made from, whose generalizations it inherits."""
         message = add_result(reply, result, self.notations, self.target.dictionary)
         if self.explain:
             untested = guard_of(self.store, self.target).untested(result, self.check)
@@ -127,6 +128,7 @@ class Speaking(_Task):
             answer = speak(
                 self.target.atn, meaning, limit=self.limit, mention=mention, explain=self.explain, check=self.check
             )
+            answer = self.standard.applied(answer, self.limit)
             for result in answer.results:
                 self.add(reply, result)
         add_failure(reply, answer.failure, self.target.name, speaking=True)
@@ -146,9 +148,11 @@ class Speaking(_Task):
         told = speak_event(
             self.target.atn, read_event(event), dictionary, limit=self.limit, explain=self.explain, check=self.check
         )
-        for result, omitted in zip(told.answer.results, told.omitted, strict=True):
-            self.add(reply, result).omitted.extend(omitted)
-        return told.answer
+        omitted = {it.sentence: parts for it, parts in zip(told.answer.results, told.omitted, strict=True)}
+        answer = self.standard.applied(told.answer, self.limit)
+        for result in answer.results:
+            self.add(reply, result).omitted.extend(omitted.get(result.sentence, ()))
+        return answer
 
 
 class Paraphrasing(_Task):
@@ -159,6 +163,7 @@ class Paraphrasing(_Task):
         for reading in self.readings(item, reply, 1):
             atn = self.target.atn
             answer = speak(atn, reading.meaning, limit=self.limit + 1, explain=self.explain, check=self.check)
+            answer = self.standard.applied(answer, self.limit + 1, reading)
             own = atn.spelling.keys(item)
             for result in sorted(answer.results, key=lambda it: atn.spelling.keys(it.sentence) == own)[: self.limit]:
                 self.add(reply, result, reading)
@@ -180,6 +185,7 @@ class Translating(_Task):
         found: dict[str, tuple[Result, Result]] = {}
         for reading in self.readings(item, reply, self.limit):
             answer = self._carry(reading, self.source, self.target, self.limit, self.explain)
+            answer = self.standard.applied(answer, self.limit, reading)
             if answer.failure and not found:
                 add_failure(reply, answer.failure, self.target.name, speaking=True)
                 return
@@ -202,8 +208,9 @@ class Translating(_Task):
         return speak(target.atn, reading.meaning, **options)
 
     def _round_trip(self, translation: str, sent: Meaning) -> pb.RoundTrip:
-        for reading in understand(self.target.atn, translation, check=self.check).results:
-            for back in self._carry(reading, self.target, self.source, 1, False).results:
+        standard = self.standard._replace(min_confidence=0)
+        for reading in standard.applied(understand(self.target.atn, translation, check=self.check), 1).results:
+            for back in standard.applied(self._carry(reading, self.target, self.source, 1, False), 1).results:
                 return pb.RoundTrip(sentence=back.sentence, survived=back.meaning == sent)
         return pb.RoundTrip()
 

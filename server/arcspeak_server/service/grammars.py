@@ -26,7 +26,7 @@ def grammar_message(entry: Entry) -> pb.Grammar:
 def get_grammar(store: Store, request: pb.GetGrammarRequest, call: Call) -> pb.GetGrammarResponse:
     revision = store.read(request.grammar, request.revision)
     grammar = grammar_message(revision)
-    grammar.dictionary = revision.dictionary
+    grammar.dictionary, grammar.schema, grammar.language = revision.dictionary, revision.schema, revision.language
     if request.networks:
         grammar.networks = json.dumps(to_data(revision.atn), ensure_ascii=False)
     return pb.GetGrammarResponse(grammar=grammar)

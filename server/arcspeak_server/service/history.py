@@ -1,5 +1,6 @@
 """What a grammar was taught, and when: its lessons, verdicts and revisions, and how two revisions differ."""
 
+from bisect import bisect
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ from arcspeak_server.service.calls import Call
 from arcspeak_server.service.lessons import lesson_message, verdict_message
 from arcspeak_server.service.pages import page
 from arcspeak_server.store import Store, Taught
+from arcspeak_server.store.revisions import Given
 
 T = TypeVar("T")
 
@@ -21,8 +23,8 @@ def list_lessons(store: Store, request: pb.ListLessonsRequest, call: Call) -> pb
     entry = store.entry(request.grammar, request.revision)
     taught = store.taught(entry)
     found, token = page(taught.lessons.items(), request)
-    numbers = list(taught.lessons)
-    generalized = {numbers[count - 1] for count in taught.course.generalized_after if count}
+    numbers = sorted(taught.lessons) if taught.generalized_at else []
+    generalized = {numbers[count - 1] for last in taught.generalized_at if (count := bisect(numbers, last))}
     response = pb.ListLessonsResponse(revision=entry.number, next_page_token=token)
     for number, lesson in found:
         response.lessons.append(lesson_message(lesson, number))
@@ -50,9 +52,12 @@ def compare_revisions(store: Store, request: pb.CompareRevisionsRequest, call: C
     number = request.before or (after.number - 1 if after.position else 0)
     before = store.read(request.grammar, number) if number else None
     old, new = store.taught(before) if before else Taught(), store.taught(after)
-    changes = list(differences(before.atn if before else Atn("", {}, {}), after.atn))
-    if old.dictionary != new.dictionary:
-        changes.insert(0, teaching_pb2.Change(kind="dictionary", description="the dictionary changed"))
+    changes = [
+        teaching_pb2.Change(kind=name, description=f"the {name} changed")
+        for name in Given._fields
+        if getattr(old, name) != getattr(new, name)
+    ]
+    changes += differences(before.atn if before else Atn("", {}, {}), after.atn)
     return pb.CompareRevisionsResponse(
         before=number,
         after=after.number,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from arcspeak.v1 import grammar_pb2, teaching_pb2
 from arcspeak.v1 import language_pb2 as pb
@@ -16,17 +17,22 @@ from arcspeak_server.service.grammars import grammar_message
 from arcspeak_server.service.lessons import read_lessons, traced_to
 from arcspeak_server.service.writing import STEPWISE, Plan, Standing, counted, publish, summary_of
 from arcspeak_server.store import (
+    AnyLesson,
     Event,
     Forget,
     Generalize,
     Restore,
     SetDictionary,
+    SetLanguage,
+    SetSchema,
     Settings,
     Store,
     Taught,
     Writer,
     bundled,
 )
+
+L = TypeVar("L", bound=AnyLesson)
 
 CD_DICTIONARY_OF = "synner-en"
 """The bundled grammar whose dictionary serves a grammar that needs one and was given none."""
@@ -39,6 +45,7 @@ def create_grammar(
     empty = pb.LearnRequest(
         grammar=request.grammar, learner=request.learner, dictionary=request.dictionary, options=request.options
     )
+    empty.schema, empty.language = request.schema, request.language
 
     def plan(writer: Writer) -> Plan:
         if writer.head:
@@ -85,7 +92,7 @@ def probes_wanted(request: pb.LearnRequest) -> int | None:
 
 def settings_if_new(request: pb.LearnRequest) -> Settings | None:
     """A request with nothing to teach makes no grammar."""
-    return _settings(request) if request.lessons or request.dictionary else None
+    return _settings(request) if request.lessons or request.dictionary or request.schema or request.language else None
 
 
 def _settings(request: pb.LearnRequest) -> Settings:
@@ -96,7 +103,7 @@ def _settings(request: pb.LearnRequest) -> Settings:
 
 
 def lesson_events(writer: Writer | Standing, request: pb.LearnRequest, call: Call) -> list[Event]:
-    """What a request adds to the history: a dictionary if it differs, and the lessons that are new."""
+    """What a request adds to the history: a dictionary, schema or language that differs, and the new lessons."""
     settings, taught = writer.settings, writer.taught
     if request.learner not in ("", settings.learner):
         raise ConflictError(f"the grammar {request.grammar!r} uses the {settings.learner} learner, and cannot change")
@@ -106,7 +113,25 @@ def lesson_events(writer: Writer | Standing, request: pb.LearnRequest, call: Cal
         raise InvalidInputError(f"the {settings.learner} learner has no options")
     dictionary = _dictionary(request, settings.learner, taught.dictionary)
     events: list[Event] = [SetDictionary(dictionary)] if dictionary != taught.dictionary else []
+    events += _declarations(request, settings.learner, taught)
     return events + list(new_lessons(writer, read_lessons(request.lessons, dictionary, call.check)))
+
+
+def _declarations(request: pb.LearnRequest, learner: str, taught: Taught) -> Iterator[Event]:
+    """A schema or a language that differs from the grammar's. The learner checks what they say."""
+    limits.within(len(request.schema), limits.SCHEMA_CHARACTERS, "the number of characters in the schema")
+    limits.within(len(request.language), limits.LANGUAGE_CHARACTERS, "the number of characters in the language tag")
+    given = {
+        "a schema": request.schema,
+        "a language": request.language,
+        "lessons with a null meaning": any(lesson.meaningless for lesson in request.lessons),
+    }
+    if learner != learners.DEFAULT and (what := next(filter(given.get, given), None)):
+        raise InvalidInputError(f"the {learner} learner cannot use {what}; the {learners.DEFAULT} learner can")
+    if request.HasField("schema") and request.schema != taught.schema:
+        yield SetSchema(request.schema)
+    if request.HasField("language") and request.language != taught.language:
+        yield SetLanguage(request.language)
 
 
 def _dictionary(request: pb.LearnRequest, learner: str, current: str) -> str:
@@ -122,9 +147,9 @@ def _dictionary(request: pb.LearnRequest, learner: str, current: str) -> str:
     return ""
 
 
-def new_lessons(writer: Writer | Standing, lessons: Iterable[Lesson]) -> Iterator[Lesson]:
+def new_lessons(writer: Writer | Standing, lessons: Iterable[L]) -> Iterator[L]:
     """Leave out those that the grammar has already, unless its learner passed them over."""
-    had: dict[str, list[Lesson]] = defaultdict(list)
+    had: dict[str, list[AnyLesson]] = defaultdict(list)
     for lesson in writer.taught.lessons.values():
         had[lesson.sentence].append(lesson)
     for lesson in lessons:
@@ -133,7 +158,7 @@ def new_lessons(writer: Writer | Standing, lessons: Iterable[Lesson]) -> Iterato
             yield lesson
 
 
-def _passed_over(writer: Writer | Standing, lesson: Lesson) -> bool:
+def _passed_over(writer: Writer | Standing, lesson: AnyLesson) -> bool:
     if writer.settings.learner != STEPWISE:
         return False
     return not writer.head or not understand(writer.head.atn, lesson.sentence).results
@@ -177,6 +202,10 @@ def _refuted_since(then: Taught, now: Taught) -> list[int]:
     from arcspeak_server.guard import contradictions
 
     standing = {verdict[:2]: verdict for verdict in now.verdicts.values()}.values()
-    gone = {number: lesson for number, lesson in then.lessons.items() if number not in now.lessons}
+    gone = {
+        number: lesson
+        for number, lesson in then.lessons.items()
+        if number not in now.lessons and isinstance(lesson, Lesson)
+    }
     denials = contradictions(Course(tuple(gone.values())), standing)
     return [number for number, lesson in gone.items() if denials and contradictions(Course((lesson,)), denials)]

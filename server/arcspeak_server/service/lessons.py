@@ -10,7 +10,7 @@ from arcspeak_server.meaning.literals import shown
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Refusal, refusal_for, shortened
 from arcspeak_server.service.notations import given, meaning_message, read_meaning
-from arcspeak_server.store import Verdict
+from arcspeak_server.store import AnyLesson, Meaningless, Verdict
 
 ORIGIN_CHARACTERS = 200
 """So much of a lesson's origin is quoted in an error."""
@@ -44,7 +44,7 @@ def traced_to(messages: Sequence[pb.Lesson]) -> Iterator[None]:
         raise
 
 
-def read_lessons(messages: Sequence[pb.Lesson], dictionary: str, check: Callable[[], None]) -> list[Lesson]:
+def read_lessons(messages: Sequence[pb.Lesson], dictionary: str, check: Callable[[], None]) -> list[AnyLesson]:
     lessons = []
     for position, message in enumerate(messages):
         if position % _CHECK_EVERY == 0:
@@ -54,8 +54,12 @@ def read_lessons(messages: Sequence[pb.Lesson], dictionary: str, check: Callable
     return lessons
 
 
-def _lesson(message: pb.Lesson, dictionary: str) -> Lesson:
+def _lesson(message: pb.Lesson, dictionary: str) -> AnyLesson:
     sentence = _sentence(message.sentence)
+    if message.meaningless:
+        if message.meaning.ListFields():
+            raise InvalidInputError("the lesson is marked meaningless, and has a meaning too")
+        return Meaningless(sentence)
     notation, value = given(message.meaning)
     if notation != "cd":
         return Lesson(sentence, read_meaning(notation, value), "", message.forced)
@@ -88,7 +92,9 @@ def read_verdicts(messages: Sequence[pb.Verdict]) -> tuple[list[Verdict], list[L
     return verdicts, corrections
 
 
-def lesson_message(lesson: Lesson, number: int) -> pb.Lesson:
+def lesson_message(lesson: AnyLesson, number: int) -> pb.Lesson:
+    if isinstance(lesson, Meaningless):
+        return pb.Lesson(sentence=lesson.sentence, meaningless=True, id=number)
     message = pb.Lesson(
         sentence=lesson.sentence, meaning=meaning_message(lesson.meaning), forced=lesson.forced, id=number
     )

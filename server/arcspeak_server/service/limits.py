@@ -9,6 +9,8 @@ MESSAGE_BYTES = 16 << 20
 LESSON_CHARACTERS = 2_000
 """The sentence of a lesson or of a verdict."""
 DICTIONARY_CHARACTERS = 1_000_000
+SCHEMA_CHARACTERS = 1_000_000
+LANGUAGE_CHARACTERS = 100
 LABEL_CHARACTERS = 1_000
 """A request id or a description."""
 RESULTS = 1_000

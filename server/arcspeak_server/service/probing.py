@@ -60,7 +60,7 @@ def with_verdicts(writer: Writer, events: Sequence[Event], verdicts: Sequence[Ve
     """Add to some lessons the verdicts that say something new and deny no lesson."""
     from arcspeak_server import guard
 
-    lessons = (*writer.taught.lessons.values(), *(event for event in events if isinstance(event, Lesson)))
+    lessons = (*writer.taught.course.lessons, *(event for event in events if isinstance(event, Lesson)))
     denials = guard.contradictions(Course(lessons), verdicts, writer.head.atn.spelling if writer.head else None)
     standing = {verdict[:2]: verdict.correct for verdict in writer.taught.verdicts.values()}
     events = list(events)

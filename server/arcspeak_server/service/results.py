@@ -1,12 +1,13 @@
 """Writes the engine's results and failures into a reply. This is the hot path: what was not asked for costs nothing."""
 
+import hashlib
 from typing import Any
 
 from arcspeak.v1 import language_pb2 as pb
-from arcspeak.v1 import meaning_pb2
+from arcspeak.v1 import meaning_pb2, teaching_pb2
 from arcspeak_server.atn import Failure, Result
 from arcspeak_server.meaning import write_penman
-from arcspeak_server.service.notations import add_notations
+from arcspeak_server.service.notations import add_notations, meaning_message
 
 
 def add_result(reply: Any, result: Result, notations: tuple[int, ...], dictionary: str) -> Any:
@@ -37,7 +38,9 @@ def add_result(reply: Any, result: Result, notations: tuple[int, ...], dictionar
 def add_failure(reply: Any, failure: Failure | None, grammar: str, *, speaking: bool) -> None:
     if failure is None:
         return
-    if speaking:
+    if failure.unsure:
+        kind = pb.FAILURE_KIND_UNSURE
+    elif speaking:
         kind = pb.FAILURE_KIND_UNSAYABLE
     else:
         kind = pb.FAILURE_KIND_UNKNOWN_WORDS if failure.unknown_words else pb.FAILURE_KIND_UNGRAMMATICAL
@@ -50,5 +53,17 @@ def add_failure(reply: Any, failure: Failure | None, grammar: str, *, speaking: 
             position=failure.position,
             expected=failure.expected,
             unsayable=failure.unsayable,
+            probe=_probe(failure.unsure[0]) if failure.unsure else None,
         )
+    )
+
+
+def _probe(guess: Result) -> teaching_pb2.Probe:
+    meaning = meaning_message(guess.meaning)
+    doubts = "; ".join(dict.fromkeys(doubt.description for doubt in guess.doubts) or guess.guesses)
+    return teaching_pb2.Probe(
+        id=hashlib.sha256(f"{guess.sentence}\n{meaning.penman}".encode()).hexdigest()[:10],
+        sentence=guess.sentence,
+        meaning=meaning,
+        generalization={"kind": "unsure", "description": doubts, "state": "untested"},
     )

@@ -12,7 +12,19 @@ from arcspeak_server.service.calls import Call
 from arcspeak_server.service.guards import probe_message
 from arcspeak_server.service.history import differences
 from arcspeak_server.service.lessons import verdict_message
-from arcspeak_server.store import Event, Revision, SetDictionary, Settings, Store, Taught, Verdict, Writer
+from arcspeak_server.store import (
+    AnyLesson,
+    Event,
+    Revision,
+    SetDictionary,
+    SetLanguage,
+    SetSchema,
+    Settings,
+    Store,
+    Taught,
+    Verdict,
+    Writer,
+)
 
 if TYPE_CHECKING:
     from arcspeak_server.guard import Guarded
@@ -21,6 +33,7 @@ PROBES = 5
 """How many probes a Learn or a verdict raises by default."""
 STEPWISE = "synner"
 """The learner that needs a CD dictionary, may pass over a lesson until it is ready, and reports on generalizing."""
+_SET: dict[type, str] = {SetDictionary: "dictionary", SetSchema: "schema", SetLanguage: "language"}
 
 
 class Standing(NamedTuple):
@@ -80,7 +93,7 @@ def _write(writer: Writer, plan: Plan, update: pb.Update, progress: Progress, pr
     )
     added = [event for event in plan.events if isinstance(event, Lesson)]
     update.revision = writer.number
-    update.lessons_added = len(added)
+    update.lessons_added = sum(isinstance(event, AnyLesson) for event in plan.events)
     update.verdicts_added = sum(isinstance(event, Verdict) for event in plan.events)
     update.changes.extend(_changes(writer, plan, learned, course))
     denials = guard.contradictions(Course(tuple(added)), writer.taught.verdicts.values(), learned.atn.spelling)
@@ -99,7 +112,7 @@ def starting_point(grammar: Writer | Standing, events: Sequence[Event]) -> dict[
     from arcspeak_server.guard import Guarded
 
     head = grammar.head if _only_adds(events) else None
-    return {"known": len(grammar.taught.lessons), "previous": head and Guarded(head.atn, state=head.guard)}
+    return {"known": len(grammar.taught.course.lessons), "previous": head and Guarded(head.atn, state=head.guard)}
 
 
 def _only_adds(events: Sequence[Event]) -> bool:
@@ -121,9 +134,9 @@ def change_messages(changes: Iterable[Change], lessons: Sequence[Lesson]) -> lis
 
 
 def summary_of(events: Sequence[Event]) -> str:
-    lessons = [event for event in events if isinstance(event, Lesson)]
+    lessons = [event for event in events if isinstance(event, AnyLesson)]
     verdicts = sum(isinstance(event, Verdict) for event in events)
-    parts = ["set the dictionary" for event in events if isinstance(event, SetDictionary)]
+    parts = [f"set the {_SET[type(event)]}" for event in events if type(event) in _SET]
     if lessons:
         parts.append(f"learned {shown(lessons[0].sentence) if len(lessons) == 1 else counted(len(lessons), 'lesson')}")
     if verdicts:

@@ -5,11 +5,15 @@ Revisions never change, so a reader needs no lock, and any process may cache the
 """
 
 from arcspeak_server.store.history import (
+    AnyLesson,
     Event,
     Forget,
     Generalize,
+    Meaningless,
     Restore,
     SetDictionary,
+    SetLanguage,
+    SetSchema,
     Taught,
     Verdict,
     Withdraw,
@@ -19,13 +23,17 @@ from arcspeak_server.store.store import Store, open_store
 from arcspeak_server.store.writer import Writer
 
 __all__ = [
+    "AnyLesson",
     "Entry",
     "Event",
     "Forget",
     "Generalize",
+    "Meaningless",
     "Restore",
     "Revision",
     "SetDictionary",
+    "SetLanguage",
+    "SetSchema",
     "Settings",
     "Store",
     "Taught",

@@ -11,9 +11,18 @@ from typing import Any
 from arcspeak_server.learners.protocol import Lesson
 from arcspeak_server.meaning import from_json, read_meaning
 from arcspeak_server.store.event_codec import events_data
-from arcspeak_server.store.history import Event, Generalize, SetDictionary, Taught
+from arcspeak_server.store.history import (
+    AnyLesson,
+    Event,
+    Generalize,
+    Meaningless,
+    SetDictionary,
+    SetLanguage,
+    SetSchema,
+    Taught,
+)
 from arcspeak_server.store.packing import json_bytes, pack
-from arcspeak_server.store.revisions import Record, Settings, snapshot_of
+from arcspeak_server.store.revisions import Given, Record, Settings, snapshot_of
 
 _PACKAGES = Path(__file__).parents[2]
 _INSTALLED = _PACKAGES / "arcspeak_grammars"
@@ -37,6 +46,10 @@ def read_source(name: str) -> tuple[Settings, list[Event]]:
     lines = (folder / "lessons.jsonl").read_bytes().splitlines()
     generalize = about.get("generalize", [])
     events: list[Event] = [SetDictionary(dictionary)] if dictionary else []
+    if (schema := folder / "schema.json").exists():
+        events.append(SetSchema(schema.read_text(encoding="utf-8")))
+    if "language" in about:
+        events.append(SetLanguage(about["language"]))
     for count, line in enumerate(lines, 1):
         events.append(_lesson(json.loads(line), dictionary))
         if count in ([len(lines)] if generalize is True else generalize):
@@ -44,10 +57,12 @@ def read_source(name: str) -> tuple[Settings, list[Event]]:
     return Settings(about["learner"], about["description"], tuple(about.get("options", ()))), events
 
 
-def _lesson(fields: dict[str, Any], dictionary: str) -> Lesson:
+def _lesson(fields: dict[str, Any], dictionary: str) -> AnyLesson:
     sentence, forced = fields["sentence"], fields.get("forced", False)
     if "event" not in fields:
         meaning = fields["meaning"]
+        if meaning is None:
+            return Meaningless(sentence)
         return Lesson(sentence, read_meaning(meaning) if isinstance(meaning, str) else from_json(meaning), "", forced)
     from arcspeak_server.meaning import cd
 
@@ -60,6 +75,6 @@ def first_record(name: str) -> tuple[Settings, Record]:
     settings, events = read_source(name)
     taught = Taught().after(events)
     atn = json.loads((FOLDER / name / ATN_FILE).read_bytes())
-    snapshot = snapshot_of(atn, taught.dictionary, None)
+    snapshot = snapshot_of(atn, Given.of(taught), None)
     history = json_bytes(events_data(events))
     return settings, Record("", "came with Arcspeak", len(taught.lessons), pack(history), pack(snapshot))

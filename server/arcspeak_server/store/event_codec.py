@@ -6,15 +6,29 @@ from typing import Any
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.learners.protocol import Lesson
 from arcspeak_server.meaning import Meaning, make_meaning
-from arcspeak_server.store.history import Event, Forget, Generalize, Restore, SetDictionary, Verdict, Withdraw
+from arcspeak_server.store.history import (
+    Event,
+    Forget,
+    Generalize,
+    Meaningless,
+    Restore,
+    SetDictionary,
+    SetLanguage,
+    SetSchema,
+    Verdict,
+    Withdraw,
+)
 
 _MEANING = ([str], [(int, str, int)], [(int, str, str)])
 _KINDS: dict[str, tuple[Any, tuple[Any, ...]]] = {
     "lesson": (Lesson, (str, _MEANING, str, bool)),
+    "meaningless": (Meaningless, (str,)),
     "verdict": (Verdict, (str, _MEANING, bool)),
     "forget": (Forget, (int,)),
     "withdraw": (Withdraw, (int,)),
     "dictionary": (SetDictionary, (str,)),
+    "schema": (SetSchema, (str,)),
+    "language": (SetLanguage, (str,)),
     "generalize": (Generalize, ()),
     "restore": (Restore, (int,)),
 }
@@ -48,6 +62,8 @@ def check_events(data: list[Any]) -> None:
             raise InvalidInputError(f"event {number} is malformed")
         if event[0] in ("lesson", "verdict"):
             _check_pair(number, *event[1:4])
+        elif event[0] == "meaningless" and not event[1].strip():
+            raise InvalidInputError(f"event {number} has an empty sentence")
 
 
 def _check_pair(number: int, sentence: str, meaning: Any, cd_event: str | bool) -> None:

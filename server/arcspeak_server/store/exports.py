@@ -19,10 +19,11 @@ from arcspeak_server.errors import ConflictError, InvalidInputError, NotFoundErr
 from arcspeak_server.store import packing
 from arcspeak_server.store.event_codec import check_events, fits, read_events
 from arcspeak_server.store.history import Event, replay, restored
-from arcspeak_server.store.revisions import Record, Settings
+from arcspeak_server.store.revisions import Given, Record, Settings
 
 KIND = "arcspeak grammar"
-FORMAT = 1
+FORMAT = 2
+"""Format 2 only adds kinds of event and fields, so format 1 is read as it stands."""
 MAX_NUMBER = 2**53
 
 _HEADER = {"learner": str, "description": str, "options": [str], "first_revision": int}
@@ -104,7 +105,7 @@ class _Reader:
         self._events: list[list[Event]] = []
         self._snapshots: dict[int, bytes] = {}
         """By position: those that a later one may lean on."""
-        self._dictionary = ""
+        self._given = Given("", "", "")
 
     def add(self, revision: Any) -> None:
         if not fits(revision, _REVISION) or not _TIME.fullmatch(revision["created"]):
@@ -127,10 +128,10 @@ class _Reader:
             data = packing.value_in(self._snapshots[position])
         except (ValueError, RecursionError, zstandard.ZstdError):
             data = None
-        if not fits(data, _SNAPSHOT) or "guard" not in data:
+        if not fits(data, _SNAPSHOT) or "guard" not in data or not fits(list(Given.in_snapshot(data)), [str]):
             raise InvalidInputError("the revision's snapshot is damaged")
         from_data(data["atn"])
-        self._dictionary = data["dictionary"]
+        self._given = Given.in_snapshot(data)
         return packed
 
     def check_history(self) -> None:
@@ -138,5 +139,5 @@ class _Reader:
             taught = replay(frozenset(), self._events)
         except NotFoundError as error:
             raise InvalidInputError(f"the export's history takes back what it never had: {error}") from None
-        if (len(taught.lessons), taught.dictionary) != (self.records[-1].lesson_count, self._dictionary):
+        if (len(taught.lessons), Given.of(taught)) != (self.records[-1].lesson_count, self._given):
             raise InvalidInputError("the export's last revision does not follow from its history")

@@ -19,6 +19,12 @@ class Verdict(NamedTuple):
     correct: bool
 
 
+class Meaningless(NamedTuple):
+    """A lesson with a `null` meaning: the sentence is to be refused."""
+
+    sentence: str
+
+
 class Forget(NamedTuple):
     lesson: int
 
@@ -31,18 +37,27 @@ class SetDictionary(NamedTuple):
     text: str
 
 
+class SetSchema(NamedTuple):
+    text: str
+
+
+class SetLanguage(NamedTuple):
+    tag: str
+
+
 class Generalize(NamedTuple):
     """Synner's generalize call."""
 
 
 class Restore(NamedTuple):
-    """Brings back the lessons, dictionary and generalize calls of an earlier revision. Verdicts stay as they are."""
+    """Brings back all that an earlier revision had been taught, apart from verdicts, which stay as they are."""
 
     position: int
     """That revision's `Entry.position`, which survives a copy or an import, as its number may not."""
 
 
-Event = Lesson | Verdict | Forget | Withdraw | SetDictionary | Generalize | Restore
+AnyLesson = Lesson | Meaningless
+Event = AnyLesson | Verdict | Forget | Withdraw | SetDictionary | SetSchema | SetLanguage | Generalize | Restore
 
 
 @dataclass(frozen=True)
@@ -50,9 +65,11 @@ class Taught:
     """What stands after some revisions. Lessons and verdicts are by id, oldest first."""
 
     options: frozenset[str] = frozenset()
-    lessons: Mapping[int, Lesson] = field(default_factory=dict)
+    lessons: Mapping[int, AnyLesson] = field(default_factory=dict)
     verdicts: Mapping[int, Verdict] = field(default_factory=dict)
     dictionary: str = ""
+    schema: str = ""
+    language: str = ""
     generalized_at: tuple[int, ...] = ()
     """For each generalize call, the id of the last lesson before it."""
     last_lesson: int = 0
@@ -60,17 +77,26 @@ class Taught:
 
     @cached_property
     def course(self) -> Course:
-        after = [sum(lesson <= last for lesson in self.lessons) for last in self.generalized_at]
-        return Course(tuple(self.lessons.values()), self.dictionary, tuple(after), self.options)
+        lessons = {number: it for number, it in self.lessons.items() if isinstance(it, Lesson)}
+        return Course(
+            tuple(lessons.values()),
+            self.dictionary,
+            tuple(sum(number <= last for number in lessons) for last in self.generalized_at),
+            self.options,
+            self.schema,
+            self.language,
+            tuple(it.sentence for it in self.lessons.values() if isinstance(it, Meaningless)),
+        )
 
     def after(self, events: Iterable[Event], earlier: Mapping[int, "Taught"] | None = None) -> "Taught":
         """What would stand after more events. `earlier` gives, by position, each revision that they restore."""
         lessons, verdicts = dict(self.lessons), dict(self.verdicts)
         dictionary, generalized_at = self.dictionary, list(self.generalized_at)
+        schema, language = self.schema, self.language
         last_lesson, last_verdict = self.last_lesson, self.last_verdict
         for event in events:
             match event:
-                case Lesson():
+                case Lesson() | Meaningless():
                     last_lesson += 1
                     lessons[last_lesson] = event
                 case Verdict():
@@ -84,16 +110,23 @@ class Taught:
                         raise NotFoundError(f"the grammar has no verdict {event.verdict}")
                 case SetDictionary():
                     dictionary = event.text
+                case SetSchema():
+                    schema = event.text
+                case SetLanguage():
+                    language = event.tag
                 case Generalize():
                     generalized_at.append(last_lesson)
                 case Restore():
                     old = (earlier or {})[event.position]
                     lessons, dictionary, generalized_at = dict(old.lessons), old.dictionary, list(old.generalized_at)
+                    schema, language = old.schema, old.language
         return replace(
             self,
             lessons=lessons,
             verdicts=verdicts,
             dictionary=dictionary,
+            schema=schema,
+            language=language,
             generalized_at=tuple(generalized_at),
             last_lesson=last_lesson,
             last_verdict=last_verdict,

@@ -10,7 +10,7 @@ from arcspeak_server.store.cache import Cache
 from arcspeak_server.store.event_codec import read_events
 from arcspeak_server.store.history import Event, Taught, replay, restored
 from arcspeak_server.store.packing import unpack, value_in
-from arcspeak_server.store.revisions import Entry, Revision, revision_at
+from arcspeak_server.store.revisions import Entry, Given, Revision, revision_at
 from arcspeak_server.store.tables import Tables
 
 CACHED_BYTES = 32 << 20
@@ -43,7 +43,7 @@ class Loader:
                 return cached
             snapshot = self._tables.snapshot(entry, entry.position)
             data = value_in(snapshot)
-            revision = revision_at(entry, from_data(data["atn"]), data["dictionary"], data["guard"])
+            revision = revision_at(entry, from_data(data["atn"]), Given.in_snapshot(data), data["guard"])
             return self.keep(revision, len(snapshot), pinned=pinned)
 
     def keep(self, revision: Revision, size: int, *, pinned: bool = False) -> Revision:

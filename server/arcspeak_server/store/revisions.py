@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 from arcspeak_server.atn import Atn
+from arcspeak_server.store.history import Taught
 from arcspeak_server.store.packing import laid_out
 
 
@@ -40,13 +41,32 @@ class Revision(Entry):
 
     atn: Atn
     dictionary: str
+    schema: str
+    language: str
     guard: Any
     """The guard's state, as JSON values."""
 
 
-def revision_at(entry: Entry, atn: Atn, dictionary: str, guard: Any) -> Revision:
+class Given(NamedTuple):
+    """What a grammar is told beside its lessons. Each snapshot repeats it, so that a reader need not load those."""
+
+    dictionary: str
+    schema: str
+    language: str
+
+    @classmethod
+    def of(cls, taught: Taught) -> "Given":
+        return cls(taught.dictionary, taught.schema, taught.language)
+
+    @classmethod
+    def in_snapshot(cls, data: dict[str, Any]) -> "Given":
+        """A snapshot of format 1 has only the dictionary."""
+        return cls(*(data.get(name, "") for name in cls._fields))
+
+
+def revision_at(entry: Entry, atn: Atn, given: Given, guard: Any) -> Revision:
     about = {field.name: getattr(entry, field.name) for field in fields(Entry)}
-    return Revision(**about, atn=atn, dictionary=dictionary, guard=guard)
+    return Revision(**about, atn=atn, **given._asdict(), guard=guard)
 
 
 class Record(NamedTuple):
@@ -57,8 +77,8 @@ class Record(NamedTuple):
     lesson_count: int
     events: bytes
     snapshot: bytes
-    """The ATN, the dictionary and the guard's state, packed as a difference from an earlier record's."""
+    """The ATN, what is `Given` and the guard's state, packed as a difference from an earlier record's."""
 
 
-def snapshot_of(atn_data: Any, dictionary: str, guard: Any) -> bytes:
-    return laid_out({"atn": atn_data, "dictionary": dictionary, "guard": guard})
+def snapshot_of(atn_data: Any, given: Given, guard: Any) -> bytes:
+    return laid_out({"atn": atn_data, **given._asdict(), "guard": guard})

@@ -19,6 +19,8 @@ MIGRATIONS: list[tuple[str, ...]] = [
             grammar TEXT NOT NULL, id {blob} NOT NULL, fingerprint {blob} NOT NULL, reply {blob} NOT NULL,
             PRIMARY KEY (grammar, id))""",
     ),
+    # Format 2 has new kinds of event and a new format of ATN in the same tables. Older versions must not read them.
+    (),
 ]
 """Append only. Each migration runs in the transaction that records it."""
 

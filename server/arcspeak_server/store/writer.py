@@ -10,7 +10,7 @@ from arcspeak_server.store.event_codec import events_data
 from arcspeak_server.store.history import Event, Taught, restored
 from arcspeak_server.store.loader import Loader
 from arcspeak_server.store.packing import base_of, json_bytes, pack
-from arcspeak_server.store.revisions import Entry, Record, Revision, Settings, revision_at, snapshot_of
+from arcspeak_server.store.revisions import Entry, Given, Record, Revision, Settings, revision_at, snapshot_of
 from arcspeak_server.store.tables import Request, Tables
 
 
@@ -54,7 +54,7 @@ class Writer:
         validate(atn)
         taught = self.after(events)
         position = self._head.position + 1 if self._head else 0
-        snapshot = snapshot_of(to_data(atn), taught.dictionary, guard)
+        snapshot = snapshot_of(to_data(atn), Given.of(taught), guard)
         base = self._tables.snapshot(self._head, base_of(position)) if self._head else b""
         created = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         count = len(taught.lessons)
@@ -62,7 +62,7 @@ class Writer:
         (stamp,) = self._append([record], position, reply)
         entry = Entry(self._name, self.number, position, self.settings, created, summary, count, False, stamp)
         self._loader.keep_taught(entry, taught)
-        return self._loader.keep(revision_at(entry, atn, taught.dictionary, guard), len(snapshot))
+        return self._loader.keep(revision_at(entry, atn, Given.of(taught), guard), len(snapshot))
 
     def commit_nothing(self, reply: bytes) -> None:
         """End a write that had nothing new in it. A late retry then gets this reply, whatever has changed since."""

@@ -33,7 +33,7 @@ def revision(client: Client, grammar: str, revision: int) -> Reply:
     before = networks_at(client, grammar, earlier[-1])[1] if earlier else None
     lessons = client.list_lessons(grammar, revision=about.revision)[-LESSONS_SHOWN:]
     return {
-        "grammar": vars(about) | {"networks": "", "dictionary": ""},
+        "grammar": vars(about) | {"networks": "", "dictionary": "", "schema": ""},
         "revisions": [vars(it) for it in revisions],
         "picture": picture(whole_view(atn, before)),
         "lessons": [{"id": it.id, "sentence": it.sentence, "meaning": familiar(it.meaning)} for it in lessons],
@@ -54,7 +54,8 @@ def create(client: Client, grammar: str, learner: str, dictionary: str) -> Reply
 
 def learn(client: Client, grammar: str, sentence: str, meaning: str) -> Reply:
     given: MeaningLike = meaning if meaning.lstrip()[:1] in "({" or ":" not in meaning else Cd(meaning)
-    return _outcome(client.learn(grammar, [Lesson(sentence, given, origin="the lesson")], probes=0))
+    lesson = Lesson(sentence, None if meaning.strip() == "null" else given, origin="the lesson")
+    return _outcome(client.learn(grammar, [lesson], probes=0))
 
 
 def judge(client: Client, grammar: str, sentence: str, meaning: str, correct: bool, correction: str) -> Reply:
@@ -81,7 +82,7 @@ def replay(client: Client, grammar: str) -> Reply:
     taken = {it.name for it in client.list_grammars()}
     names = (f"{grammar}-replay" + f"-{number}" * (number > 1) for number in count(1))
     name = next(name for name in names if name not in taken)
-    settings: dict[str, Any] = {"learner": source.learner, "dictionary": source.dictionary, "options": source.options}
+    settings = {key: getattr(source, key) for key in ("learner", "dictionary", "options", "schema", "language")}
     first = client.create_grammar(name, description=f"{grammar}, a lesson at a time", **settings).revision
     for lesson in client.list_lessons(grammar, revision=source.revision):
         client.learn(name, [lesson], probes=0)

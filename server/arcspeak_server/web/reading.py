@@ -30,7 +30,7 @@ def read(client: Client, grammar: str, revision: int, sentence: str, target: str
     return {
         "words": list(_words(best, meaning, atn)),
         "notations": list(_notations(meaning, about.dictionary)),
-        "remarks": list(_remarks(best, others)),
+        "remarks": list(_remarks(best, others, lenient)),
         "path": picture(drawing.path_view(atn, [(step.network, step.arc) for step in best.steps])),
         "paraphrases": [
             it.sentence for it in wordings if atn.spelling.keys(it.sentence) != atn.spelling.keys(sentence)
@@ -41,7 +41,7 @@ def read(client: Client, grammar: str, revision: int, sentence: str, target: str
 
 def _failure(failure: Failure, sentence: str, atn: Atn) -> dict[str, Any]:
     """The sentence is cut round the token that stopped it, which is empty if the sentence ended too soon."""
-    start = failure.position
+    start = len(sentence) if failure.kind == "unsure" else failure.position
     end = next((token.end for token in atn.spelling.tokens(sentence) if token.start == start), start)
     parts = {"before": sentence[:start], "culprit": sentence[start:end], "after": sentence[end:]}
     return {"message": failure.message, "expected": failure.expected, **parts}
@@ -80,8 +80,8 @@ def _notations(meaning: Meaning, dictionary: str) -> Iterator[dict[str, str]]:
             yield notation("CD", cd.write_event(event, "\n"), drawing.event_dot(event))
 
 
-def _remarks(best: Result, others: list[Result]) -> Iterator[str]:
-    if best.guesses or best.confidence < 1:
+def _remarks(best: Result, others: list[Result], lenient: bool) -> Iterator[str]:
+    if best.guesses or (lenient and best.confidence < 1):
         yield f"Lenient: {'; '.join([*best.guesses, f'confidence {best.confidence:.2f}'])}."
     elif not best.steps:
         yield "This lesson is known by rote, so it has no path."

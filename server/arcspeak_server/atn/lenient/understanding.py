@@ -10,7 +10,7 @@ from arcspeak_server.atn.lenient.guessing import guessed_readings
 from arcspeak_server.atn.lenient.mending import mended_readings
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.parse.parser import MAX_CHARACTERS, understand
-from arcspeak_server.atn.results import Answer, Failure
+from arcspeak_server.atn.results import Answer, Failure, best_guesses
 from arcspeak_server.errors import LimitError
 
 STRICT_READINGS = 4
@@ -36,6 +36,8 @@ def understand_leniently(
         if not cued:
             raise
         strict = Answer((), failure=Failure(str(error)))
+    if strict.failure and strict.failure.unsure:
+        return best_guesses(strict, limit)
     results = []
     if cued:
         if atn not in _cues:
