@@ -1,0 +1,199 @@
+"""Induces a JSON Schema from meanings and their sentences, for an author who has written none.
+
+Objects part into kinds by a tag, such as `intent`. A key holds the same type of value wherever it stands, unless the
+lessons show otherwise. A string is one of a list, except on plain evidence that any text will do: its values are
+copied from the sentences, and hardly ever come twice.
+"""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from arcspeak_server.meaning.schema.kinds import Kind, kinds_of, overlapping
+from arcspeak_server.meaning.schema.reading import read_schema
+from arcspeak_server.meaning.schema.schema import Schema
+
+_FEW_NAMES, _MANY_WORDS = 3, 6
+"""Values seen once that open a slot: of names or phrases, and of plain words."""
+_NOVEL_NAMES, _NOVEL_WORDS = 0.45, 0.35
+"""The share of a slot's uses that those must be, which estimates how often its next value will be new."""
+_NAME_WORDS = 3
+"""No list has a member of more words, nor one that is quoted."""
+_COPIED = 0.7
+_ENOUGH = 5
+"""Uses that show a habit, such as that a number is never negative."""
+_ITEM = " item"
+_QUOTES = frozenset("\"'“”„«»‘’「」")
+
+
+class _Use(NamedTuple):
+    """One value of one key."""
+
+    key: str
+    value: Any
+    sentence: str
+    owner: int
+    """The identity of the object that has it."""
+
+
+_Place = tuple[str, int]
+"""A key, and the kind of object that has it."""
+
+
+def induce_schema(lessons: Iterable[tuple[str, Any]]) -> Schema:
+    """From sentences and their JSON objects, in any order. Every one of the objects keeps to the schema."""
+    ordered = sorted((sentence, json.dumps(value, sort_keys=True)) for sentence, value in lessons)
+    uses = [use for sentence, text in ordered for use in _uses("", json.loads(text), sentence, 0)]
+    return read_schema(json.dumps(_Induction(uses).source(), ensure_ascii=False), checked=True)
+
+
+def _uses(key: str, value: Any, sentence: str, owner: int) -> Iterator[_Use]:
+    yield _Use(key, value, sentence, owner)
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _uses(name, inner, sentence, id(value))
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _uses(key + _ITEM, inner, sentence, owner)
+
+
+class _Induction:
+    def __init__(self, uses: list[_Use]) -> None:
+        self._definitions: dict[str, Any] = {}
+        objects: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        for use in uses:
+            if isinstance(use.value, dict):
+                objects[use.key].append(use.value)
+        copied = {use.key for use in uses if _is_name(use)}
+        self._kinds: list[Kind] = []
+        self._families: dict[str, tuple[str, range]] = {}
+        for keys in overlapping({key: {frozenset(it) for it in found} for key, found in objects.items()}):
+            first = len(self._kinds)
+            self._kinds += kinds_of([it for key in keys for it in objects[key]], copied)
+            family = (
+                self._new_name(min(keys, key=lambda key: (not key, -len(objects[key]))) or "meaning"),
+                range(first, len(self._kinds)),
+            )
+            self._families |= dict.fromkeys(keys, family)
+        kind_of = {id(it): number for number, kind in enumerate(self._kinds) for it in kind.objects}
+        self._uses: dict[_Place, list[_Use]] = defaultdict(list)
+        for use in uses:
+            kind = kind_of.get(use.owner, -1)
+            if kind < 0 or use.key not in self._kinds[kind].constants:
+                self._uses[use.key, kind].append(use)
+        self._strings = self._string_types()
+        self._numbers: dict[str, list[float]] = defaultdict(list)
+        for use in uses:
+            if type(use.value) in (int, float):
+                self._numbers[use.key].append(use.value)
+
+    def source(self) -> dict[str, Any]:
+        for name, numbers in dict.fromkeys(self._families.values()):
+            options = [self._record(number) for number in numbers]
+            self._definitions[name] = options[0] if len(options) == 1 else {"anyOf": options}
+        top = self._type(("", -1)) if self._uses else {"type": "object"}
+        if "$ref" in top and json.dumps(top) not in json.dumps(self._definitions):
+            top = self._definitions.pop(self._families[""][0])
+        header = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+        return header | top | ({"$defs": dict(sorted(self._definitions.items()))} if self._definitions else {})
+
+    def _new_name(self, key: str) -> str:
+        name = stem = "".join(it if it.isalnum() else "_" for it in key) or "value"
+        while name in self._definitions:
+            name = f"{stem}_{len(self._definitions)}" if name == stem else name + "_"
+        self._definitions[name] = None
+        return name
+
+    def _record(self, number: int) -> dict[str, Any]:
+        objects, constants = self._kinds[number]
+        keys = sorted({key for it in objects for key in it}, key=lambda key: (key not in constants, key))
+        return {
+            "type": "object",
+            "properties": {k: {"const": objects[0][k]} if k in constants else self._type((k, number)) for k in keys},
+            "required": [key for key in keys if all(key in it for it in objects) and self._is_needed(key, number)],
+            "additionalProperties": False,
+        }
+
+    def _is_needed(self, key: str, number: int) -> bool:
+        """A key that a few objects of one kind all have is optional if other kinds show that it can be."""
+        objects, constants = self._kinds[number]
+        optional = any(0 < sum(key in it for it in kind.objects) < len(kind.objects) / 2 for kind in self._kinds)
+        return key in constants or not optional or len(objects) >= _ENOUGH or len(objects[0]) <= len(constants) + 1
+
+    def _type(self, place: _Place) -> dict[str, Any]:
+        key, values = place[0], [use.value for use in self._uses[place]]
+        types = set(map(type, values))
+        options: list[dict[str, Any]] = [self._strings[place]] if str in types else []
+        if types & {int, float}:
+            numbers = self._numbers[key]
+            whole = all(type(it) is int for it in numbers)
+            counts = whole and len(numbers) >= _ENOUGH and min(numbers) >= 0
+            lowest = {"minimum": int(0 not in numbers and numbers.count(1) >= _ENOUGH)} if counts else {}
+            options.append({"type": "integer" if whole else "number", **lowest})
+        if dict in types:
+            options.append({"$ref": f"#/$defs/{self._families[key][0]}"})
+        if list in types:
+            fewest = min(len(it) for it in values if isinstance(it, list))
+            items = {"items": self._type(inner)} if (inner := (key + _ITEM, place[1])) in self._uses else {}
+            options.append({"type": "array", **items, "minItems": min(fewest, 1 + (len(values) >= _ENOUGH))})
+        options += [{"type": name} for kind, name in ((bool, "boolean"), (type(None), "null")) if kind in types]
+        return options[0] if len(options) == 1 else {"anyOf": options}
+
+    def _string_types(self) -> dict[_Place, dict[str, Any]]:
+        """Places share a type if they have the same key, or several of the same values."""
+        strings = {place: [it for it in uses if isinstance(it.value, str)] for place, uses in self._uses.items()}
+        by_key: dict[str, dict[_Place, list[_Use]]] = defaultdict(dict)
+        for place, uses in sorted(strings.items()):
+            if uses:
+                by_key[place[0]][place] = uses
+        groups = [tuple(group) for places in by_key.values() for group in _alike(places)]
+        values = {group: {use.value for place in group for use in strings[place]} for group in groups}
+        types: dict[_Place, dict[str, Any]] = {}
+        for pool in overlapping(values, least=2):
+            seen = sorted({value for group in pool for value in values[group]})
+            opened = any(_is_open([use for place in group for use in strings[place]]) for group in pool)
+            name = self._new_name(pool[0][0][0].removesuffix(_ITEM))
+            self._definitions[name] = {"type": "string"} | ({} if opened else {"enum": seen})
+            types |= {place: {"$ref": f"#/$defs/{name}"} for group in pool for place in group}
+        return types
+
+
+def _alike(places: dict[_Place, list[_Use]]) -> list[list[_Place]]:
+    """Parts the places of one key where some have a short list of their own, as a status and a label do."""
+    own: list[list[_Place]] = []
+    rest: list[_Place] = []
+    for group in overlapping({place: {use.value for use in uses} for place, uses in places.items()}):
+        values = [use.value for place in group for use in places[place]]
+        if len(values) >= max(_ENOUGH, 2 * len(set(values))) and len(set(values)) > 1:
+            own.append(group)
+        else:
+            rest += group
+    if len(own) == 1 and not _is_open([use for place in rest for use in places[place]]):
+        return [own[0] + rest]
+    return own + [rest] * bool(rest)
+
+
+def _is_name(use: _Use) -> bool:
+    """Whether it is copied from the sentence, and has a capital or several words."""
+    value = use.value
+    return isinstance(value, str) and value in use.sentence and (" " in value or value != value.lower())
+
+
+def _is_open(uses: list[_Use]) -> bool:
+    counts = Counter(use.value for use in uses)
+    if sum(use.value.casefold() in use.sentence.casefold() for use in uses) < _COPIED * len(uses):
+        return False
+    once = [use for use in uses if counts[use.value] == 1 and _is_copied(use)]
+    named = len(once) >= _FEW_NAMES and sum(map(_is_name, once)) >= 2 and len(once) >= _NOVEL_NAMES * len(uses)
+    plain = len(once) == len(uses) > 1 and any(_is_quoted(use) or len(use.value.split()) > _NAME_WORDS for use in once)
+    return plain or named or len(once) >= max(_MANY_WORDS, _NOVEL_WORDS * len(uses))
+
+
+def _is_quoted(use: _Use) -> bool:
+    before, _, after = use.sentence.partition(use.value)
+    return {before.rstrip()[-1:], after.lstrip()[:1]} <= _QUOTES
+
+
+def _is_copied(use: _Use) -> bool:
+    return bool(use.value) and (use.value in use.sentence or use.sentence.casefold().startswith(use.value.casefold()))
