@@ -110,3 +110,41 @@ def test_a_damaged_file_is_refused_cleanly_or_has_sound_lessons(read):
         accepted += 1
         assert all(lesson.sentence.encode() and read_meaning(lesson.meaning).concepts for lesson in lessons)
     assert 100 < accepted < 1000
+
+
+def test_a_quote_never_swallows_other_lessons(read):
+    rows = [('"Stop he said', "(x / a)"), ("go on", "(x / b)"), ('a nail of 5"', "(x / c)")]
+    plain = "sentence\tmeaning\n" + "".join(f"{sentence}\t{meaning}\n" for sentence, meaning in rows)
+    turned = "meaning\tsentence\n" + "".join(f"{meaning}\t{sentence}\n" for sentence, meaning in rows)
+    noted = 'sentence\tmeaning\tnote\na\t(x / a)\t"odd\nb\t(x / b)\t5"\n'
+    assert [it[:2] for it in read(plain)] == [it[:2] for it in read(turned)] == rows
+    assert [it.sentence for it in read(noted)] == ["a", "b"]
+    with pytest.raises(InvalidInputError, match="line 2: a quote runs on to line 4"):
+        read(plain.replace("\t", ","))
+    (lesson,) = read('sentence\tmeaning\n"two\nlines"\t"(x / a\n\t:b (y / c))"\n')
+    assert (lesson.sentence, str(read_meaning(lesson.meaning))) == ("two\nlines", "(x0 / a :b (x1 / c))")
+
+
+def test_a_long_cell_is_held_to_the_limit_on_meanings(read):
+    assert len(read(f"sentence,meaning\na,(x / {'b' * 200_000})\n")[0].meaning) == 200_006
+    with pytest.raises(InvalidInputError, match="line 2: the number of characters in the meaning"):
+        read(f"sentence,meaning\na,(x / {'b' * 1_000_000})\n")
+
+
+def test_amr_corpora(read):
+    first, second = read(
+        "# ::id 1\n# ::tok O 'Neil 's team\n# ::alignments 0-1\n"
+        '(t / team~e.3 :consist-of (n / name :op1 "O\\\'Neil" :op2 "\\\\\'"))\n\n'
+        "# ::tok It 's .\n# ::snt It's.\n(i / it)\n"
+    )
+    assert (first.sentence, second.sentence) == ("O 'Neil 's team", "It's.")
+    meaning = read_meaning(first.meaning)
+    assert meaning.edges == ((0, "consist-of", 1),)
+    assert [literal for _, _, literal in meaning.attributes] == ['"O\'Neil"', '"\\\\\'"']
+    for text in (
+        "(x0 / a :consist-of (x1 / b))",
+        "(x0 / a :consist-of-of (x1 / b))",
+        "(x0 / a :%63onsist-of (x1 / b))",
+    ):
+        assert str(read_meaning(text)) == text
+    assert read_meaning("(a / a :%63onsist-of (b / b))").edges == ((1, "consist", 0),)

@@ -23,7 +23,10 @@ NULL = "null"
 _SEPARATORS = ",\t;|"
 _LINES_ABOVE_HEADER = 50
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
-_SENTENCE_LINE = re.compile(r"^[ \t]*#.*?::snt(?:[ \t]+|$)(.*)", re.IGNORECASE | re.MULTILINE)
+_SENTENCE_LINE = re.compile(r"^[ \t]*#.*?::(?:snt|tok)(?:[ \t]|$)", re.IGNORECASE | re.MULTILINE)
+_METADATA = re.compile(r"::(snt|tok)(?=\s|$)(.*?)(?=\s::\w|$)", re.IGNORECASE)
+_CELL_CHARACTERS = 2**31 - 1
+"""The most that `csv` can be allowed. Sentences and meanings have limits of their own, with messages that name them."""
 _FIELDS = ("sentence", "meaning", "event", "forced", "case", "also", "readings")
 _SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "none": False, "": False}
 
@@ -135,10 +138,14 @@ def _table(lines: list[str], header: int, separator: str) -> _Records:
 def _rows(lines: list[str], header: int, separator: str, quoting: Any) -> list[tuple[int, list[str]]]:
     """Each row with the line that it starts on."""
     reader = csv.reader(lines[header:], delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
-    rows = []
+    csv.field_size_limit(_CELL_CHARACTERS)
+    rows: list[tuple[int, list[str]]] = []
     number = header + 1
     try:
         for cells in reader:
+            spanned = lines[number - 1 : header + reader.line_num]
+            if rows and len(spanned) > 1 and sum(_is_lesson(line, rows[0][1], separator) for line in spanned) > 1:
+                raise csv.Error(f"a quote runs on to line {header + reader.line_num}, over other lessons")
             rows.append((number, cells))
             number = header + reader.line_num + 1
     except csv.Error as error:
@@ -148,23 +155,40 @@ def _rows(lines: list[str], header: int, separator: str, quoting: Any) -> list[t
     return rows
 
 
+def _is_lesson(line: str, headings: list[str], separator: str) -> bool:
+    """Whether the line would be a whole row if quotes meant nothing. Two such lines are never parts of one cell."""
+    row = dict(zip(_names(headings), (cell.strip(' "\n') for cell in line.split(separator)), strict=False))
+    has_meaning = row.get("meaning", "").startswith(("(", "{", NULL)) or (separator == "\t" and bool(row.get("event")))
+    return has_meaning and row.get("sentence", "")[:1] not in "({[:"
+
+
 def _graphs(lines: list[str]) -> _Records:
-    start, sentence = 0, ""
+    """A graph's sentence is its `::snt`, or else its `::tok`, which is all that aligned corpora give."""
+    start = 0
+    texts: dict[str, str] = {}
     graph: list[str] = []
+
+    def record() -> tuple[int, Mapping[str, Any]]:
+        return start, {"sentence": texts.get("snt", texts.get("tok")), "meaning": "".join(graph)}
+
     for number, line in enumerate(lines, 1):
-        if found := _SENTENCE_LINE.match(line):
-            if start:
-                yield start, {"sentence": sentence, "meaning": "".join(graph)}
-            start, sentence, graph = number, re.split(r"\s::\w", found[1])[0], []
+        if _SENTENCE_LINE.match(line):
+            found = {key.lower(): text for key, text in _METADATA.findall(line)}
+            if graph or found.keys() & texts.keys():
+                yield record()
+                texts, graph = {}, []
+            start = start if texts else number
+            texts |= found
         elif line.strip() and not line.lstrip().startswith("#"):
             if not start:
                 raise _LineError(number, "a graph needs a '# ::snt' line above it, with its sentence")
             graph.append(line)
-    yield start, {"sentence": sentence, "meaning": "".join(graph)}
+    yield record()
 
 
 def _lesson(line: int, fields: Mapping[str, Any]) -> FileLesson:
     try:
+        _check_vouched_for(fields)
         sentence, event = _text(fields.get("sentence"), "sentence"), _text(fields.get("event"), "event")
         given = fields.get("meaning", "")
         is_null = given is None or (isinstance(given, str) and given.strip() == NULL)
@@ -177,6 +201,15 @@ def _lesson(line: int, fields: Mapping[str, Any]) -> FileLesson:
         return FileLesson(sentence, meaning, line, event, _switch(fields.get("forced")), case, also, readings)
     except ArcspeakError as error:
         raise _LineError(line, error) from None
+
+
+def _check_vouched_for(fields: Mapping[str, Any]) -> None:
+    """`verdicts --json` and `probe --list --json` also write sentences with meanings, which may be wrong pairs."""
+    correct = str(fields.get("correct", "")).strip().casefold()
+    if correct and _SWITCHES.get(correct) is False:
+        raise InvalidInputError("this is a verdict that does not confirm its pair, not a lesson; use `arcspeak judge`")
+    if "wants_correction" in fields and not _SWITCHES.get(correct):
+        raise InvalidInputError("this is a probe that nobody has judged, not a lesson; use `arcspeak judge`")
 
 
 def _text(value: object, name: str) -> str:

@@ -22,6 +22,7 @@ _PIECE = re.compile(
 )
 """A role, a new node's variable, its concept or else a value, and closing brackets; or else all the rest."""
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+_ESCAPE = re.compile(r"\\.")
 
 
 def read_penman(text: str) -> Meaning:
@@ -39,6 +40,8 @@ def read_penman(text: str) -> Meaning:
     for role, variable, atom, closing, rest in _PIECE.findall(text):
         if rest or (not role or not path if concepts else not variable):
             raise _malformed(text)
+        if atom[0] == '"' and "\\'" in atom:  # AMR corpora escape an apostrophe, which JSON does not allow
+            atom = _ESCAPE.sub(lambda found: "'" if found[0] == "\\'" else found[0], atom)
         if variable:
             if variable in nodes:
                 raise InvalidInputError(f"the variable {shown(variable)} is defined twice")

@@ -1,7 +1,8 @@
 """Writes any meaning as one line of PENMAN that reads back the same.
 
 A concept that is no symbol is quoted. In a role, what PENMAN would misread is percent-encoded: `:first%20name`, and
-`:part%2Dof` for an edge whose own name ends in `-of`.
+`:part%2Dof` for an edge whose own name ends in `-of`. The three roles of AMR that end so, such as `:consist-of`, need
+no escape. It is the inverse of a role `consist` that does: `:%63onsist-of`.
 """
 
 import re
@@ -12,6 +13,7 @@ from arcspeak_server.meaning.parts import Graph, Link
 from arcspeak_server.meaning.tree import unfold
 
 INVERSE = "-of"
+_FORWARD = frozenset({"consist-of", "prep-on-behalf-of", "prep-out-of"})
 _UNSAFE_IN_ROLE = re.compile(r'[\s"()/:~%\x00-\x1f]|^@')
 _ESCAPES = re.compile(r"(?:%[0-9A-Fa-f]{2})+")
 
@@ -35,14 +37,16 @@ def read_role(text: str) -> str:
 @lru_cache(maxsize=256)
 def write_link(link: Link) -> str:
     role = write_role(link.role)
-    if role.endswith(INVERSE):
+    if role.endswith(INVERSE) and role not in _FORWARD:
         role = role.removesuffix(INVERSE) + "%2Dof"
+    elif link.inverse and role + INVERSE in _FORWARD:
+        role = f"%{ord(role[0]):02X}{role[1:]}"
     return role + INVERSE if link.inverse else role
 
 
 def read_edge(node: int, text: str, other: int) -> tuple[int, str, int]:
     """The forward edge for a role written at `node`."""
-    if text.endswith(INVERSE):
+    if text.endswith(INVERSE) and text not in _FORWARD:
         return other, read_role(text.removesuffix(INVERSE)), node
     return node, read_role(text), other
 
