@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 import os
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
@@ -11,7 +12,7 @@ import grpc
 
 from arcspeak._transport import Metadata, Stream, Transport
 from arcspeak._wire import build, decode
-from arcspeak.errors import ArcspeakError, UnavailableError, error_for
+from arcspeak.errors import ArcspeakError, InvalidRequestError, UnavailableError, error_for
 from arcspeak.rpcs import RPCS, Rpc
 
 P = ParamSpec("P")
@@ -19,6 +20,8 @@ T = TypeVar("T")
 
 FIRST_PAUSE = 0.05
 """Seconds before the first retry. Each later pause is twice as long."""
+LONGEST_TIMEOUT = 1e8
+"""Seconds, or three years. It stands for any longer timeout, which gRPC would take as already past."""
 
 
 class Blocking:
@@ -66,13 +69,20 @@ class Caller:
     async def _unary(self, name: str, timeout: float | None, **fields: Any) -> Any:
         """Make a call. It is retried only if it reads, or if it carries a request id that makes a repeat harmless."""
         rpc = RPCS[name]
+        request_id = new_request_id()
         if "request_id" in fields:
-            fields["request_id"] = fields["request_id"] or new_request_id()
+            fields["request_id"] = fields["request_id"] or request_id
         attempt = functools.partial(self._transport.unary, rpc, build(rpc.request, **fields))
-        return await self._attempts(rpc, attempt, timeout, rpc.reads_only or "request_id" in fields)
+        return await self._attempts(rpc, attempt, timeout, rpc.reads_only or "request_id" in fields, request_id)
 
     async def _converse(
-        self, name: str, talk: Callable[[Stream], Awaitable[T]], timeout: float | None, *, repeatable: bool
+        self,
+        name: str,
+        talk: Callable[[Stream], Awaitable[T]],
+        timeout: float | None,
+        *,
+        repeatable: bool,
+        request_id: str = "",
     ) -> T:
         """Hold a streaming call. However `talk` ends, the call ends with it, which abandons unfinished work."""
         rpc = RPCS[name]
@@ -84,15 +94,18 @@ class Caller:
             finally:
                 stream.cancel()
 
-        return await self._attempts(rpc, attempt, timeout, repeatable)
+        return await self._attempts(rpc, attempt, timeout, repeatable, request_id or new_request_id())
 
     async def _attempts(
-        self, rpc: Rpc, attempt: Callable[[float, Metadata], Awaitable[T]], timeout: float | None, repeatable: bool
+        self,
+        rpc: Rpc,
+        attempt: Callable[[float, Metadata], Awaitable[T]],
+        timeout: float | None,
+        repeatable: bool,
+        request_id: str,
     ) -> T:
-        if timeout is None:
-            timeout = self._timeout if rpc.reads_only else self._write_timeout
+        timeout = self._seconds(timeout, rpc.reads_only)
         deadline = time.monotonic() + timeout
-        request_id = new_request_id()
         metadata = (("x-request-id", request_id), *self._credentials)
         for failures in itertools.count():
             try:
@@ -105,6 +118,13 @@ class Caller:
                 break
             await self._transport.sleep(pause)
         raise error
+
+    def _seconds(self, timeout: float | None, reading: bool) -> float:
+        if timeout is None:
+            timeout = self._timeout if reading else self._write_timeout
+        if math.isnan(timeout):
+            raise InvalidRequestError("a timeout is a number of seconds, not NaN")
+        return min(timeout, LONGEST_TIMEOUT)
 
     def _error(self, status: grpc.RpcError, request_id: str) -> ArcspeakError:
         code, message = status.code(), status.details() or ""

@@ -7,7 +7,7 @@ from arcspeak._calls import Caller, call
 from arcspeak._transport import Stream
 from arcspeak._wire import CHUNK_BYTES, build, decode, encode_schema
 from arcspeak.v1 import grammar_pb2
-from arcspeak.values import Comparison, Grammar, Lesson, Revision, Update
+from arcspeak.values import Comparison, Erasure, Grammar, Lesson, Revision, Update
 
 
 class GrammarCalls(Caller):
@@ -89,6 +89,15 @@ class GrammarCalls(Caller):
         """Learn the grammar again without some lessons, by the ids that `list_lessons` gives."""
         reply = await self._unary("ForgetLessons", timeout, grammar=grammar, ids=ids, request_id=request_id)
         return decode(Update, reply.update)
+
+    @call
+    async def erase_lessons(
+        self, grammar: str, sentences: Iterable[str], *, request_id: str = "", timeout: float | None = None
+    ) -> Erasure:
+        """Take the lessons with these sentences out of every revision. It cannot be undone."""
+        wanted = [sentences] if isinstance(sentences, str) else sentences
+        reply = await self._unary("EraseLessons", timeout, grammar=grammar, sentences=wanted, request_id=request_id)
+        return decode(Erasure, reply.erasure)
 
     @call
     async def generalize(self, grammar: str, *, request_id: str = "", timeout: float | None = None) -> Update:

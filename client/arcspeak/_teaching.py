@@ -50,7 +50,8 @@ class TeachingCalls(Caller):
         **options: Unpack[LearnOptions],
     ) -> Update:
         """Learn all the lessons or none, creating the grammar if need be. An exception in `on_progress` cancels."""
-        parts = _parts(grammar, lessons, options)
+        request_id = new_request_id()
+        parts = _parts(grammar, lessons, options, request_id)
 
         async def talk(stream: Stream) -> Update:
             for part in parts:
@@ -58,7 +59,7 @@ class TeachingCalls(Caller):
             await stream.send(None)
             return decode(Update, (await _next_event(stream, on_progress)).update)
 
-        return await self._converse("StreamLearn", talk, timeout, repeatable=True)
+        return await self._converse("StreamLearn", talk, timeout, repeatable=True, request_id=request_id)
 
     @call
     async def teach(
@@ -82,11 +83,12 @@ class TeachingCalls(Caller):
         """
         if not (oracle and (callable(oracle) or isinstance(oracle, str))):
             raise InvalidRequestError(f"an oracle is a function or the name of a grammar, not {oracle!r:.80}")
-        parts = _parts(grammar, lessons, options)
+        request_id = new_request_id()
+        parts = _parts(grammar, lessons, options, request_id)
         other = oracle if isinstance(oracle, str) else ""
         opening = [build(guard_pb2.TeachRequest, chunk=part, more=True, budget=budget, oracle=other) for part in parts]
         opening[-1].more = False
-        deadline = time.monotonic() + (self._write_timeout if timeout is None else timeout)
+        deadline = time.monotonic() + self._seconds(timeout, reading=False)
 
         async def talk(stream: Stream) -> Update:
             for message in opening:
@@ -104,7 +106,7 @@ class TeachingCalls(Caller):
                 await stream.send(answers)
             return decode(Update, event.update)
 
-        return await self._converse("Teach", talk, timeout, repeatable=False)
+        return await self._converse("Teach", talk, timeout, repeatable=False, request_id=request_id)
 
     async def _consult(self, oracle: Any, probe: Probe, timeout: float | None) -> Verdict:
         try:
@@ -166,9 +168,11 @@ class TeachingCalls(Caller):
         return decode_all(Finding, reply.findings)
 
 
-def _parts(grammar: str, lessons: Iterable[LessonLike], options: Mapping[str, Any]) -> list[language_pb2.LearnRequest]:
+def _parts(
+    grammar: str, lessons: Iterable[LessonLike], options: Mapping[str, Any], request_id: str
+) -> list[language_pb2.LearnRequest]:
     first, *rest = chunks(map(encode_lesson, lessons))
-    settings = {**options, "request_id": options.get("request_id") or new_request_id()}
+    settings = {**options, "request_id": options.get("request_id") or request_id}
     settings["schema"] = encode_schema(options.get("schema"))
     opening = build(language_pb2.LearnRequest, grammar=grammar, lessons=first, **settings)
     return [opening, *(language_pb2.LearnRequest(lessons=chunk) for chunk in rest)]

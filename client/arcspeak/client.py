@@ -1,24 +1,17 @@
 """`Client` and its twin `AsyncClient`: the same calls, returned or awaited."""
 
 import os
-from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import grpc
 
 from arcspeak._calls import Blocking
+from arcspeak._channels import options_for, trusted
 from arcspeak._grammars import GrammarCalls
 from arcspeak._language import LanguageCalls
 from arcspeak._teaching import TeachingCalls
 from arcspeak._transport import AsyncTransport, Transport
 from arcspeak.errors import InvalidRequestError
-
-CHANNEL_OPTIONS = (
-    ("grpc.max_receive_message_length", -1),
-    # Reconnect quickly enough for the retries to find a server that has just restarted.
-    ("grpc.initial_reconnect_backoff_ms", 100),
-    ("grpc.max_reconnect_backoff_ms", 1000),
-)
 
 
 class _Connection(LanguageCalls, TeachingCalls, GrammarCalls):
@@ -37,7 +30,7 @@ class _Connection(LanguageCalls, TeachingCalls, GrammarCalls):
     ) -> None:
         """Connect, on the first call, to `host:port` or over a gRPC channel of your own.
 
-        `tls` is True to trust the usual authorities, or the path of a PEM file to trust instead. `timeout` and
+        `tls` is True to trust the system's authorities, or the path of a PEM file to trust instead. `timeout` and
         `write_timeout` are the default deadlines, in seconds, of calls that read and of calls that write.
         """
         if token and not (token.isascii() and token.strip().isprintable()):
@@ -48,12 +41,8 @@ class _Connection(LanguageCalls, TeachingCalls, GrammarCalls):
 
     def _open(self, address: str, tls: bool | str | os.PathLike[str]) -> Any:
         if not tls:
-            return self._channels.insecure_channel(address, CHANNEL_OPTIONS)
-        try:
-            trusted = None if tls is True else Path(tls).read_bytes()
-        except OSError as error:
-            raise InvalidRequestError(f"cannot read the TLS certificate: {error}") from error
-        return self._channels.secure_channel(address, grpc.ssl_channel_credentials(trusted), CHANNEL_OPTIONS)
+            return self._channels.insecure_channel(address, options_for(address))
+        return self._channels.secure_channel(address, grpc.ssl_channel_credentials(trusted(tls)), options_for(address))
 
 
 class Client(_Connection, Blocking):

@@ -7,7 +7,7 @@ from grpc import StatusCode
 
 
 class ArcspeakError(Exception):
-    """The root. `request_id` finds the call in the server's log."""
+    """The root. `request_id` finds the call in the server's log. It is also the id of a write that was given none."""
 
     def __init__(self, message: str, request_id: str = "") -> None:
         super().__init__(message)
@@ -43,7 +43,7 @@ class UnavailableError(ArcspeakError):
 
 
 class DeadlineError(ArcspeakError):
-    """The call took longer than its timeout."""
+    """The call took longer than its timeout. To learn whether a write was made, repeat it with its `request_id`."""
 
 
 class OracleError(ArcspeakError):

@@ -279,3 +279,11 @@ class Comparison:
     verdicts_added: tuple[Verdict, ...] = ()
     verdicts_removed: tuple[Verdict, ...] = ()
     changes: tuple[Change, ...] = ()
+
+
+@dataclass(frozen=True)
+class Erasure:
+    grammar: str = ""
+    revision: int = 0
+    lessons: int = 0
+    verdicts: int = 0

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import resource
 import termios
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 
 from arcspeak import Progress
 from arcspeak_server.cli import progress
+from arcspeak_server.cli.files import write_file
 from tests.reference.small_courses import OWL
 
 
@@ -81,3 +83,72 @@ def test_long_work_shows_a_bar_at_a_terminal(monkeypatch):
             seen += os.read(screen, 1000)
     os.close(screen)
     assert b"aligning:  25%" in seen
+
+
+def test_no_file_of_a_store_is_written_over(run, pets):
+    store = os.environ["ARCSPEAK_STORE"]
+    os.symlink(store, "link.dot")
+    for target in (store, f"{store}-wal", f"{store}-shm", f"{store}-locks/lock", "link.dot"):
+        ran = run("export", pets, target)
+        assert ran.status == 2 and "is a store" in ran.err
+    assert run("show", pets, "--output", "link.dot").status == 2
+    assert len(run("lessons", pets, "--json").records) == 11
+
+
+def test_an_export_is_private_and_a_failed_one_keeps_the_last(run, pets, tmp_path):
+    os.symlink("real", "link")
+    assert run("export", pets, "link").status == 0 and Path("link").is_symlink()
+    assert Path("real").stat().st_mode & 0o777 == 0o600
+    good, limits = Path("real").read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large: 'real'"):
+            write_file("real", good + b"more")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert Path("real").read_bytes() == good
+    assert sorted(it.name for it in tmp_path.iterdir()) == ["lessons.jsonl", "link", "real"]
+    reading, writing = os.pipe()
+    with open(reading, "rb") as pipe:
+        assert run("export", pets, f"/dev/fd/{writing}").status == 0
+        os.close(writing)
+        assert pipe.read() == good
+
+
+def test_forget_refuses_what_is_both_an_id_and_a_sentence_and_names_what_it_forgot(run, lesson_file):
+    run("learn", "g", lesson_file([("one", "(x / one)"), ("1", "(x / digit)"), ("2", "(x / two)")]))
+    ran = run("forget", "g", 1)
+    assert ran.status == 2 and "id of “one” and the sentence of lesson 2" in ran.err
+    assert "- lesson 2: 1" in run("forget", "g", 1, "--by", "sentence").out
+    assert run("forget", "g", 1, "--json").records[0]["forgotten"][0]["sentence"] == "one"
+    assert "erased 1 lesson and 0 verdicts" in run("erase", "g", "one").out
+    assert "one" not in run("lessons", "g", "--revision", 1).out
+
+
+def test_refused_and_unjudged_pairs_are_not_taken_for_lessons(run, latin):
+    Path("probes.jsonl").write_text(run("probe", latin, "--list", "--json").out)
+    run("judge", latin, "agricola bonus", "(x / farmer :subject-of (p / good))", "no")
+    Path("verdicts.jsonl").write_text(run("verdicts", latin, "--json").out)
+    Path("sheet.csv").write_text("sentence,meaning,correct\na,(x / a),yes\nb,(x / b),\nc,(x / c),FALSE\n")
+    for file, cause in [
+        ("probes.jsonl", "line 1: this is a probe"),
+        ("verdicts.jsonl", "line 1: this is a verdict"),
+        ("sheet.csv", "line 4: this is a verdict"),
+    ]:
+        ran = run("learn", "mine", file)
+        assert ran.status == 2 and cause in ran.err
+
+
+def test_a_label_that_names_a_charset_is_drawn_as_text(run):
+    assert (
+        run(
+            "show",
+            "las-en",
+            "--meaning",
+            '(x / y :charset "a charset=\\"x\\"" :b (z / "charset=\\"x\\""))',
+            "--output",
+            "x.svg",
+        ).status
+        == 0
+    )
+    assert "charset=&quot;x&quot;" in Path("x.svg").read_text()

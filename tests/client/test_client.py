@@ -169,3 +169,14 @@ def test_the_example_in_the_manual_runs(server):
     manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
     (example,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     exec(example.replace("localhost:50051", server.address), {})
+
+
+def test_an_infinite_timeout_never_passes(server, name):
+    forever = float("inf")
+    with arcspeak.Client(server.address, timeout=forever, write_timeout=1e300) as client:
+        assert client.get_grammar("las-en").bundled
+        client.copy_grammar("las-en", name)
+        update = client.teach(name, oracle=lambda probe: True, budget=1, oracle_timeout=forever, timeout=forever)
+        assert update.verdicts_added == 1
+        with pytest.raises(arcspeak.InvalidRequestError, match="NaN"):
+            client.get_grammar("las-en", timeout=float("nan"))

@@ -6,10 +6,12 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from tests.rig.programs import free_port, program
+from tests.rig.programs import eventually, free_port, program
+from tests.rig.servers import listens
 
 KINDS = ("sqlite", "postgresql")
 _numbers = itertools.count(1)
@@ -75,3 +77,22 @@ def execute(url, sql):
         return cursor.fetchall() if cursor.description else []
     finally:
         connection.close()
+
+
+@contextmanager
+def pooled_store(pool_size):
+    """The URL of an empty database behind a PgBouncer in session mode."""
+    postgres, port, name = shared_postgres(), free_port(), f"pooled_{next(_numbers)}"
+    execute(f"postgresql://postgres@127.0.0.1:{postgres.port}/postgres", f"CREATE DATABASE {name}")
+    settings = postgres.folder / f"{name}.ini"
+    settings.write_text(
+        f"[databases]\n{name} = host=127.0.0.1 port={postgres.port} user=postgres\n[pgbouncer]\n"
+        f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+        f"pool_mode = session\ndefault_pool_size = {pool_size}\nquery_wait_timeout = 20\n"
+    )
+    with subprocess.Popen([program("pgbouncer"), "-q", settings], user=_USER) as process:
+        try:
+            eventually(lambda: process.poll() is not None or listens(f"127.0.0.1:{port}"))
+            yield f"postgresql://postgres@127.0.0.1:{port}/{name}"
+        finally:
+            process.kill()

@@ -1,5 +1,7 @@
 """Long calls in child processes, as `arcspeak serve` runs them."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from arcspeak import Client, InvalidRequestError, NotFoundError
@@ -52,3 +54,11 @@ def test_a_learn_whose_process_dies_is_retried(isolated, monkeypatch):
     monkeypatch.setattr(isolation._Child, "run", die_once)
     assert isolated.learn("retried", ANIMALS).revision == 1
     assert killed
+
+
+def test_cheap_reads_start_no_process(isolated, monkeypatch):
+    monkeypatch.setattr(isolation.Children, "_take", None)
+    reads = [isolated.list_lessons, isolated.list_verdicts, isolated.compare_revisions, isolated.export_grammar]
+    with ThreadPoolExecutor(40) as pool:
+        replies = list(pool.map(lambda read: read("las-en"), reads * 10))
+    assert replies == replies[:4] * 10 and len(replies[0]) == 11

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from arcspeak_server.atn import Atn
-from arcspeak_server.errors import AlreadyExistsError, InvalidInputError, LimitError, NotFoundError
+from arcspeak_server.errors import AlreadyExistsError, ConflictError, InvalidInputError, LimitError, NotFoundError
 from arcspeak_server.learners import Lesson
 from arcspeak_server.meaning import read_meaning
 from arcspeak_server.store import Forget, Generalize, Restore, SetDictionary, Verdict, Withdraw, loader, open_store
@@ -92,7 +92,9 @@ def test_revision_numbers_outlive_a_delete(store, replica):
     store.delete("pets")
     with pytest.raises(NotFoundError):
         replica.read("pets", 2)
-    assert write(store, "pets", "eel", request_id="first").number == 3
+    with pytest.raises(ConflictError, match="has since been deleted"):
+        write(store, "pets", "cat", request_id="first")
+    assert write(store, "pets", "eel").number == 3
     assert (sentences(replica, "pets"), words(replica.read("pets"))) == ({1: "eel"}, ["eel"])
 
 
@@ -128,7 +130,8 @@ def test_the_store_grows_about_linearly_with_revisions(tmp_path):
 
 
 def test_the_cache_is_bounded_and_keeps_what_is_used(tmp_path, monkeypatch):
-    monkeypatch.setattr(loader, "CACHED_REVISIONS", 4)
+    monkeypatch.setenv("ARCSPEAK_CACHE_MB", "1")
+    monkeypatch.setattr(loader, "BYTES_PER_GRAMMAR", 150_000)  # so four fit
     with closing(open_store(str(tmp_path / "store.db"))) as store:
         for word in "abcdef":
             superseded = weakref.ref(write(store, "pets", word).atn)
@@ -141,3 +144,15 @@ def test_the_cache_is_bounded_and_keeps_what_is_used(tmp_path, monkeypatch):
             assert store.read("pets", 1) is used
         assert store.read("pets", 2) is not unused
         assert words(store.read("pets", 2)) == ["a", "b"]
+
+
+def test_many_small_grammars_all_stay_in_the_cache(tmp_path, monkeypatch):
+    with closing(open_store(str(tmp_path / "store.db"))) as store:
+        written = [write(store, f"g{number}", "cat") for number in range(100)]
+        taught = [store.taught(it) for it in written]
+        assert all(
+            store.read(it.name) is it and store.taught(it) is own for it, own in zip(written, taught, strict=True)
+        )
+    monkeypatch.setenv("ARCSPEAK_CACHE_MB", "2G")
+    with pytest.raises(InvalidInputError, match="ARCSPEAK_CACHE_MB is a whole number"):
+        open_store()

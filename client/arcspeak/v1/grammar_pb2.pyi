@@ -177,6 +177,34 @@ class ForgetLessonsResponse(_message.Message):
     update: _teaching_pb2.Update
     def __init__(self, update: _Optional[_Union[_teaching_pb2.Update, _Mapping]] = ...) -> None: ...
 
+class EraseLessonsRequest(_message.Message):
+    __slots__ = ("grammar", "sentences", "request_id")
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    SENTENCES_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    sentences: _containers.RepeatedScalarFieldContainer[str]
+    request_id: str
+    def __init__(self, grammar: _Optional[str] = ..., sentences: _Optional[_Iterable[str]] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class EraseLessonsResponse(_message.Message):
+    __slots__ = ("erasure",)
+    ERASURE_FIELD_NUMBER: _ClassVar[int]
+    erasure: Erasure
+    def __init__(self, erasure: _Optional[_Union[Erasure, _Mapping]] = ...) -> None: ...
+
+class Erasure(_message.Message):
+    __slots__ = ("grammar", "revision", "lessons", "verdicts")
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    LESSONS_FIELD_NUMBER: _ClassVar[int]
+    VERDICTS_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    revision: int
+    lessons: int
+    verdicts: int
+    def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., lessons: _Optional[int] = ..., verdicts: _Optional[int] = ...) -> None: ...
+
 class GeneralizeRequest(_message.Message):
     __slots__ = ("grammar", "request_id")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]

@@ -81,6 +81,11 @@ class GrammarServiceStub:
                 request_serializer=arcspeak_dot_v1_dot_grammar__pb2.ForgetLessonsRequest.SerializeToString,
                 response_deserializer=arcspeak_dot_v1_dot_grammar__pb2.ForgetLessonsResponse.FromString,
                 _registered_method=True)
+        self.EraseLessons = channel.unary_unary(
+                '/arcspeak.v1.GrammarService/EraseLessons',
+                request_serializer=arcspeak_dot_v1_dot_grammar__pb2.EraseLessonsRequest.SerializeToString,
+                response_deserializer=arcspeak_dot_v1_dot_grammar__pb2.EraseLessonsResponse.FromString,
+                _registered_method=True)
         self.Generalize = channel.unary_unary(
                 '/arcspeak.v1.GrammarService/Generalize',
                 request_serializer=arcspeak_dot_v1_dot_grammar__pb2.GeneralizeRequest.SerializeToString,
@@ -166,6 +171,13 @@ class GrammarServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def EraseLessons(self, request, context):
+        """Takes lessons out of every revision, for good. Each revision that had them is learned again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Generalize(self, request, context):
         """Learns the grammar again from all its lessons. For Synner, this is the call that forms loops.
         """
@@ -239,6 +251,11 @@ def add_GrammarServiceServicer_to_server(servicer, server):
                     servicer.ForgetLessons,
                     request_deserializer=arcspeak_dot_v1_dot_grammar__pb2.ForgetLessonsRequest.FromString,
                     response_serializer=arcspeak_dot_v1_dot_grammar__pb2.ForgetLessonsResponse.SerializeToString,
+            ),
+            'EraseLessons': grpc.unary_unary_rpc_method_handler(
+                    servicer.EraseLessons,
+                    request_deserializer=arcspeak_dot_v1_dot_grammar__pb2.EraseLessonsRequest.FromString,
+                    response_serializer=arcspeak_dot_v1_dot_grammar__pb2.EraseLessonsResponse.SerializeToString,
             ),
             'Generalize': grpc.unary_unary_rpc_method_handler(
                     servicer.Generalize,
@@ -506,6 +523,33 @@ class GrammarService:
             '/arcspeak.v1.GrammarService/ForgetLessons',
             arcspeak_dot_v1_dot_grammar__pb2.ForgetLessonsRequest.SerializeToString,
             arcspeak_dot_v1_dot_grammar__pb2.ForgetLessonsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EraseLessons(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/arcspeak.v1.GrammarService/EraseLessons',
+            arcspeak_dot_v1_dot_grammar__pb2.EraseLessonsRequest.SerializeToString,
+            arcspeak_dot_v1_dot_grammar__pb2.EraseLessonsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -203,6 +203,9 @@ def _keeping(add: _Add) -> None:
     restore.add_argument("revision", type=_at_least(1), metavar="REVISION")
     forget = add("forget", "keeping.forget", "learn again without some lessons", "GRAMMAR")
     forget.add_argument("lessons", nargs="+", metavar="LESSON", help="its sentence, or its id in `arcspeak lessons`")
+    forget.add_argument("--by", choices=("id", "sentence"), help="which a LESSON is, if it could be either")
+    erase = add("erase", "keeping.erase", "take lessons out of every revision, for good", "GRAMMAR")
+    erase.add_argument("sentences", nargs="+", metavar="SENTENCE", help="of a lesson, even a forgotten one")
     add("copy", "keeping.copy", "copy a grammar under a new name", "SOURCE", "TARGET")
     add("delete", "keeping.delete", "delete a grammar and its history", "GRAMMAR")
     add("export", "keeping.export", "write everything about a grammar to a file", "GRAMMAR", "FILE")
@@ -211,7 +214,7 @@ def _keeping(add: _Add) -> None:
 
 def _serving(add: _Add) -> None:
     flag = add("serve", "serving.serve", "run the gRPC service", json=False, client=False).add_argument
-    flag("--listen", metavar="HOST:PORT", help="default: 127.0.0.1:50051")
+    flag("--listen", metavar="HOST:PORT", help="default: $ARCSPEAK_LISTEN, or 127.0.0.1:50051")
     flag("--workers", type=_at_least(0), metavar="N", help="processes; 0 is one a core (default: 1)")
     flag("--store", default=argparse.SUPPRESS, help="a file or a postgresql:// URL (default: $ARCSPEAK_STORE)")
     flag("--tls-cert", metavar="FILE", help="the certificate chain, as PEM")

@@ -7,6 +7,7 @@ from typing import Any
 
 from arcspeak_server import learners
 from arcspeak_server.atn import to_data
+from arcspeak_server.cli.files import write_file
 from arcspeak_server.store import Taught, bundled
 
 _LEVELS_SPREAD = 3
@@ -47,7 +48,7 @@ def main(arguments: list[str] | None = None) -> int:
             print(f"{name}: stale; run `python -m arcspeak_server.cli.bundle {name}`")
             stale = True
         else:
-            path.write_bytes(text)
+            write_file(path, text)
             print(f"{name}: written")
     return int(stale)
 

@@ -1,4 +1,4 @@
-"""Grammars and their history: listing, comparing, restoring, forgetting, copying, deleting, export and import."""
+"""Grammars and their history: list, compare, restore, forget, erase, copy, delete, export and import."""
 
 from argparse import Namespace
 from collections.abc import Sequence
@@ -6,8 +6,9 @@ from pathlib import Path
 
 from arcspeak import Comparison, Grammar, Lesson
 from arcspeak_server.cli.connection import connect
+from arcspeak_server.cli.files import write_file
 from arcspeak_server.cli.terminal import counted
-from arcspeak_server.cli.updates import report, report_all, report_update
+from arcspeak_server.cli.updates import record, report, report_all, report_update, update_lines
 from arcspeak_server.errors import InvalidInputError, NotFoundError
 from arcspeak_server.meaning.notations import familiar
 
@@ -58,18 +59,34 @@ def restore(options: Namespace) -> None:
 def forget(options: Namespace) -> None:
     with connect(options) as client:
         known = client.list_lessons(options.grammar)
-        ids = {_lesson_id(known, name) for name in options.lessons}
-        update = client.forget_lessons(options.grammar, sorted(ids))
-    report_update(options, update, f"forgot {counted(len(ids), 'lesson')}")
+        chosen = {it.id: it for it in (_named(known, name.strip(), options.by) for name in options.lessons)}
+        update = client.forget_lessons(options.grammar, sorted(chosen))
+    heading, *changes = update_lines(update, f"forgot {counted(len(chosen), 'lesson')}")
+    named = [f"  - lesson {it.id}: {it.sentence}" for it in chosen.values()]
+    report(options, record(update) | {"forgotten": record(tuple(chosen.values()))}, heading, *named, *changes)
 
 
-def _lesson_id(known: Sequence[Lesson], name: str) -> int:
-    ids = [it.id for it in known if str(it.id) == name] or [it.id for it in known if it.sentence == name.strip()]
-    if not ids:
-        raise NotFoundError(f"no lesson has the id or the sentence {name!r}; `arcspeak lessons` lists them")
-    if len(ids) > 1:
-        raise InvalidInputError(f"several lessons say {name!r}; give one of their ids: {', '.join(map(str, ids))}")
-    return ids[0]
+def _named(known: Sequence[Lesson], name: str, by: str | None) -> Lesson:
+    numbered = [it for it in known if by != "sentence" and str(it.id) == name]
+    saying = [it for it in known if by != "id" and it.sentence == name and it not in numbered]
+    if not numbered and not saying:
+        raise NotFoundError(f"no lesson has the {by or 'id or the sentence'} {name!r}; `arcspeak lessons` lists them")
+    ids = ", ".join(str(it.id) for it in saying)
+    if numbered and saying:
+        raise InvalidInputError(
+            f"{name!r} is the id of “{numbered[0].sentence}” and the sentence of lesson {ids}; "
+            "say which with --by id or --by sentence"
+        )
+    if len(saying) > 1:
+        raise InvalidInputError(f"several lessons say {name!r}; give one of their ids: {ids}")
+    return (numbered or saying)[0]
+
+
+def erase(options: Namespace) -> None:
+    with connect(options) as client:
+        done = client.erase_lessons(options.grammar, options.sentences)
+    what = f"{counted(done.lessons, 'lesson')} and {counted(done.verdicts, 'verdict')}"
+    report(options, done, f"{done.grammar}, revision {done.revision}: erased {what} from every revision.")
 
 
 def copy(options: Namespace) -> None:
@@ -88,7 +105,7 @@ def delete(options: Namespace) -> None:
 def export(options: Namespace) -> None:
     with connect(options) as client:
         data = client.export_grammar(options.grammar)
-    Path(options.file).write_bytes(data)
+    write_file(options.file, data, private=True)
     done = {"grammar": options.grammar, "file": options.file, "bytes": len(data)}
     report(options, done, f"Exported {options.grammar} to {options.file}.")
 

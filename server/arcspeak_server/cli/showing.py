@@ -8,6 +8,7 @@ from arcspeak import Client, Grammar, Result
 from arcspeak_server.atn import Atn, drawing, from_data
 from arcspeak_server.cli.answers import failure_lines
 from arcspeak_server.cli.connection import connect
+from arcspeak_server.cli.files import write_file
 from arcspeak_server.cli.terminal import counted, json_line, note, say
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.meaning import Meaning, cd, read_meaning, to_ham, write_ham
@@ -34,7 +35,7 @@ def show(options: Namespace) -> int:
         else:
             lines, source = _networks(client, grammar, options)
     if options.output:
-        Path(options.output).write_bytes(drawing.render(source, _format(options.output)))
+        write_file(options.output, drawing.render(source, _format(options.output)))
     say(*([f"Drew {options.output}."] if options.output else lines))
     return 0
 

@@ -1,5 +1,6 @@
 """What an operation knows of its call, and the status that ends a call that cannot be served."""
 
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
@@ -14,6 +15,8 @@ M = TypeVar("M", bound=Message)
 
 PROGRESS_SECONDS = 0.1
 """The least time between two reports of progress: a smooth bar, against messages sent."""
+COMMIT_SECONDS = 0.05
+"""A write with less than this left before its deadline is not committed: its caller might never hear of it."""
 DETAIL_CHARACTERS = 600
 """A status travels percent-encoded in a header, which gRPC refuses past 8 KB."""
 
@@ -48,9 +51,16 @@ def shortened(text: str, most: int) -> str:
 
 
 class Call:
-    __slots__ = ("_active", "_reported", "send")
+    __slots__ = ("_active", "_reported", "remaining", "send")
 
-    def __init__(self, active: Callable[[], bool], send: Callable[[Any], object] = lambda message: None) -> None:
+    def __init__(
+        self,
+        active: Callable[[], bool],
+        remaining: Callable[[], float | None] = lambda: math.inf,
+        send: Callable[[Any], object] = lambda message: None,
+    ) -> None:
+        self.remaining = remaining
+        """Gives the seconds until the deadline, if there is one."""
         self._active = active
         self._reported = 0.0
         self.send = send
@@ -60,6 +70,12 @@ class Call:
         """Long work calls this now and then, to stop once the client has cancelled or the deadline has passed."""
         if not self._active():
             raise Refusal(StatusCode.CANCELLED, "the call was cancelled")
+
+    def check_in_time(self) -> None:
+        """The store's check, which it makes last of all before a commit: the caller will still get the reply."""
+        self.check()
+        if (seconds := self.remaining()) is not None and seconds < COMMIT_SECONDS:
+            raise Refusal(StatusCode.DEADLINE_EXCEEDED, "the deadline came before the write; nothing changed")
 
     def progress(self, response_type: Any = None) -> Callable[[str, int, int], None]:
         """A learner's `Progress`. It checks the call, and reports in responses of that type if one is given."""

@@ -38,12 +38,13 @@ def list_grammars(store: Store, request: pb.ListGrammarsRequest, call: Call) -> 
 
 
 def delete_grammar(store: Store, request: pb.DeleteGrammarRequest, call: Call) -> pb.DeleteGrammarResponse:
-    store.delete(request.grammar, call.check)
+    store.delete(request.grammar, call.check_in_time)
     return pb.DeleteGrammarResponse()
 
 
 def copy_grammar(store: Store, request: pb.CopyGrammarRequest, call: Call) -> pb.CopyGrammarResponse:
-    return pb.CopyGrammarResponse(grammar=grammar_message(store.copy(request.source, request.target, call.check)))
+    entry = store.copy(request.source, request.target, call.check_in_time)
+    return pb.CopyGrammarResponse(grammar=grammar_message(entry))
 
 
 def export_grammar(store: Store, request: pb.ExportGrammarRequest, call: Call) -> None:
@@ -55,5 +56,5 @@ def export_grammar(store: Store, request: pb.ExportGrammarRequest, call: Call) -
 
 def import_grammar(store: Store, requests: Iterator[pb.ImportGrammarRequest], call: Call) -> pb.ImportGrammarResponse:
     parts = list(call.received(requests))
-    entry = store.import_(parts[0].grammar, b"".join([part.data for part in parts]), call.check)
+    entry = store.import_(parts[0].grammar, b"".join([part.data for part in parts]), call.check_in_time)
     return pb.ImportGrammarResponse(grammar=grammar_message(entry))

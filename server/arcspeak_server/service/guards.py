@@ -1,5 +1,6 @@
 """The guard of a revision, kept while it is in use, and the messages for what it says."""
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 from arcspeak.v1 import teaching_pb2 as pb
@@ -10,20 +11,25 @@ from arcspeak_server.store.cache import Cache
 if TYPE_CHECKING:
     from arcspeak_server.guard import Generalization, Guard, Probe
 
-CACHED_LESSONS = 100_000
-CACHED_GUARDS = 8
+GUARDS_SHARE = 0.15
+"""Of the memory for caches."""
+BYTES_PER_GUARD = 500_000
+BYTES_PER_LESSON = 1_500
 
-_guards: "Cache[Guard]" = Cache(CACHED_LESSONS, CACHED_GUARDS)
+
+@cache
+def _guards() -> "Cache[Guard]":
+    return Cache(GUARDS_SHARE)
 
 
 def guard_of(store: Store, revision: Revision) -> "Guard":
     from arcspeak_server.guard import Guard
 
-    if guard := _guards.get(revision.stamp):
+    if guard := _guards().get(revision.stamp):
         return guard
     taught = store.taught(revision)
     guard = Guard(revision.atn, taught.course, tuple(taught.verdicts.values()), revision.guard)
-    return _guards.put(revision.stamp, guard, len(taught.lessons))
+    return _guards().put(revision.stamp, guard, BYTES_PER_GUARD + BYTES_PER_LESSON * taught.size)
 
 
 def generalization_message(generalization: "Generalization") -> pb.Generalization:

@@ -1,6 +1,7 @@
 """Long calls run whole in a child process, so that they never hold the interpreter lock that reads need.
 
 The parent only relays messages. To cancel, it kills the child, and the store rolls back whatever was unfinished.
+A child asks its parent how much time is left before it commits, so that it commits nothing for a caller who has gone.
 Children are kept for the next call, with the lessons and grammars that they have loaded.
 """
 
@@ -10,6 +11,7 @@ import sys
 import threading
 import time
 import traceback
+from functools import partial
 from multiprocessing.connection import Connection, Pipe
 from typing import Any
 
@@ -110,6 +112,9 @@ class _Child:
                 message = next(requests, None)
                 call.check()
                 self._pipe.send(None if message is None else message.SerializeToString())
+            elif kind == "remaining":
+                call.check()
+                self._pipe.send(call.remaining())
             elif kind == "send":
                 call.send(response_type.FromString(data))
             else:
@@ -125,11 +130,13 @@ def _serve(pipe: Connection) -> None:
     """The child's life."""
     store_url = pipe.recv()
     store = None
-    call = Call(lambda: True, lambda message: pipe.send(("send", message.SerializeToString())))
 
-    def receive() -> Any:
-        pipe.send(("receive", None))
+    def ask(question: str) -> Any:
+        pipe.send((question, None))
         return pipe.recv()
+
+    receive = partial(ask, "receive")
+    call = Call(lambda: True, partial(ask, "remaining"), lambda it: pipe.send(("send", it.SerializeToString())))
 
     while pipe.poll(IDLE_SECONDS):
         name, data = pipe.recv()
@@ -143,6 +150,8 @@ def _serve(pipe: Connection) -> None:
             pipe.send(("refusal", refusal_for(error).args))
         except Exception:
             pipe.send(("fault", traceback.format_exc()))
+        if store:
+            store.close()  # an idle child would keep others from its place in the database's pool
 
 
 def _end_with_parent() -> None:

@@ -61,6 +61,9 @@ class _Context:
     def is_active(self) -> bool:
         return time.monotonic() < self._deadline
 
+    def time_remaining(self) -> float:
+        return self._deadline - time.monotonic()
+
     def cancel(self) -> None:
         self._deadline = 0.0
 

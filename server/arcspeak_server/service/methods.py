@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from arcspeak.rpcs import RPCS, Rpc
-from arcspeak_server.service import answering, grammars, history, learning, probing, teaching
+from arcspeak_server.service import answering, erasing, grammars, history, learning, probing, teaching
 from arcspeak_server.service.calls import Call
 from arcspeak_server.store import Store
 
@@ -19,7 +19,7 @@ class Operation(NamedTuple):
     rpc: Rpc
     function: Function
     long: bool
-    """It can keep a core busy for seconds, as anything can that needs a grammar's lessons."""
+    """It can keep a core busy for seconds, as anything can that learns, probes or checks a whole grammar."""
 
 
 _QUICK: dict[str, Function] = {
@@ -35,11 +35,16 @@ _QUICK: dict[str, Function] = {
     "ListGrammars": grammars.list_grammars,
     "DeleteGrammar": grammars.delete_grammar,
     "ListRevisions": history.list_revisions,
+    "ListLessons": history.list_lessons,
+    "ListVerdicts": history.list_verdicts,
+    "CompareRevisions": history.compare_revisions,
+    "ExportGrammar": grammars.export_grammar,
 }
 _LONG: dict[str, Function] = {
     "Learn": learning.learn,
     "StreamLearn": learning.stream_learn,
     "ForgetLessons": learning.forget_lessons,
+    "EraseLessons": erasing.erase_lessons,
     "Generalize": learning.generalize,
     "RestoreRevision": learning.restore_revision,
     "CreateGrammar": learning.create_grammar,
@@ -50,10 +55,6 @@ _LONG: dict[str, Function] = {
     "ListGeneralizations": probing.list_generalizations,
     "SelfCheck": probing.self_check,
     "CopyGrammar": grammars.copy_grammar,
-    "ExportGrammar": grammars.export_grammar,
     "ImportGrammar": grammars.import_grammar,
-    "ListLessons": history.list_lessons,
-    "ListVerdicts": history.list_verdicts,
-    "CompareRevisions": history.compare_revisions,
 }
 OPERATIONS = {name: Operation(rpc, (_QUICK | _LONG)[name], name in _LONG) for name, rpc in RPCS.items()}

@@ -77,7 +77,7 @@ class Service:
 
 def _answer(work: Work, request: Any, context: Any) -> Any:
     try:
-        return work(request, Call(context.is_active))
+        return work(request, Call(context.is_active, context.time_remaining))
     except ArcspeakError as error:
         context.abort(*refusal_for(error).args)
 
@@ -88,7 +88,7 @@ def _stream(work: Work, request: Any, context: Any) -> Iterator[Any]:
 
     def run() -> None:
         try:
-            outbox.put(work(request, Call(context.is_active, outbox.put)))
+            outbox.put(work(request, Call(context.is_active, context.time_remaining, outbox.put)))
             outbox.put(None)
         except Exception as error:
             outbox.put(error)

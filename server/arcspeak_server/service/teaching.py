@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from arcspeak.v1 import guard_pb2 as pb
 from arcspeak.v1 import language_pb2
 from arcspeak_server.atn import Atn, speak, understand
-from arcspeak_server.errors import InvalidInputError, LimitError, NotFoundError
+from arcspeak_server.errors import ConflictError, InvalidInputError, LimitError, NotFoundError
 from arcspeak_server.learners import Change, Lesson
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
@@ -46,9 +46,19 @@ def teach(store: Store, requests: Iterator[pb.TeachRequest], call: Call) -> pb.T
         oracle = partial(_ask_grammar, store.read(first.oracle).atn, call)
     create, probes = settings_if_new(request), probes_wanted(request)
     with traced_to(request.lessons):
-        sitting = _Sitting(_standing(store, request), request, call)
+        grammar = _standing(store, request)
+        sitting = _Sitting(grammar, request, call)
         sitting.question(oracle, budget)
-        update = publish(store, request, call, sitting.plan, create=create, progress=sitting.progress, probes=probes)
+        update = publish(
+            store,
+            request,
+            call,
+            sitting.plan,
+            create=create,
+            progress=sitting.progress,
+            probes=probes,
+            since=grammar.head,
+        )
     return pb.TeachResponse(update=update)
 
 
@@ -105,6 +115,10 @@ class _Sitting:
         if (writer.head and writer.head.stamp) == (self._grammar.head and self._grammar.head.stamp):
             plan = with_verdicts(writer, [*self._events, *self._corrections], self._verdicts)
             return plan._replace(learned=self._session.guarded)
+        if writer.settings._replace(description="") != self._grammar.settings._replace(description=""):
+            raise ConflictError(
+                f"the grammar {self._request.grammar!r} was created meanwhile with other settings; nothing changed"
+            )
         events: list[Event] = lesson_events(writer, self._request, self._call)
         return with_verdicts(writer, [*events, *new_lessons(writer, self._corrections)], self._verdicts)
 

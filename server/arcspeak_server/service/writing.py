@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arcspeak.v1 import teaching_pb2 as pb
@@ -55,6 +56,14 @@ class Plan(NamedTuple):
     """The grammar that comes of the events, if it is known already."""
 
 
+def writing(store: Store, request: Any, call: Call, **options: Any) -> AbstractContextManager[Writer]:
+    limits.within(len(request.request_id), limits.LABEL_CHARACTERS, "the number of characters in the request id")
+    fingerprint = hashlib.sha256(type(request).__name__.encode() + request.SerializeToString()).digest()
+    return store.write(
+        request.grammar, request_id=request.request_id, fingerprint=fingerprint, check=call.check_in_time, **options
+    )
+
+
 def publish(
     store: Store,
     request: Any,
@@ -64,13 +73,10 @@ def publish(
     create: Settings | None = None,
     progress: Progress | None = None,
     probes: int | None = 0,
+    since: Revision | None = None,
 ) -> pb.Update:
     """Wait for the grammar's turn, then plan and make the write. A repeat of a request gets the first reply."""
-    limits.within(len(request.request_id), limits.LABEL_CHARACTERS, "the number of characters in the request id")
-    fingerprint = hashlib.sha256(type(request).__name__.encode() + request.SerializeToString()).digest()
-    with store.write(
-        request.grammar, create=create, request_id=request.request_id, fingerprint=fingerprint, check=call.check
-    ) as writer:
+    with writing(store, request, call, create=create, since=since) as writer:
         if writer.reply is not None:
             return pb.Update.FromString(writer.reply)
         plan = make_plan(writer)

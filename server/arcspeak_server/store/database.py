@@ -3,14 +3,12 @@
 The SQL is the same for SQLite and PostgreSQL. Their drivers are used directly, since every read makes one query.
 """
 
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, ClassVar
 
-from arcspeak_server.atn.effort import Check
+from arcspeak_server.atn.effort import Check, no_check
 from arcspeak_server.errors import ArcspeakError
 
 Execute = Callable[..., list[Any]]
@@ -55,6 +53,10 @@ class Database(ABC):
     def check_present(self) -> None:
         """Raise `UnavailableError` if open connections would go on using a database that is gone."""
 
+    @abstractmethod
+    def scrub(self) -> None:
+        """Called after rows are removed, to leave their contents in none of the database's files if it can."""
+
     def query(self, sql: str, *parameters: Any) -> list[Any]:
         """One read. An idle connection may have died with its server, so a failure is tried again on a new one."""
         try:
@@ -91,11 +93,13 @@ class Database(ABC):
             raise self._explained(failure) from failure
 
     @contextmanager
-    def transaction(self) -> Iterator[Execute]:
+    def transaction(self, check: Check = no_check) -> Iterator[Execute]:
+        """`check` has the last word before the commit."""
         self.check_present()
         with self.connection() as connection:
             self._execute(connection, self.begin, ())
             yield lambda sql, *parameters: self._execute(connection, sql, parameters)
+            check()
             self._execute(connection, "COMMIT", ())
 
     def _release(self, connection: Any) -> None:
@@ -112,24 +116,3 @@ class Database(ABC):
                 idle.pop().close()
             except IndexError:
                 return
-
-
-@contextmanager
-def queued(acquire: Callable[[], object], release: Callable[[], object], check: Check) -> Iterator[None]:
-    """Hold a lock whose `acquire` blocks. Polling for it would let later writers go first, so a thread waits."""
-    acquired: Future[object] = Future()
-
-    def take() -> None:
-        try:
-            acquired.set_result(acquire())
-        except Exception as failure:
-            acquired.set_exception(failure)
-
-    threading.Thread(target=take, daemon=True).start()
-    try:
-        while not wait([acquired], CHECK_SECONDS).done:
-            check()
-        acquired.result()
-        yield
-    finally:
-        acquired.add_done_callback(lambda _: release())

@@ -7,6 +7,7 @@ from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.learners.protocol import Lesson
 from arcspeak_server.meaning import Meaning, make_meaning
 from arcspeak_server.store.history import (
+    Erased,
     Event,
     Forget,
     Generalize,
@@ -31,6 +32,7 @@ _KINDS: dict[str, tuple[Any, tuple[Any, ...]]] = {
     "language": (SetLanguage, (str,)),
     "generalize": (Generalize, ()),
     "restore": (Restore, (int,)),
+    "erased": (Erased, (bool,)),
 }
 """Each kind of event with its type and the shape of its fields, as `fits` takes it."""
 _NAMES = {kind: name for name, (kind, _) in _KINDS.items()}

@@ -40,23 +40,19 @@ class Export(NamedTuple):
 
 def write_export(export: Export) -> Iterator[bytes]:
     checksum = hashlib.sha256()
-    for value in _values(export):
-        line = packing.json_bytes(value)
+    for line in _lines(export):
         checksum.update(line)
         yield line + b"\n"
     yield packing.json_bytes({"sha256": checksum.hexdigest()}) + b"\n"
 
 
-def _values(export: Export) -> Iterator[dict[str, Any]]:
-    yield {"kind": KIND, "format": FORMAT, **export.settings._asdict(), "first_revision": export.first_number}
-    for record in export.records:
-        yield {
-            "created": record.created,
-            "summary": record.summary,
-            "lessons": record.lesson_count,
-            "events": json.loads(packing.unpack(record.events)),
-            "snapshot": base64.b64encode(record.snapshot).decode(),
-        }
+def _lines(export: Export) -> Iterator[bytes]:
+    """Events are stored as JSON, and go in unparsed, so that an export is cheap enough to run beside other reads."""
+    header = {"kind": KIND, "format": FORMAT, **export.settings._asdict(), "first_revision": export.first_number}
+    yield packing.json_bytes(header)
+    for created, summary, lessons, events, snapshot in export.records:
+        about = packing.json_bytes({"created": created, "summary": summary, "lessons": lessons})
+        yield b'%b,"events":%b,"snapshot":"%b"}' % (about[:-1], packing.unpack(events), base64.b64encode(snapshot))
 
 
 def read_export(data: bytes, check: Check) -> Export:

@@ -56,8 +56,15 @@ class Restore(NamedTuple):
     """That revision's `Entry.position`, which survives a copy or an import, as its number may not."""
 
 
+class Erased(NamedTuple):
+    """Stands where a lesson or a verdict was erased, so that the later ones keep their ids."""
+
+    verdict: bool
+
+
 AnyLesson = Lesson | Meaningless
-Event = AnyLesson | Verdict | Forget | Withdraw | SetDictionary | SetSchema | SetLanguage | Generalize | Restore
+Setting = SetDictionary | SetSchema | SetLanguage
+Event = AnyLesson | Verdict | Forget | Withdraw | Setting | Generalize | Restore | Erased
 
 
 @dataclass(frozen=True)
@@ -74,6 +81,10 @@ class Taught:
     """For each generalize call, the id of the last lesson before it."""
     last_lesson: int = 0
     last_verdict: int = 0
+
+    @property
+    def size(self) -> int:
+        return len(self.lessons) + len(self.verdicts)
 
     @cached_property
     def course(self) -> Course:
@@ -102,6 +113,9 @@ class Taught:
                 case Verdict():
                     last_verdict += 1
                     verdicts[last_verdict] = event
+                case Erased():
+                    last_lesson += not event.verdict
+                    last_verdict += event.verdict
                 case Forget():
                     if lessons.pop(event.lesson, None) is None:
                         raise NotFoundError(f"the grammar has no lesson {event.lesson}")

@@ -2,6 +2,8 @@
 
 import json
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -13,19 +15,22 @@ from arcspeak_server.store.packing import unpack, value_in
 from arcspeak_server.store.revisions import Entry, Given, Revision, revision_at
 from arcspeak_server.store.tables import Tables
 
-CACHED_BYTES = 32 << 20
-"""Revisions kept, by the size of their JSON. Loaded and compiled, they take many times as much memory."""
-CACHED_REVISIONS = 64
-CACHED_LESSONS = 100_000
-CACHED_HISTORIES = 16
+REVISIONS_SHARE, LESSONS_SHARE = 0.7, 0.15
+"""Of the memory for caches. The guards have the rest."""
+BYTES_PER_JSON_BYTE = 40
+BYTES_PER_LESSON = 1_500
+BYTES_PER_GRAMMAR = 100_000
+"""Estimates of the memory that a revision takes once it is compiled and in use, and that its lessons take."""
+LOADING_SECONDS = 5
+"""A reader waits so long for another to load a revision. That one may be waiting for a connection that this holds."""
 
 
 class Loader:
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
-        self._revisions: Cache[Revision] = Cache(CACHED_BYTES, CACHED_REVISIONS)
+        self._revisions: Cache[Revision] = Cache(REVISIONS_SHARE)
         """A grammar's latest by its name, so that each new one takes the place of the last; others by their stamps."""
-        self._taught: Cache[tuple[Entry, Taught]] = Cache(CACHED_LESSONS, CACHED_HISTORIES)
+        self._taught: Cache[tuple[Entry, Taught]] = Cache(LESSONS_SHARE)
         """By name: the latest that was asked for, from which later revisions are reached by their events alone."""
         self._loading: WeakValueDictionary[str, Any] = WeakValueDictionary()
         self._lock = threading.Lock()
@@ -34,11 +39,20 @@ class Loader:
         latest = self._revisions.get(name)
         return latest if latest and latest.stamp == stamp else self._revisions.get(f"@{stamp}")
 
-    def revision(self, entry: Entry, *, pinned: bool = False) -> Revision:
-        """Readers who come for the same new revision wait for one of them to load it."""
+    @contextmanager
+    def _one_at_a_time(self, key: str) -> Iterator[None]:
+        """Readers who come for the same new thing wait for one of them to load it."""
         with self._lock:
-            loading = self._loading.setdefault(entry.stamp, threading.Lock())
-        with loading:
+            loading = self._loading.setdefault(key, threading.Lock())
+        acquired = loading.acquire(timeout=LOADING_SECONDS)
+        try:
+            yield
+        finally:
+            if acquired:
+                loading.release()
+
+    def revision(self, entry: Entry, *, pinned: bool = False) -> Revision:
+        with self._one_at_a_time(entry.stamp):
             if cached := self.cached(entry.name, entry.stamp):
                 return cached
             snapshot = self._tables.snapshot(entry, entry.position)
@@ -47,25 +61,30 @@ class Loader:
             return self.keep(revision, len(snapshot), pinned=pinned)
 
     def keep(self, revision: Revision, size: int, *, pinned: bool = False) -> Revision:
-        return self._revisions.put(f"@{revision.stamp}" if pinned else revision.name, revision, size)
+        key = f"@{revision.stamp}" if pinned else revision.name
+        return self._revisions.put(key, revision, BYTES_PER_GRAMMAR + BYTES_PER_JSON_BYTE * size)
 
     def taught(self, entry: Entry) -> Taught:
+        with self._one_at_a_time(f"lessons {entry.stamp}"):
+            return self._load_taught(entry)
+
+    def _load_taught(self, entry: Entry) -> Taught:
         known, taught = self._taught.get(entry.name) or (None, Taught())
         if known and known.stamp == entry.stamp:
             return taught
         if known and self._tables.stamp(known.name, known.number) == known.stamp:
             if known.number > entry.number:
                 return self._replay(entry)
-            events = [event for batch in self._events(entry, known.position + 1) for event in batch]
+            events = [event for batch in self.events(entry, known.position + 1) for event in batch]
             if not restored(events):
                 return self.keep_taught(entry, taught.after(events))
         return self.keep_taught(entry, self._replay(entry))
 
     def keep_taught(self, entry: Entry, taught: Taught) -> Taught:
-        return self._taught.put(entry.name, (entry, taught), len(taught.lessons))[1]
+        return self._taught.put(entry.name, (entry, taught), BYTES_PER_LESSON * (taught.size + 1))[1]
 
     def _replay(self, entry: Entry) -> Taught:
-        return replay(frozenset(entry.settings.options), self._events(entry, 0))
+        return replay(frozenset(entry.settings.options), self.events(entry, 0))
 
-    def _events(self, entry: Entry, start: int) -> list[list[Event]]:
+    def events(self, entry: Entry, start: int) -> list[list[Event]]:
         return [read_events(json.loads(unpack(events))) for events in self._tables.events(entry, start)]

@@ -34,6 +34,11 @@ class Entry:
     stamp: str
     """Random, so that a cache is right even after the database is put back from a backup."""
 
+    @property
+    def first_number(self) -> int:
+        """That of the grammar's first revision. It tells a grammar from an earlier one of the same name."""
+        return self.number - self.position
+
 
 @dataclass(frozen=True, slots=True)
 class Revision(Entry):

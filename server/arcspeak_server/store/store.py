@@ -1,10 +1,12 @@
 """The store: grammars by name, read from a cache after one small query, and written by one writer at a time."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from importlib.util import find_spec
 
 from arcspeak_server.atn.effort import Check, no_check
 from arcspeak_server.errors import AlreadyExistsError, ConflictError, InvalidInputError, LimitError, NotFoundError
@@ -18,6 +20,8 @@ from arcspeak_server.store.tables import Request, Tables
 from arcspeak_server.store.writer import Writer, missing
 
 NAME_CHARACTERS = 100
+_CONNECTION_STRING = re.compile(r"(?![./~]|[A-Za-z]:[/\\])([^/]*[:=]|.*:.*@)|.*://", re.DOTALL)
+"""What was meant for a database server and is no URL of ours. As a path, it would put a password in a file's name."""
 
 
 def open_store(url: str = "", *, create: bool = True) -> "Store":
@@ -29,10 +33,10 @@ def open_store(url: str = "", *, create: bool = True) -> "Store":
     try:
         if create:
             schema.migrate(database)
+        return Store(database)
     except BaseException:
         database.close()
         raise
-    return Store(database)
 
 
 def _default_path() -> str:
@@ -42,18 +46,27 @@ def _default_path() -> str:
 
 
 def _database(url: str, create: bool) -> Database:
-    scheme, is_url, _ = url.partition("://")
-    if not is_url:
-        from arcspeak_server.store.sqlite import Sqlite
+    if url.startswith(("postgresql://", "postgres://")):
+        try:
+            from arcspeak_server.store.postgres import Postgres
+        except ImportError as error:
+            raise ConflictError("a PostgreSQL store needs Arcspeak installed with its `postgres` extra") from error
+        return Postgres(url)
+    if scheme := re.match(r"[\w+]+://", url):
+        raise InvalidInputError(f"a store is a file's path or a postgresql:// URL, not a {scheme[0]} URL")
+    if _CONNECTION_STRING.match(url):
+        raise InvalidInputError(
+            "the store looks like a connection string, and is not shown as it may hold a password: write "
+            "postgresql://USER@HOST:PORT/DATABASE, or start with ./ if it is a file's path"
+        )
+    if not find_spec("fcntl"):
+        raise ConflictError(
+            "a store in a file needs Linux, macOS or another POSIX system; on Windows, use WSL, or name a running "
+            "service with --server"
+        )
+    from arcspeak_server.store.sqlite import Sqlite
 
-        return Sqlite(url, create)
-    if scheme not in ("postgresql", "postgres"):
-        raise InvalidInputError(f"a store is a file's path or a postgresql:// URL, not a {scheme}:// URL")
-    try:
-        from arcspeak_server.store.postgres import Postgres
-    except ImportError as error:
-        raise ConflictError("a PostgreSQL store needs Arcspeak installed with its `postgres` extra") from error
-    return Postgres(url)
+    return Sqlite(url, create)
 
 
 class Store:
@@ -105,11 +118,18 @@ class Store:
         request_id: str = "",
         fingerprint: bytes = b"",
         check: Check = no_check,
+        since: Entry | None = None,
     ) -> Iterator[Writer]:
-        """Wait for the grammar's turn. With `create`, a missing grammar is made by the commit, with those settings."""
+        """Wait for the grammar's turn. With `create`, a missing grammar is made by the commit, with those settings.
+
+        `check` is called during the wait, and last of all before the commit. `since` is a revision that the write was
+        prepared from: the name must still be that grammar's.
+        """
         with self._database.turn(_checked(name), check):
             self._install(name)
-            yield Writer(self._tables, self._loader, name, Request(request_id, fingerprint), create)
+            if since and not ((head := self._tables.entry(name)) and head.first_number == since.first_number):
+                raise ConflictError(f"the grammar {name!r} was deleted while this write was prepared; nothing changed")
+            yield Writer(self._tables, self._loader, name, Request(request_id, fingerprint), create, check)
 
     def delete(self, name: str, check: Check = no_check) -> None:
         """A bundled grammar comes back at its next use, as the installed package has it."""
@@ -120,7 +140,8 @@ class Store:
                 raise missing(name)
             if head.bundled and self._tables.records(head) == [bundled.first_record(name)[1]]:
                 raise ConflictError(f"the grammar {name!r} comes with Arcspeak, and has no changes to delete")
-            self._tables.delete(name)
+            self._tables.delete(name, check)
+        self._database.scrub()
 
     def copy(self, source: str, target: str, check: Check = no_check) -> Entry:
         return self._add(target, self._export(source), check)
@@ -144,23 +165,25 @@ class Store:
 
     def _export(self, name: str) -> Export:
         head = self.entry(name)
-        return Export(head.settings, head.number - head.position, self._tables.records(head))
+        return Export(head.settings, head.first_number, self._tables.records(head))
 
     def _add(self, name: str, export: Export, check: Check) -> Entry:
         self._check_free(name)
         with self._database.turn(name, check):
             self._check_free(name)
-            self._insert(name, export)
+            self._insert(name, export, check)
             return self.entry(name)
 
     def _check_free(self, name: str) -> None:
         if _checked(name) in bundled.names() or self._tables.stamp(name, 0):
             raise AlreadyExistsError(f"there is already a grammar {name!r}")
 
-    def _insert(self, name: str, export: Export) -> None:
+    def _insert(self, name: str, export: Export, check: Check = no_check) -> None:
         last = self._tables.last_number(name)
         first = max(last + 1, export.first_number)
-        self._tables.append(name, export.settings, export.records, last_number=last, number=first, position=0)
+        self._tables.append(
+            name, export.settings, export.records, last_number=last, number=first, position=0, check=check
+        )
 
     def _lacks(self, name: str) -> bool:
         return name in bundled.names() and not self._tables.stamp(name, 0)

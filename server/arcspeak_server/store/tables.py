@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from arcspeak_server.atn.effort import Check, no_check
 from arcspeak_server.errors import ConflictError, UnavailableError
 from arcspeak_server.store import bundled, packing, schema
 from arcspeak_server.store.database import Database, Execute
@@ -62,7 +63,7 @@ class Tables:
 
     def snapshot(self, entry: Entry, position: int) -> bytes:
         """That of the revision at a position in the entry's history."""
-        numbers = [entry.number - entry.position + step for step in packing.chain_to(position)]
+        numbers = [entry.first_number + step for step in packing.chain_to(position)]
         places = ", ".join("?" * len(numbers))
         snapshot = b""
         for (difference,) in self._whole("snapshot", f"IN ({places})", entry, numbers, len(numbers)):
@@ -78,7 +79,7 @@ class Tables:
         return [Record(created, json.loads(summary), *rest) for created, summary, *rest in rows]
 
     def _since(self, columns: str, entry: Entry, start: int) -> list[Any]:
-        numbers = [entry.number - entry.position + start, entry.number]
+        numbers = [entry.first_number + start, entry.number]
         return self._whole(columns, "BETWEEN ? AND ?", entry, numbers, entry.position - start + 1)
 
     def _whole(self, columns: str, condition: str, entry: Entry, numbers: list[int], count: int) -> list[Any]:
@@ -91,6 +92,11 @@ class Tables:
     def reply(self, name: str, request: Request) -> bytes | None:
         sql = "SELECT fingerprint, reply FROM arcspeak_requests WHERE grammar = ? AND id = ?"
         for fingerprint, reply in self._query(sql, name, request.key):
+            if not reply:
+                raise ConflictError(
+                    f"a write with this request id was applied, and the grammar {name!r} has since been deleted or "
+                    "had lessons erased; give a new id to write again"
+                )
             if fingerprint != request.fingerprint:
                 raise ConflictError("the request id has already been used for a different write to this grammar")
             return packing.unpack(reply)
@@ -106,12 +112,19 @@ class Tables:
         number: int,
         position: int,
         replies: Iterable[tuple[Request, bytes]] = (),
+        check: Check = no_check,
     ) -> list[str]:
-        """Add revisions from a number and a position on, if `last_number` still stands. Gives their stamps."""
+        """Add revisions from a number and a position on, if `last_number` still stands. Gives their stamps.
+
+        Any revisions that had those numbers are removed, with the replies that may quote them.
+        """
         stamps = [os.urandom(12).hex() for _ in records]
-        with self.database.transaction() as execute:
+        with self.database.transaction(check) as execute:
             schema.checked_version(execute)
-            _advance(execute, name, settings, (last_number, position == 0), number + len(records) - 1)
+            rewriting = number <= last_number
+            _advance(execute, name, settings, (last_number, position == 0 and not rewriting), number + len(records) - 1)
+            if rewriting:
+                _remove(execute, name, number)
             for step, (stamp, (created, summary, *rest)) in enumerate(zip(stamps, records, strict=True)):
                 row = (name, number + step, position + step, stamp, created, json.dumps(summary), *rest)
                 execute("INSERT INTO arcspeak_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
@@ -120,23 +133,28 @@ class Tables:
                 execute("INSERT INTO arcspeak_requests VALUES (?, ?, ?, ?)", *row)
         return stamps
 
-    def delete(self, name: str) -> None:
-        with self.database.transaction() as execute:
+    def delete(self, name: str, check: Check) -> None:
+        with self.database.transaction(check) as execute:
             schema.checked_version(execute)
             execute("UPDATE arcspeak_grammars SET settings = '' WHERE name = ?", name)
-            execute("DELETE FROM arcspeak_revisions WHERE grammar = ?", name)
-            execute("DELETE FROM arcspeak_requests WHERE grammar = ?", name)
+            _remove(execute, name, 0)
+
+
+def _remove(execute: Execute, name: str, first_number: int) -> None:
+    """The hashes of the request ids stay, so that a late retry cannot bring back what was removed."""
+    execute("DELETE FROM arcspeak_revisions WHERE grammar = ? AND number >= ?", name, first_number)
+    execute("UPDATE arcspeak_requests SET fingerprint = ?, reply = ? WHERE grammar = ?", b"", b"", name)
 
 
 def _advance(execute: Execute, name: str, settings: Settings, expected: tuple[int, bool], last_number: int) -> None:
     """`expected` is the last number, and whether the name is free. They differ if the writer lost its turn unawares."""
-    execute(
-        "INSERT INTO arcspeak_grammars (name, last_number, settings) VALUES (?, 0, '') ON CONFLICT DO NOTHING", name
-    )
-    sql = """UPDATE arcspeak_grammars SET last_number = ?, settings = ?
-        WHERE name = ? AND last_number = ? AND (settings = '') = ? RETURNING name"""
-    if not execute(sql, last_number, json.dumps(settings), name, *expected):
+    lock_the_row = """INSERT INTO arcspeak_grammars (name, last_number, settings) VALUES (?, 0, '')
+        ON CONFLICT (name) DO UPDATE SET last_number = arcspeak_grammars.last_number"""
+    execute(lock_the_row, name)
+    if execute("SELECT last_number, settings = '' FROM arcspeak_grammars WHERE name = ?", name) != [expected]:
         raise UnavailableError(f"the grammar {name!r} changed under this write, which was not applied; try again")
+    sql = "UPDATE arcspeak_grammars SET last_number = ?, settings = ? WHERE name = ?"
+    execute(sql, last_number, json.dumps(settings), name)
 
 
 def _entry(name: str, number: int, position: int, settings: str, created: str, summary: str, *rest: Any) -> Entry:

@@ -37,6 +37,7 @@ class Run(NamedTuple):
 def markup(run: Run) -> str:
     text = run.text if len(run.text) <= LABEL_CHARACTERS else run.text[:LABEL_CHARACTERS] + "…"
     text = html.escape(_UNPRINTABLE.sub("\ufffd", text), quote=False).replace("\\", "\\\\") or " "
+    text = text.replace('"', "&quot;")  # PyGraphviz searches the whole source for charset="..."
     return f'<font color="{run.colour}" point-size="{run.size}">{f"<b>{text}</b>" if run.bold else text}</font>'
 
 

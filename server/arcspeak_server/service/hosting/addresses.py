@@ -7,6 +7,7 @@ binds the port without that option, which fails if anyone has it, and only then 
 import errno
 import ipaddress
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, NamedTuple
@@ -49,7 +50,7 @@ def cannot_listen(address: Address, error: OSError) -> ConflictError:
 
 @contextmanager
 def reserved(address: Address) -> Iterator[Address]:
-    """Hold the port, and give the address with its real port if 0 was asked for."""
+    """Check that the port is free, hold it on Linux, and give the address with its real port if 0 was asked for."""
     with ExitStack() as held:
         failures = []
         hosts = address.resolved()
@@ -62,10 +63,12 @@ def reserved(address: Address) -> Iterator[Address]:
                 if error.errno == errno.EADDRINUSE or len(failures) == len(hosts):
                     raise cannot_listen(address, error) from None
                 continue
-            holder = held.enter_context(socket.socket(family))
-            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
-            with suppress(OSError):  # another program's closed connections may linger on the port
-                holder.bind((host, address.port))
+            # On macOS and the BSDs, a socket that is bound and does not listen would take the workers' connections.
+            if sys.platform == "linux":
+                holder = held.enter_context(socket.socket(family))
+                holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+                with suppress(OSError):  # another program's closed connections may linger on the port
+                    holder.bind((host, address.port))
         yield address
 
 

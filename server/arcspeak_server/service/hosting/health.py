@@ -3,9 +3,10 @@
 import threading
 from typing import TYPE_CHECKING
 
-from grpc_health.v1 import health, health_pb2
+from grpc_health.v1 import health_pb2
 
 from arcspeak_server.errors import ArcspeakError
+from arcspeak_server.service.hosting.endless import EndlessStreams, HealthServicer
 from arcspeak_server.service.hosting.logs import Log
 from arcspeak_server.service.server import SERVICE_NAMES
 from arcspeak_server.store import Store
@@ -18,8 +19,8 @@ _STATUS = health_pb2.HealthCheckResponse
 
 
 class Health:
-    def __init__(self, store: Store, log: Log | None, metrics: "Metrics | None") -> None:
-        self.servicer = health.HealthServicer()
+    def __init__(self, store: Store, streams: EndlessStreams, log: Log | None, metrics: "Metrics | None") -> None:
+        self.servicer = HealthServicer(streams)
         self._store, self._log, self._metrics = store, log, metrics
         self._stopping = threading.Event()
         self._report(up=True)

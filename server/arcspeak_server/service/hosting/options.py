@@ -6,11 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arcspeak_server.errors import InvalidInputError
+from arcspeak_server.service.hosting import certificates
 from arcspeak_server.service.hosting.addresses import Address
 
 MAX_CALLS = 256
 """Each call in flight has a thread."""
 DRAIN_SECONDS = 30.0
+LONGEST_DRAIN = 1e6
+"""Seconds. It stands for any longer drain, which the system's timers could not count."""
 
 
 def _tokens(variable: str) -> tuple[str, ...]:
@@ -21,7 +24,7 @@ def _tokens(variable: str) -> tuple[str, ...]:
 @dataclass(frozen=True)
 class Options:
     store: str = field(default="", repr=False)
-    listen: str = "127.0.0.1:50051"
+    listen: str = field(default_factory=lambda: os.environ.get("ARCSPEAK_LISTEN") or "127.0.0.1:50051")
     workers: int = 1
     """0 means one for each core."""
     tls_cert: str = ""
@@ -68,4 +71,7 @@ class Options:
             ) from None
         except OSError as error:
             raise InvalidInputError(f"{error.filename}: {error.strerror}") from None
+        if not certificates.is_servable(pair[1]):
+            kinds = ", ".join(certificates.KINDS)
+            raise InvalidInputError(f"{self.tls_cert}: gRPC cannot serve with this kind of key; use one of {kinds}")
         return pair

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Self
 
 import grpc
 from grpc_health.v1 import health, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
+from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
 
 from arcspeak_server.errors import ConflictError
 from arcspeak_server.service import limits
 from arcspeak_server.service.hosting.addresses import Address
+from arcspeak_server.service.hosting.endless import EndlessStreams, ReflectionServicer
 from arcspeak_server.service.hosting.gate import Gate
 from arcspeak_server.service.hosting.health import Health
 from arcspeak_server.service.hosting.logs import Log
@@ -54,11 +55,12 @@ class Server:
         except RuntimeError:
             self.service.close()
             raise ConflictError(f"cannot listen on {options.listen}: the port is already in use") from None
-        self._health = Health(self.service.store, log, metrics)
+        self._endless = EndlessStreams()
+        self._health = Health(self.service.store, self._endless, log, metrics)
         health_pb2_grpc.add_HealthServicer_to_server(self._health.servicer, self._server)
-        reflection.enable_server_reflection(
-            [*SERVICE_NAMES, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
-        )
+        names = [*SERVICE_NAMES, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        servicer = ReflectionServicer(names, self._endless)
+        reflection_pb2_grpc.add_ServerReflectionServicer_to_server(servicer, self._server)  # type: ignore[no-untyped-call]
         self._server.start()
 
     def _bind(self, options: Options) -> Address:
@@ -72,7 +74,9 @@ class Server:
     def stop(self, drain_seconds: float = 0) -> None:
         """Take no new calls, give those under way that long to end, and cancel the rest."""
         self._health.stop()
-        self._server.stop(drain_seconds).wait()
+        stopped = self._server.stop(drain_seconds)
+        self._endless.end()
+        stopped.wait()
         self.service.close()
         self._threads.shutdown(wait=False, cancel_futures=True)
 

@@ -13,10 +13,10 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import TYPE_CHECKING
 
-from arcspeak_server.errors import ArcspeakError, UnavailableError
+from arcspeak_server.errors import ArcspeakError, ConflictError, UnavailableError
 from arcspeak_server.service.hosting.addresses import Address, reserved
 from arcspeak_server.service.hosting.logs import Log
-from arcspeak_server.service.hosting.options import Options
+from arcspeak_server.service.hosting.options import LONGEST_DRAIN, Options
 from arcspeak_server.service.hosting.server import Server
 from arcspeak_server.store import open_store
 
@@ -31,7 +31,10 @@ EXIT_SECONDS = 5.0
 
 def serve(options: Options) -> None:
     """Call it from the main thread. It returns once SIGTERM or SIGINT has come and the calls under way have ended."""
+    if not hasattr(socket, "SO_REUSEPORT"):
+        raise ConflictError("the server needs Linux, macOS or another POSIX system; on Windows, use WSL or Docker")
     options.check()
+    options = replace(options, drain_seconds=min(options.drain_seconds, LONGEST_DRAIN))
     count = options.workers or _cores()
     with ExitStack() as stack:
         stop = stack.enter_context(closing(_Stop(signal.SIGTERM, signal.SIGINT)))
