@@ -6,11 +6,11 @@ one that a later yes has shown takes none.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from os.path import commonprefix
 
 from arcspeak_server.guard.derivations import Derivation, Route
 from arcspeak_server.guard.evidence import Doubt, Evidence
 from arcspeak_server.guard.facts import Fact, Sort
+from arcspeak_server.text import shared_start
 
 Blame = dict[Doubt, float]
 """For one no, the probability that each doubt is the fault, greatest first."""
@@ -59,7 +59,7 @@ def culprits(blame: Blame) -> list[Doubt]:
 def ban_of(derivation: Derivation, doubts: Sequence[Doubt]) -> Ban:
     """The doubts' facts, as seen from the lowest phrase that is above them all."""
     anchors = [next(it.path for it in derivation.phrases if it.items.keys() >= set(doubt)) for doubt in doubts]
-    depth = len(commonprefix(anchors))
+    depth = shared_start(anchors)
     facts = [
         ((*anchor[depth:], *item.route), item.fact)
         for anchor, doubt in zip(anchors, doubts, strict=True)

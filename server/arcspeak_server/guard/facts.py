@@ -6,10 +6,10 @@ concept, this gender), so that a no can be blamed on the widest that no lesson c
 
 from collections import Counter, defaultdict
 from enum import StrEnum
-from os.path import commonprefix
 from typing import NamedTuple
 
 from arcspeak_server.atn import Act, Arc, Atn, Kind, Word
+from arcspeak_server.text import shared_start
 
 REPAIR = "not-"
 """How the names of the guard's own registers begin."""
@@ -145,7 +145,7 @@ class Facts:
         if forms == [word.text]:
             facts.append(Fact(Sort.WORD, word.text, word.meaning))
         else:
-            stem = len(commonprefix([*forms, word.text]))
+            stem = shared_start([*forms, word.text])
             if word.meaning and stem >= SHORTEST_STEM:
                 facts += [Fact(Sort.INFLECTED, word.text, word.meaning), Fact(Sort.ENDING, word.text[stem:])]
             else:

@@ -7,7 +7,6 @@ to show, rather than one that it has often passed over.
 
 import math
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 
 from arcspeak_server.atn import Pair, Word
 from arcspeak_server.atn.effort import Check
@@ -15,6 +14,7 @@ from arcspeak_server.guard.blame import Blame, overlap
 from arcspeak_server.guard.derivations import Derivation, Deriver
 from arcspeak_server.guard.evidence import Evidence
 from arcspeak_server.guard.facts import SHORTEST_STEM, Facts
+from arcspeak_server.text import shared_start
 
 MOST_CHANGED, BEAM = 3, 3
 """Words changed in one variant (an article and two adjectives may have to agree anew), and variants changed further."""
@@ -85,7 +85,7 @@ def _forms(facts: Facts, label: str, word: Word) -> list[str]:
     found = [] if word.meaning else [text.partition(" ")[2] for text in known if " " in text and text[0].isalpha()]
     for meaning in list(facts.senses(label))[:MOST_FORMS] if word.meaning else ():
         forms = facts.forms(label, meaning)
-        stem = len(commonprefix(forms))
+        stem = shared_start(forms)
         for old in forms if stem >= SHORTEST_STEM and meaning != word.meaning else ():
             ending = old[stem:]
             if word.text.endswith(ending) and (ending or word.text == min(known, key=len)):

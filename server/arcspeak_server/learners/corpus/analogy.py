@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from os.path import commonprefix
+
+from arcspeak_server.text import shared_start
 
 Paradigms = Mapping[str, Mapping[Hashable, str]]
 """For each concept, its form in each cell where it has been seen."""
@@ -27,7 +28,7 @@ def guess(concept: str, cell: Hashable, paradigms: Paradigms) -> dict[str, float
         total, models = 0.0, 0
         for forms in paradigms.values():
             if source in forms and cell in forms:
-                rhyme = len(commonprefix([form[::-1], forms[source][::-1]]))
+                rhyme = shared_start([form[::-1], forms[source][::-1]])
                 weight = RHYME ** min(rhyme, LONGEST_RHYME)
                 total, models = total + weight, models + 1
                 if (changed := _changed(form, forms[source], forms[cell])) is not None:
@@ -70,6 +71,6 @@ def likeliest_cell(
 
     def rhyme(cell: Hashable) -> float:
         others = [other for forms in seen.values() for other in forms.get(cell, ())]
-        return sum(len(commonprefix([form[::-1], other[::-1]])) for other in others) / (len(others) + 1)
+        return sum(shared_start([form[::-1], other[::-1]]) for other in others) / (len(others) + 1)
 
     return max(cells, key=rhyme)

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Collection
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
+
+from arcspeak_server.text import shared_start
 
 LEAST_SHARE = 0.3
 """How much of a word's use, beyond what other parts explain, a part must explain to own it."""
@@ -57,12 +58,12 @@ def begin_alike(one: str, other: str) -> bool:
     """Whether two different words could be forms of one short stem, as articles are."""
     if one[:2] != other[:2] or one == other or abs(len(one) - len(other)) > 3:
         return False
-    return 5 * len(commonprefix([one, other])) >= len(one + other) > 5
+    return 5 * shared_start([one, other]) >= len(one + other) > 5
 
 
 @lru_cache(maxsize=1 << 16)
 def likeness(one: str, other: str) -> float:
     """The share of two words that is a common beginning or ending, if it could be a stem."""
-    shared = max(len(commonprefix([one, other])), 0.8 * len(commonprefix([one[::-1], other[::-1]])))
+    shared = max(shared_start([one, other]), 0.8 * shared_start([one[::-1], other[::-1]]))
     likeness = 2 * shared / (len(one) + len(other))
     return likeness if likeness >= 0.5 and (shared > 2 or one == other) else 0.0
