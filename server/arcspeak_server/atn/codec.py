@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 
 from arcspeak_server.atn.choices_codec import ChoicesReader, ChoicesWriter
 from arcspeak_server.atn.json_types import of, text, texts, weight
-from arcspeak_server.atn.networks import Act, Action, Arc, Atn, Kind, Lookahead, OpenValue, Pair, Registers, Word
+from arcspeak_server.atn.networks import Act, Action, Arc, Atn, Kind, Lookahead, Pair, Registers, Word
+from arcspeak_server.atn.rules_codec import open_value_data, plain_data, read_compounds, read_open_value
 from arcspeak_server.atn.validation import validate
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.meaning import Link, read_penman
@@ -23,17 +24,22 @@ _Biases = dict[tuple[tuple[str, float], ...], int]
 def to_data(atn: Atn) -> dict[str, Any]:
     biases: _Biases = {}
     networks = {name: [_arc_data(arc, biases) for arc in arcs] for name, arcs in atn.networks.items()}
-    return {
-        "format": FORMAT,
-        "start": atn.start,
-        "networks": networks,
-        "classes": {name: [_word_data(word) for word in words] for name, words in atn.classes.items()},
-        "biases": [{meaning: float(bias) for meaning, bias in table} for table in biases],
-        "spelling": atn.spelling.to_data(),
-        "rote": [[sentence, str(meaning.canonical())] for sentence, meaning in atn.rote],
-        "refuted": [[sentence, str(meaning.canonical())] for sentence, meaning in atn.refuted],
-        "cues": dict(atn.cues),
-    } | _tests_data(atn)
+    compounds = {role: [plain_data(it) for it in ways] for role, ways in atn.compounds.items()}
+    return (
+        {
+            "format": FORMAT,
+            "start": atn.start,
+            "networks": networks,
+            "classes": {name: [_word_data(word) for word in words] for name, words in atn.classes.items()},
+            "biases": [{meaning: float(bias) for meaning, bias in table} for table in biases],
+            "spelling": atn.spelling.to_data(),
+            "rote": [[sentence, str(meaning.canonical())] for sentence, meaning in atn.rote],
+            "refuted": [[sentence, str(meaning.canonical())] for sentence, meaning in atn.refuted],
+            "cues": dict(atn.cues),
+        }
+        | _tests_data(atn)
+        | _given(schema=atn.schema, compounds=compounds)
+    )
 
 
 def _tests_data(atn: Atn) -> dict[str, Any]:
@@ -59,6 +65,7 @@ def _word_data(word: Word) -> dict[str, Any]:
         weight=float(word.weight),
         guessed=word.guessed,
         unspoken=not word.spoken,
+        doubt=word.doubt,
     )
 
 
@@ -72,7 +79,7 @@ def _arc_data(arc: Arc, biases: _Biases) -> dict[str, Any]:
         inverse=action.link.inverse,
         value=action.value,
         route=[list(link) for link in action.route],
-        open_value=value and [value.kind, value.casing, sorted(value.barred), float(value.token_weight)],
+        open_value=value and open_value_data(value),
         registers=_registers_data(arc.registers),
         sends=_registers_data(arc.sends),
         agrees=[list(pair) for pair in arc.agrees],
@@ -80,6 +87,11 @@ def _arc_data(arc: Arc, biases: _Biases) -> dict[str, Any]:
         support=arc.support,
         lessons=list(arc.lessons),
         slot=arc.slot,
+        given=list(arc.given),
+        missing=list(arc.missing),
+        unspoken=not arc.spoken,
+        guessed=arc.guessed,
+        doubt=arc.doubt,
     )
     if arc.biases:
         data["biases"] = biases.setdefault(tuple(sorted(arc.biases.items())), len(biases))
@@ -115,6 +127,8 @@ def from_data(data: Any) -> Atn:
         by_name("choices", tests.choices),
         by_name("features", tests.test),
         by_name("taught", text),
+        _read("schema", text, data.get("schema", "")),
+        by_name("compounds", read_compounds),
     )
     validate(atn)
     return atn
@@ -144,6 +158,10 @@ def _rows(data: dict[str, Any], name: str) -> list[list[Any]]:
     return [of(list, row) for row in of(list, data[name])] if name in data else []
 
 
+def _names(data: dict[str, Any], field: str) -> tuple[str, ...]:
+    return tuple(map(text, of(list, data[field]))) if field in data else ()
+
+
 def _registers(data: dict[str, Any], field: str) -> Registers:
     return tuple([(text(name), texts(values)) for name, *values in _rows(data, field)])
 
@@ -161,12 +179,8 @@ def _word(data: dict[str, Any]) -> Word:
         weight(data.get("weight", 0.0)),
         of(bool, data.get("guessed", False)),
         not of(bool, data.get("unspoken", False)),
+        text(data.get("doubt", "")),
     )
-
-
-def _open_value(data: Any) -> OpenValue:
-    kind, casing, barred, token_weight = of(list, data)
-    return OpenValue(text(kind), text(casing), texts(barred), weight(token_weight))
 
 
 def _arc(data: dict[str, Any], biases: Mapping[int, dict[str, float]]) -> Arc:
@@ -182,7 +196,7 @@ def _arc(data: dict[str, Any], biases: Mapping[int, dict[str, float]]) -> Arc:
         of(int, data.get("target", 0)),
         text(data.get("label", "")),
         action,
-        _open_value(data["open_value"]) if "open_value" in data else None,
+        read_open_value(data["open_value"]) if "open_value" in data else None,
         _registers(data, "registers"),
         _registers(data, "sends"),
         tuple([(text(mine), text(theirs)) for mine, theirs in _rows(data, "agrees")]),
@@ -191,4 +205,9 @@ def _arc(data: dict[str, Any], biases: Mapping[int, dict[str, float]]) -> Arc:
         of(int, data.get("support", 0)),
         tuple([of(int, lesson) for lesson in of(list, data.get("lessons", []))]),
         text(data.get("slot", "")),
+        _names(data, "given"),
+        _names(data, "missing"),
+        not of(bool, data.get("unspoken", False)),
+        of(bool, data.get("guessed", False)),
+        text(data.get("doubt", "")),
     )

@@ -4,7 +4,8 @@ A call of a network builds (or says) one node of the meaning, from state 0 to a 
 
 Registers carry agreement. Each call has its own. A register starts out able to take any value; every arc and word on
 the path narrows it to the values that it lists, and the path fails when none is left. Setting and testing are thus one
-operation, whose order does not matter, so it works the same in both directions.
+operation, whose order does not matter, so it works the same in both directions. An arc may also ask
+whether anything has narrowed a register yet, which lets slots come in any order and yet only once.
 
 A grammar may instead leave agreement and order to tests, which `choices` describes.
 
@@ -18,6 +19,8 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from arcspeak_server.atn.choices import Choices, Test
+from arcspeak_server.atn.compounds import Compound
+from arcspeak_server.atn.value_rules import NumberRule, TextRule
 from arcspeak_server.meaning import Link, Meaning
 from arcspeak_server.text import Spelling
 
@@ -46,6 +49,8 @@ class Word(NamedTuple):
     """Formed by analogy: no lesson has this form in this use."""
     spoken: bool = True
     """False for a form that is understood but never said."""
+    doubt: str = ""
+    """The choice that the lessons leave open here, in the user's words. A result that uses the word is unsure."""
 
 
 class OpenValue(NamedTuple):
@@ -59,6 +64,9 @@ class OpenValue(NamedTuple):
     """Token keys that the text may not contain, or literals that the number may not be."""
     token_weight: float = 0.0
     """Added for each token of the text."""
+    rule: NumberRule | TextRule | None = None
+    traits: tuple[tuple[str, str], ...] = ()
+    """With a rule: registers, each with the trait of the value that narrows it, such as its plural category."""
 
 
 class Kind(StrEnum):
@@ -121,6 +129,14 @@ class Arc:
     """The first few of those lessons, by position in the learner's own order of them."""
     slot: str = ""
     """In a network with tests: the name by which they know what this arc takes."""
+    given: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    """Registers that must have been narrowed before this arc, and those that must not have been."""
+    spoken: bool = True
+    """False for an arc that only the parser takes."""
+    guessed: bool = False
+    doubt: str = ""
+    """As for a word."""
 
 
 class Pair(NamedTuple):
@@ -148,6 +164,10 @@ class Atn:
     """Registers that are worked out from a phrase's others, such as the gender that nouns and pronouns share."""
     taught: Mapping[str, str] = field(default_factory=dict)
     """By `digest_of` a lesson's meaning, its sentence, where the networks would rank another right wording first."""
+    schema: str = ""
+    """The JSON Schema, given or induced, that every result keeps to. With one, a reading must also be clearly best."""
+    compounds: Mapping[str, tuple[Compound, ...]] = field(default_factory=dict)
+    """By key, the ways in which its values are said in several terms."""
 
 
 def digest_of(meaning: Meaning) -> str:

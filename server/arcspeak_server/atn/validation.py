@@ -7,6 +7,7 @@ from arcspeak_server.atn.networks import Act, Arc, Atn, Kind
 from arcspeak_server.atn.open_values import CASINGS, KINDS
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.meaning.literals import normalized, shown
+from arcspeak_server.meaning.schema import read_schema
 
 MAX_WEIGHT = 10_000
 
@@ -25,6 +26,8 @@ def validate(atn: Atn) -> None:
     for name, words in atn.classes.items():
         if not _are_weights(word.weight for word in words):
             raise InvalidInputError(f"a weight in the word class {shown(name)} is not within ±{MAX_WEIGHT}")
+    if atn.schema:
+        read_schema(atn.schema, checked=True)
     checker = _Checker(atn)
     for name, arcs in atn.networks.items():
         for index, arc in enumerate(arcs):

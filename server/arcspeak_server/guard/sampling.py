@@ -56,7 +56,8 @@ class _Walker:
         self._exits: dict[tuple[str, int], list[Arc]] = defaultdict(list)
         for name, arcs in atn.networks.items():
             for arc in arcs:
-                self._exits[name, arc.source].append(arc)
+                if arc.spoken:
+                    self._exits[name, arc.source].append(arc)
         self._weights: dict[tuple[str, int], list[float]] = {}
         self._senses: dict[str, list[str]] = {}
 

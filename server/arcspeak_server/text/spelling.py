@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from arcspeak_server.errors import InvalidInputError
+from arcspeak_server.text.numbers import NumberReader
 from arcspeak_server.text.numerals import Numerals
 from arcspeak_server.text.spacing import GAPS, QUOTE, QUOTES, Table, ends, gap
 from arcspeak_server.text.tokens import ASCII_TOKEN, FULL_STOPS, TERMINALS, Token, composed, fold, token_pattern
@@ -37,6 +38,8 @@ class Spelling:
     """Pairs such as `de le` and `du`. Grammars see the first, and people the second."""
     unnormalized: tuple[str, ...] = ()
     """Tokens that the lessons write in neither of Unicode's normal forms, as Hindi often is. They are written so."""
+    language: str = ""
+    """The BCP 47 tag, if one was declared."""
 
     def keys(self, sentence: str) -> list[str]:
         """The keys of `tokens(sentence)`."""
@@ -96,6 +99,11 @@ class Spelling:
     def write_number(self, literal: str) -> str:
         return self.numerals.write(literal)
 
+    @cached_property
+    def numbers(self) -> NumberReader:
+        """Reads numbers in all the ways of the language, where `read_number` reads only digits."""
+        return NumberReader(self.numerals.decimal_mark, self.numerals.thousands_mark, self.language)
+
     def to_data(self) -> dict[str, Any]:
         return {
             "capital": self.capital,
@@ -107,7 +115,7 @@ class Spelling:
             "spacing": [list(entry) for entry in self.spacing],
             "contractions": [list(pair) for pair in self.contractions],
             "unnormalized": list(self.unnormalized),
-        }
+        } | ({"language": self.language} if self.language else {})
 
     @classmethod
     def from_data(cls, data: Any) -> "Spelling":
@@ -124,6 +132,7 @@ class Spelling:
                 "unnormalized": list(unnormalized),
             } if (
                 (not stop or fold(stop) in FULL_STOPS)
+                and isinstance(data.get("language", ""), str)
                 and len(zero) == 1
                 and Numerals().read(zero) == "0"
                 and all(isinstance(text, str) for text in dotted + unnormalized)
@@ -132,7 +141,9 @@ class Spelling:
             ):
                 numerals = Numerals(decimal, thousands, zero)
                 tables = tuple(map(tuple, spacing)), tuple(map(tuple, contractions)), tuple(unnormalized)
-                return cls(capital, stop, unspaced, dotless_i, tuple(dotted), numerals, *tables)
+                return cls(
+                    capital, stop, unspaced, dotless_i, tuple(dotted), numerals, *tables, data.get("language", "")
+                )
         raise InvalidInputError("the grammar's spelling is malformed")
 
     def _tokens(self, text: str) -> list[Token]:

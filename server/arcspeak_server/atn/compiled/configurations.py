@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from arcspeak_server.atn.compiled.states import Rule, State, States
-from arcspeak_server.atn.networks import Act, Registers
+from arcspeak_server.atn.networks import Act, Arc, Registers
 
 Names = frozenset[str]
 _Agreements = tuple[tuple[str, str], ...]
@@ -41,6 +41,13 @@ def narrowed(registers: Registers, tests: Iterable[tuple[str, frozenset[str]]]) 
         if not values:
             return None
     return tuple(sorted(found.items()))
+
+
+def _are_given(registers: Registers, arc: Arc) -> bool:
+    if not arc.given and not arc.missing:
+        return True
+    names = {name for name, _ in registers}
+    return names.issuperset(arc.given) and names.isdisjoint(arc.missing)
 
 
 class Return(dict[Configuration, Configuration | None]):
@@ -110,7 +117,7 @@ class Configurations:
 
     def _step(self, before: Configuration, rule: Rule, tests: Registers) -> Configuration | None:
         registers = narrowed(before.registers, rule.arc.registers + tests)
-        if registers is None:
+        if registers is None or not _are_given(before.registers, rule.arc):
             return None
         named, holds, gaps = before.named, before.holds, before.gaps
         if rule.act is Act.CONCEPT:

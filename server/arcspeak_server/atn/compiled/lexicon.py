@@ -68,6 +68,7 @@ ANY_TOKEN = Category(-1, 0, ())
 
 class Lexicon:
     def __init__(self, classes: Mapping[str, tuple[Word, ...]], spelling: Spelling) -> None:
+        self._numbers = spelling.numbers if spelling.language else None
         self._tests: dict[frozenset[str], int] = {}
         self.classes: dict[str, WordClass] = {}
         self.beginning: dict[str, list[tuple[int, Entry]]] = {}
@@ -105,7 +106,8 @@ class Lexicon:
 
     def category(self, key: str) -> Category:
         words = self.beginning.get(key, ())
-        classes = TEXT_BIT | NUMBER_BIT * (key.isdecimal() or key in _SIGNS) if key else END_BIT
+        is_number = key.isdecimal() or key in _SIGNS or bool(self._numbers and self._numbers.may_begin(key))
+        classes = TEXT_BIT | NUMBER_BIT * is_number if key else END_BIT
         for bit, _ in words:
             classes |= bit
         return Category(classes, self.fails(key), tuple([(bit, entry.word.registers) for bit, entry in words]))

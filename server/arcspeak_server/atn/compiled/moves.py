@@ -3,13 +3,14 @@
 They are filled as sentences need them. A move is a run of arcs that take no token, and then one more arc.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from arcspeak_server.atn.compiled.configurations import Configuration, Configurations, Return
 from arcspeak_server.atn.compiled.lexicon import Category, Entry, Lexicon
 from arcspeak_server.atn.compiled.states import Rule
-from arcspeak_server.atn.networks import Act, Action, Kind, Word
+from arcspeak_server.atn.networks import Act, Action, Kind, Registers, Word
 
 SCAN, CALL, SKIP, COPY = range(4)
 """A move ends by taking a word, calling a network, taking nothing (as a pop does), or taking an open value."""
@@ -21,12 +22,14 @@ Trail = tuple[tuple[Rule, Word | None], ...]
 class Move:
     __slots__ = (
         *("act", "attributes", "biases", "concept", "cost", "joins", "kind", "link"),
-        *("returns", "rule", "target", "trail", "value", "word"),
+        *("narrowing", "returns", "rule", "target", "trail", "value", "word"),
     )
     returns: Return
     """Of a call."""
     word: int
     """Of a scan: its position among the words that begin with the token."""
+    narrowing: Callable[[Registers], Configuration | None]
+    """Of an open value: the target, once the value's traits are known."""
 
     def __init__(self, kind: int, trail: Trail, cost: int, rule: Rule, target: Configuration) -> None:
         self.kind, self.trail, self.rule, self.cost = kind, trail, rule, cost
@@ -92,7 +95,9 @@ class Table(dict[Configuration, tuple[Move, ...]]):
                     move.word = index
                     yield move
         elif after := self._all.after(before, rule):
-            yield Move(COPY, trail, cost, rule, after)
+            move = Move(COPY, trail, cost, rule, after)
+            move.narrowing = partial(self._all.after, before, rule)
+            yield move
 
     def _silent(self, before: Configuration, rule: Rule) -> Iterator[tuple[Configuration, Word | None, int]]:
         if rule.kind is not Kind.WORD and (after := self._all.after(before, rule)):
@@ -111,6 +116,8 @@ class Column(NamedTuple):
 
     table: Table
     words: list[Entry]
+    known: bool = False
+    """Whether any of the grammar's words has the token."""
 
 
 class Columns(dict[str, Column]):
@@ -122,7 +129,7 @@ class Columns(dict[str, Column]):
 
     def __missing__(self, key: str) -> Column:
         words = [entry for _, entry in self._lexicon.beginning.get(key, ())]
-        column = Column(self.table(self._lexicon.category(key)), words)
+        column = Column(self.table(self._lexicon.category(key)), words, key in self._lexicon.vocabulary)
         if not key or key in self._lexicon.vocabulary:
             self[key] = column
         return column

@@ -16,8 +16,8 @@ from arcspeak_server.atn.compiled.configurations import ANY_GAPS, NO_NAMES, Conf
 from arcspeak_server.atn.compiled.lexicon import Entry, Lexicon
 from arcspeak_server.atn.compiled.states import NO_ARC, Need, Rule, State, States
 from arcspeak_server.atn.effort import Effort
-from arcspeak_server.atn.networks import Act, Kind, Word
-from arcspeak_server.atn.open_values import write_value
+from arcspeak_server.atn.networks import Act, Kind
+from arcspeak_server.atn.open_values import value_word
 from arcspeak_server.meaning import Link
 from arcspeak_server.text import Spelling
 
@@ -229,7 +229,7 @@ class Planner:
         for returns, _, _ in callers:
             beyond |= returns.caller.state.meets
         for rule in before.state.rules:
-            if not _is_hopeful(rule, rest.needs, beyond):
+            if not _is_hopeful(rule, rest.needs, beyond) or not rule.arc.spoken:
                 continue
             if rule.callee:
                 yield from self._push(point, rule)
@@ -280,9 +280,8 @@ class Planner:
             spoken = rule.words.spoken
             return spoken.get(value, []) + (spoken.get("", []) if value == rule.arc.action.value else [])
         opening = rule.arc.open_value
-        if opening and (text := write_value(opening, value, self._spelling)):
-            keys = self._spelling.word_keys(text)
-            return [Entry(Word(text, value, weight=opening.token_weight * len(keys)), keys)]
+        if opening and (word := value_word(opening, value, self._spelling)):
+            return [Entry(word, self._spelling.word_keys(word.text))]
         return []
 
 

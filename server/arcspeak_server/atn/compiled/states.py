@@ -137,7 +137,8 @@ class States:
         seeds = []
         for rule in self.rules:
             arc = rule.arc
-            seeds.append((rule.source, self._mask([name for name, _ in (*arc.registers, *arc.agrees)])))
+            pairs = (*arc.registers, *arc.agrees, *(arc.open_value.traits if arc.open_value else ()))
+            seeds.append((rule.source, self._mask([*[name for name, _ in pairs], *arc.given, *arc.missing])))
             if rule.words:
                 seeds.append((rule.source, self._mask(rule.words.registers)))
             elif rule.callee:

@@ -6,6 +6,7 @@ from typing import Any
 from arcspeak_server.atn.compiled.tables import Tables, tables_of
 from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.effort import Check, Effort
+from arcspeak_server.atn.generate.checked import checked_sentences
 from arcspeak_server.atn.generate.read_back import values_read_back
 from arcspeak_server.atn.generate.tested import tested_sentences
 from arcspeak_server.atn.generate.unsayable import lacking_words, why_not_spoken
@@ -35,11 +36,27 @@ def speak(
     check: Check | None = None,
 ) -> Answer:
     """Up to `limit` distinct sentences, best first. Those that name the nodes in the order `mention` come first."""
+    if not atn.schema or tables_of(atn).rote.sentences(meaning):
+        return _search(atn, meaning, meaning, limit, mention, explain, check)
+
+    def search(unfolded: Meaning, wanted: int) -> Answer:
+        return _search(atn, meaning, unfolded, wanted, (), True, check)
+
+    answer = checked_sentences(atn, meaning, search, max(limit, 1), check)
+    return answer if explain else answer._replace(results=tuple(it._replace(steps=()) for it in answer.results))
+
+
+def _search(
+    atn: Atn, asked: Meaning, meaning: Meaning, limit: int, mention: Sequence[int], explain: bool, check: Check | None
+) -> Answer:
+    """`meaning` is the one asked for, as the networks have it."""
     tables, tree = tables_of(atn), unfold(meaning)
     effort = Effort("wording the meaning", check)
-    refuted = tables.refuted.sentences(meaning)
+    refuted = tables.refuted.sentences(asked)
     rote = tables.rote.sentences(meaning)
     results = _distinct([Result(it, meaning, 0.0) for it in rote], refuted, atn.spelling) if rote else []
+    if atn.schema and results:
+        return Answer(tuple(results[:limit]))
     keep, beam = max(limit, 1) + len(refuted), NARROWEST_BEAM
     if atn.choices and len(results) < max(limit, 1):
         taught = atn.taught.get(digest_of(meaning)) if atn.taught and not mention else None

@@ -4,15 +4,18 @@ The chart only records the ways in which each item is reached. Weights and meani
 forest, who sees just the part that belongs to a whole parse.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 from arcspeak_server.atn.compiled.configurations import Configuration
 from arcspeak_server.atn.compiled.lexicon import Entry
 from arcspeak_server.atn.compiled.moves import COPY, SCAN, SKIP, Column, Move, Table
 from arcspeak_server.atn.effort import Effort
-from arcspeak_server.atn.networks import Word
-from arcspeak_server.atn.open_values import read_value, value_ends
+from arcspeak_server.atn.networks import OpenValue, Word
+from arcspeak_server.atn.open_values import number_word, read_value, traits_of, value_ends
+from arcspeak_server.atn.value_rules import TextRule
 from arcspeak_server.text import Spelling, Token
+from arcspeak_server.text.numbers import Found
 
 Edge = tuple[Any, Any, Any]
 """The node before a move (None at the start of a call), the move, and what it took: a word's entry or a call's node.
@@ -46,6 +49,9 @@ class Chart:
         self._sentence, self._keys, self._columns = sentence, keys, columns
         self._spelling, self._effort = spelling, effort
         self._tokens: list[Token] = []
+        self._known: list[bool] = []
+        self._found: dict[int, list[Found]] = {}
+        self._values: dict[tuple[int, int], list[tuple[int, Entry]]] = {}
         self._waiting: list[list[tuple[Node | None, Move, int]]] = [[]]
         """For each call, its callers: where each was, the move that it made, and its own call."""
         self._starts = [0]
@@ -77,7 +83,7 @@ class Chart:
 
     def _fill(self, position: int) -> None:
         agenda, add = self.agenda, self._add
-        table, words = self._columns[position]
+        table, words, _ = self._columns[position]
         calls: dict[Configuration, int] = {}
         silent: dict[int, list[tuple[Configuration, Node]]] = {}
         for item, node in agenda:
@@ -134,6 +140,13 @@ class Chart:
         tokens = self._tokens = self._tokens or self._spelling.tokens(self._sentence)[: len(self._keys)]
         value = move.rule.arc.open_value
         assert value
+        if value.rule is not None:
+            for end, entry in self._ruled(value, position):
+                target = move.narrowing(entry.word.registers) if value.traits else move.target
+                self._effort.spend(1)
+                if target and self._columns[end].table[target]:
+                    self._items[end].setdefault((target, call), []).append((node, move, entry))
+            return
         for end in value_ends(value, tokens, position):
             self._effort.spend(1)
             if value.kind != "text" or self._columns[end].table[move.target]:
@@ -143,6 +156,34 @@ class Chart:
                     weight = value.token_weight * (end - position)
                     entry = Entry(Word(text, written, weight=weight), self._keys[position:end])
                     self._items[end].setdefault((move.target, call), []).append((node, move, entry))
+
+    def _ruled(self, value: OpenValue, start: int) -> list[tuple[int, Entry]]:
+        """The values that a rule allows from a position, each with its end."""
+        if (key := (id(value), start)) not in self._values:
+            words = self._texts(value, start) if value.kind == "text" else self._numbers(value, start)
+            self._values[key] = found = [(end, Entry(word, self._keys[start:end])) for end, word in words]
+            self._effort.spend(sum(_COPY_STEPS + (end - start) // 8 for end, _ in found))
+        return self._values[key]
+
+    def _texts(self, value: OpenValue, start: int) -> Iterator[tuple[int, Word]]:
+        assert isinstance(value.rule, TextRule)
+        tokens, spelling = self._tokens, self._spelling
+        self._known = self._known or [column.known for column in self._columns]
+        for end, weight in value.rule.spans(value.barred, self._sentence, tokens, self._known, start):
+            text = self._sentence[tokens[start].start : tokens[end - 1].end]
+            if written := read_value(value, text, spelling):
+                weight += value.token_weight * (end - start)
+                yield end, Word(text, written, traits_of(value, text, spelling), weight=weight)
+
+    def _numbers(self, value: OpenValue, start: int) -> Iterator[tuple[int, Word]]:
+        tokens, spelling = self._tokens, self._spelling
+        if start not in self._found:
+            self._found[start] = list(spelling.numbers.starting(self._sentence, tokens, start))
+        for _, end, said, kind in self._found[start]:
+            if word := number_word(
+                value, self._sentence[tokens[start].start : tokens[end - 1].end], said, kind, spelling
+            ):
+                yield end, word
 
     def _climb(self, item: Item, table: Table) -> _Climb | None:
         """Follow an exit up through the callers that can do nothing but end too."""

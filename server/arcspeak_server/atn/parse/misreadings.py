@@ -42,8 +42,12 @@ def _unknown(tables: Tables, sentence: str, tokens: list[Token]) -> tuple[str, .
     """Tokens that touch are named as one word."""
     numbers = any(rule.classes == NUMBER_BIT for rule in tables.states.rules)
     spans: list[tuple[int, int]] = []
+
+    def is_number(key: str) -> bool:
+        return key.isdecimal() or bool(tables.spelling.language and tables.spelling.numbers.read(key))
+
     for key, _, start, end in tokens:
-        if key in tables.lexicon.vocabulary or key in tables.rote.vocabulary or (numbers and key.isdecimal()):
+        if key in tables.lexicon.vocabulary or key in tables.rote.vocabulary or (numbers and is_number(key)):
             continue
         joined = spans and spans[-1][1] == start and sentence[start - 1 : start + 1].isalnum()
         spans.append((spans.pop()[0] if joined else start, end))

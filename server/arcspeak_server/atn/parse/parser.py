@@ -7,6 +7,7 @@ from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.effort import Check, Effort
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.parse.chart import Chart, Node
+from arcspeak_server.atn.parse.margins import CANDIDATES, chosen
 from arcspeak_server.atn.parse.misreadings import why_not_understood
 from arcspeak_server.atn.parse.ranking import Ranking
 from arcspeak_server.atn.parse.readings import Reading, read, read_all
@@ -40,16 +41,17 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
     refuted = tables.refuted.meanings(keys) if atn.refuted else []
     effort = Effort("parsing the sentence", check)
     chart = Chart(sentence, keys, list(map(tables.columns.__getitem__, [*keys, ""])), spelling, effort)
+    traced = explain or bool(atn.schema)
     try:
         root = chart.parse(tables.configurations.start)
         readings: list[Reading] | None = []
         if root and atn.choices:
             readings = tested_readings(tables, root, sentence, max(limit, 2) + len(refuted), explain, effort)
         elif root:
-            readings = read_all(root, _FEW_DERIVATIONS, explain)
+            readings = read_all(root, _FEW_DERIVATIONS, traced)
         if readings is None or len(readings) > 1 or rote or refuted:
-            ranked = _ranked(root, len(keys), explain, effort) if readings is None else readings
-            readings = _distinct(ranked, rote, refuted, max(limit, 2))
+            ranked = _ranked(root, len(keys), traced, effort) if readings is None else readings
+            readings = _distinct(ranked, rote, refuted, CANDIDATES if atn.schema else max(limit, 2))
     except LimitError:
         if not (readings := _distinct([], rote, refuted, max(limit, 2))):
             raise
@@ -60,13 +62,18 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
             cause = "was judged wrong" if refuted else "follows the grammar, but has no well-formed meaning"
             return Answer((), failure=Failure(f"the sentence {cause}"))
         return Answer((), failure=why_not_understood(tables, sentence, chart.reached, effort))
+    if atn.schema:
+        best = [it for it in readings if it.meaning in rote] or chosen(atn, readings)
+        if isinstance(best, str):
+            return Answer((), failure=Failure(best))
+        readings = best
     spans = [(token.start, token.end) for token in spelling.tokens(sentence)] if explain else []
     results = []
     answerable = settled(readings)
     for meaning, cost, mention, taken, confidence, doubts in (answerable or readings)[: limit if answerable else None]:
         if len(meaning.concepts) > MAX_DEPTH:
             make_meaning(meaning.concepts, meaning.edges, meaning.attributes)  # raises if it is too large or deep
-        steps = placed(taken, spans) if taken else ()
+        steps = placed(taken, spans) if taken and explain else ()
         results.append(Result(sentence, meaning, score_of(cost), mention, steps, (), confidence, doubts))
     return Answer(tuple(results), len(answerable) > 1) if answerable else refused_as_unsure(results, speaking=False)
 

@@ -4,6 +4,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from arcspeak_server.atn.compiled.moves import CALL, SKIP
+from arcspeak_server.atn.compounds import COMPOUND, folded
 from arcspeak_server.atn.costs import cost_of
 from arcspeak_server.atn.networks import Act, Action
 from arcspeak_server.atn.parse.chart import Node, unpacked
@@ -94,7 +95,16 @@ def read(node: Node | None, choices: list[int], forks: list[int], explain: bool)
         meaning = _joined(meaning, joins, holds)
     if meaning is None or (OBJECT in concepts and _repeats_a_key(meaning)):
         return None
-    return Reading(meaning, cost, tuple(mention[::-1]), taken[::-1])
+    reading = Reading(meaning, cost, tuple(mention[::-1]), taken[::-1])
+    return _folded(reading) if concepts[0] == OBJECT and any(it.startswith(COMPOUND) for it in concepts) else reading
+
+
+def _folded(reading: Reading) -> Reading | None:
+    if not (found := folded(reading.meaning)):
+        return None
+    meaning, numbers = found
+    mention = tuple(numbers[it] for it in reading.mention if not reading.meaning.concepts[it].startswith(COMPOUND))
+    return Reading(meaning, reading.cost, mention, [it._replace(node=numbers[it.node]) for it in reading.taken])
 
 
 def read_all(root: Node, most: int, explain: bool) -> list[Reading] | None:

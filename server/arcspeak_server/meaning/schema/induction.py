@@ -6,6 +6,7 @@ copied from the sentences, and hardly ever come twice.
 """
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -154,7 +155,8 @@ class _Induction:
             seen = sorted({value for group in pool for value in values[group]})
             opened = any(_is_open([use for place in group for use in strings[place]]) for group in pool)
             name = self._new_name(pool[0][0][0].removesuffix(_ITEM))
-            self._definitions[name] = {"type": "string"} | ({} if opened else {"enum": seen})
+            limits = _digit_pattern(seen) or ({} if opened else {"enum": seen})
+            self._definitions[name] = {"type": "string", **limits}
             types |= {place: {"$ref": f"#/$defs/{name}"} for group in pool for place in group}
         return types
 
@@ -172,6 +174,18 @@ def _alike(places: dict[_Place, list[_Use]]) -> list[list[_Place]]:
     if len(own) == 1 and not _is_open([use for place in rest for use in places[place]]):
         return [own[0] + rest]
     return own + [rest] * bool(rest)
+
+
+def _digit_pattern(values: list[str]) -> dict[str, Any]:
+    """Strings that differ only in several runs of digits, as times and dates do, may have any digits there."""
+    layouts = {tuple(re.split("[0-9]+", it)) for it in values}
+    if len(values) < _FEW_NAMES or len(layouts) > 1 or len(between := layouts.pop()) < 3:
+        return {}
+    widths = [sorted(map(len, runs)) for runs in zip(*(re.findall("[0-9]+", it) for it in values), strict=True)]
+    runs = [f"[0-9]{{{it[0]}}}" if it[0] == it[-1] > 1 else "[0-9]+" for it in widths]
+    return {
+        "pattern": "^" + "".join(re.escape(text) + run for text, run in zip(between, [*runs, ""], strict=True)) + "$"
+    }
 
 
 def _is_name(use: _Use) -> bool:

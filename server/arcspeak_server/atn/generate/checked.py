@@ -1,0 +1,79 @@
+"""Speak, in a grammar that has a schema: a sentence is given only if it rests on no doubt, and reads back."""
+
+from collections.abc import Callable, Iterator
+
+from arcspeak_server.atn.compounds import unfoldings
+from arcspeak_server.atn.effort import Check
+from arcspeak_server.atn.networks import Atn, digest_of
+from arcspeak_server.atn.parse.parser import understand
+from arcspeak_server.atn.results import Answer, Doubt, Failure, Result, refused_as_unsure
+from arcspeak_server.atn.unsettled import belief_in, doubts_in, fault_in
+from arcspeak_server.errors import LimitError
+from arcspeak_server.meaning import Meaning, to_json
+from arcspeak_server.meaning.literals import shown
+
+_SPARE = 12
+"""Further sentences that are tried when the best does not read back."""
+
+Search = Callable[[Meaning, int], Answer]
+"""The best sentences for a meaning as the networks have it, up to a limit, with their steps."""
+
+
+def checked_sentences(atn: Atn, meaning: Meaning, search: Search, limit: int, check: Check | None) -> Answer:
+    """`atn.rote` is the caller's concern. The sentences come with their steps."""
+    if fault := fault_in(atn, meaning):
+        return Answer((), failure=Failure(f"the meaning breaks the schema {fault}"))
+    taught = atn.taught.get(digest_of(meaning)) if atn.taught else None
+    sure = {taught: Result(taught, meaning, 0.0)} if taught else {}
+    guesses: dict[str, Result] = {}
+    failures: list[Failure] = []
+    for result in _candidates(atn, meaning, search, limit, failures) if len(sure) < limit else ():
+        if result.sentence not in sure and result.sentence not in guesses:
+            result = result if result.doubts else _read_back(atn, result, check)
+            (guesses if result.doubts else sure)[result.sentence] = result
+        if len(sure) >= limit:
+            break
+    if sure:
+        return Answer(tuple(sure.values()))
+    if guesses:
+        return refused_as_unsure(list(guesses.values())[:limit], speaking=True)
+    return Answer((), failure=failures[-1])
+
+
+def _candidates(atn: Atn, meaning: Meaning, search: Search, limit: int, failures: list[Failure]) -> Iterator[Result]:
+    """The search is widened only for as long as it gives sentences that are free of doubt."""
+    for unfolded in unfoldings(meaning, atn.compounds):
+        for wanted in (limit, limit + _SPARE):
+            try:
+                results, _, failure = search(unfolded, wanted)
+            except LimitError:
+                if wanted == limit:
+                    raise
+                break
+            failures += [failure] if failure else []
+            found = [_as_asked(atn, it, meaning) for it in results]
+            yield from found
+            if len(found) < wanted or found[-1].doubts:
+                break
+
+
+def _as_asked(atn: Atn, result: Result, meaning: Meaning) -> Result:
+    """The nodes that were unfolded are no part of the caller's meaning: their steps go to their owners."""
+    size = len(meaning.concepts)
+    owners = {target: source for source, _, target in result.meaning.edges if target >= size}
+    path = [(atn.networks[step.network][step.arc], step.word) for step in result.steps]
+    return result._replace(
+        meaning=meaning,
+        mention=tuple(node for node in result.mention if node < size),
+        steps=tuple(it._replace(node=owners[it.node]) if it.node in owners else it for it in result.steps),
+        confidence=belief_in(path),
+        doubts=doubts_in(path),
+    )
+
+
+def _read_back(atn: Atn, result: Result, check: Check | None) -> Result:
+    readings = understand(atn, result.sentence, check=check).results
+    if readings and to_json(readings[0].meaning) == to_json(result.meaning):
+        return result
+    doubt = Doubt(f"whether {shown(result.sentence)} would be understood as it is meant", 0.5, "reading back")
+    return result._replace(confidence=result.confidence * doubt.belief, doubts=(doubt,))

@@ -1,0 +1,32 @@
+"""How far a path through a grammar with a schema can be trusted: its doubts, its belief, and its meaning's faults."""
+
+from collections.abc import Sequence
+
+from arcspeak_server.atn.networks import Arc, Atn, Word
+from arcspeak_server.atn.results import Doubt
+from arcspeak_server.meaning import Meaning, is_json, to_json
+from arcspeak_server.meaning.schema import read_schema
+
+_DOUBTED, _GUESSED = 0.5, 0.95
+"""The chance that an arc or a word is right: one that is in doubt, and one that was formed by analogy."""
+
+Path = Sequence[tuple[Arc, Word | None]]
+
+
+def doubts_in(path: Path) -> tuple[Doubt, ...]:
+    descriptions = dict.fromkeys(it.doubt for step in path for it in step if it and it.doubt)
+    return tuple(Doubt(description, _DOUBTED, description) for description in descriptions)
+
+
+def belief_in(path: Path) -> float:
+    guesses = sum(it.guessed for step in path for it in step if it and not it.doubt)
+    return round(float(_DOUBTED ** len(doubts_in(path)) * _GUESSED**guesses), 6)
+
+
+def fault_in(atn: Atn, meaning: Meaning) -> str | None:
+    """Where and how a meaning breaks the grammar's schema."""
+    if not atn.schema:
+        return None
+    if not is_json(meaning):
+        return "at the top: it is not a JSON object"
+    return read_schema(atn.schema, checked=True).fault(to_json(meaning))
