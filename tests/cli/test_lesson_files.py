@@ -80,7 +80,7 @@ def test_optional_fields(read):
         (JSONL + '{"sentence": "a", "meaning": "(a / b"}', r"line 3: .*lacks a '\)'"),
         (JSONL + '{"sentence": 5, "meaning": "(a / b)"}', "line 3: the sentence must be a string"),
         (JSONL + '{"sentence": "a", "meaning": "(a / b)", "forced": "maybe"}', "line 3: forced"),
-        (JSONL + '{"sentence": "a", "meaning": ' + '{"a":' * 20_000, "line 3: .*limit of 500"),
+        (JSONL + '{"sentence": "a", "meaning": ' + '{"a":' * 20_000 + "1" + "}" * 20_001, "line 3: .*limit of 500"),
         (JSONL + "{", "line 3: bad JSON"),
         ("[" + JSONL, "line 1: this is a JSON list"),
         ("(a / b)\n" + PENMAN, "line 1: .*::snt"),

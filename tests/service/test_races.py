@@ -32,9 +32,9 @@ def test_teach_is_a_conflict_if_its_grammar_is_deleted_while_it_waits(client, na
 
 
 def test_teach_is_a_conflict_if_its_new_name_is_taken_for_another_learner(client, name):
-    steps = [lambda: client.learn(name, ANIMALS)]
-    with pytest.raises(ConflictError):
-        client.teach(name, LATIN, oracle=lambda probe: bool(steps and steps.pop()()), **LAS)
+    steps = [lambda: client.copy_grammar("las-en", name)]
+    with pytest.raises(ConflictError, match="other settings"):
+        client.teach(name, ANIMALS, oracle=lambda probe: bool(steps and steps.pop()()))
     assert not client.list_verdicts(name)
 
 
