@@ -1,7 +1,7 @@
 """Grammars and their histories, in SQLite or PostgreSQL.
 
 A grammar is an append-only list of revisions. Each holds the events of one write and the ATN that came of them.
-Revisions never change, so a reader needs no lock, and any process may cache them.
+Only erasing replaces a revision, and gives it a new stamp. So a reader needs no lock, and may cache by stamp.
 """
 
 from arcspeak_server.store.history import (
