@@ -184,6 +184,8 @@ class Alignment:
     start: int = 0
     end: int = 0
     node: int = 0
+    role: str = ""
+    pointer: str = ""
 
 
 @dataclass(frozen=True)

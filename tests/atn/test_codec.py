@@ -23,7 +23,6 @@ FULL = replace(
     spelling=learn_spelling(["L'étoile, c'est 1,5."]),
     rote=(Pair("Whoo!", SEEING),),
     refuted=(Pair("a cat sees an owl", SEEING),),
-    cues={"weights": [1, 2.5]},
 )
 
 

@@ -1,93 +1,117 @@
 """Lenient understanding of human text: exact match, what a threshold on the confidence buys, and the time taken.
 
-    python -m tests.benchmarks.noisy CORPORA [NAME...] [--folds K] [--lessons N]
+    python -m tests.benchmarks.noisy CORPORA [NAME...] [--folds K] [--lessons N] [--errors]
 
 CORPORA is a folder of corpora, and a NAME is one inside it, such as geo-en or home/fr. Each is learned from its
-train.jsonl and names.jsonl, and scored on its test.jsonl or else its dev.jsonl. With --folds, every Kth line of
-train.jsonl is scored in turn instead. Times are CPU time.
+train.jsonl, with any names.jsonl, words.jsonl and schema.json, and scored on its test.jsonl or else its dev.jsonl. With
+--folds, or if it has neither, every Kth line of train.jsonl is scored in turn instead. Times are CPU time.
 """
 
 import argparse
-import json
+import resource
 import time
-from dataclasses import replace
 from pathlib import Path
+from statistics import mean, median
 from typing import NamedTuple
 
 from arcspeak_server.atn import understand
-from arcspeak_server.atn.lenient import understand_leniently
+from arcspeak_server.cli.lesson_files import read_lessons
+from arcspeak_server.learners import Course, Lesson
 from arcspeak_server.learners.corpus import learn
-from arcspeak_server.learners.protocol import Course
-from tests.rig.lessons import lessons_in
+from arcspeak_server.lenient import is_tidy, understand_leniently
+from arcspeak_server.lenient.codec import from_bytes, to_bytes
+from arcspeak_server.lenient.learning import learn_model
+from arcspeak_server.meaning import read_meaning, write_json
 
-CORPORA = ("geo-en", "geo-de", "home/en", "home/fr")
-THRESHOLDS = (0.3, 0.5, 0.7, 0.9)
+CORPORA = ("pizza", "snips", "home/en", "home/fr", "geo-en", "geo-de")
+THRESHOLDS = (0.5, 0.7, 0.9)
+FOLDS = 4
 
 
 class Outcome(NamedTuple):
-    right: bool
+    meant: bool
+    """False for a sentence that should be refused."""
+    lenient: str
+    strict: str
+    """Each is right, wrong or refused."""
     confidence: float
-    mended: bool
-    strict: bool
-    """Whether the first reading is right without cues, and without leniency."""
     seconds: float
 
 
 def lessons_if_any(path):
-    return lessons_in(path) if path.exists() else []
+    rows = read_lessons(path) if path.exists() else ()
+    return [Lesson(row.sentence, None if row.meaning in (None, "null") else read_meaning(row.meaning)) for row in rows]
 
 
 def splits(folder, folds, most):
-    train, names = lessons_if_any(folder / "train.jsonl")[:most], lessons_if_any(folder / "names.jsonl")
-    if not folds:
-        yield train + names, lessons_if_any(folder / "test.jsonl") or lessons_if_any(folder / "dev.jsonl")
-    for fold in range(folds):
-        yield [lesson for line, lesson in enumerate(train) if line % folds != fold] + names, train[fold::folds]
+    train = lessons_if_any(folder / "train.jsonl")[:most]
+    vocabulary = lessons_if_any(folder / "names.jsonl") + lessons_if_any(folder / "words.jsonl")
+    scored = lessons_if_any(folder / "test.jsonl") or lessons_if_any(folder / "dev.jsonl")
+    if scored and not folds:
+        return [(train + vocabulary, scored)]
+    folds = folds or FOLDS
+    return [
+        ([lesson for line, lesson in enumerate(train) if line % folds != fold] + vocabulary, train[fold::folds])
+        for fold in range(folds)
+    ]
 
 
-def timed_learning(lessons):
-    """The ATN, the seconds that it took, and those of them that went on cues."""
-    began = {}
+def course_of(folder, lessons):
+    """A corpus that has a schema also declares the language that ends its name."""
+    if (schema := folder / "schema.json").exists():
+        return Course(tuple(lessons), schema=schema.read_text(), language=folder.name.rpartition("-")[2])
+    return Course(tuple(lessons))
 
-    def progress(stage, done, total):
-        if stage not in began:
-            began[stage] = time.process_time()
 
+def timed(function, *arguments, **options):
     start = time.process_time()
-    atn = learn(Course(tuple(lessons)), progress=progress).atn
-    end = time.process_time()
-    return atn, end - start, end - began.get("counting items", end)
+    return function(*arguments, **options), time.process_time() - start
 
 
-def outcome(atn, without_cues, lesson):
-    start = time.process_time()
-    answer = understand_leniently(atn, lesson.sentence)
-    seconds = time.process_time() - start
-    right, mended, strict = (
-        [result.meaning for result in it.results] == [lesson.meaning]
-        for it in (answer, understand_leniently(without_cues, lesson.sentence), understand(atn, lesson.sentence))
-    )
-    return Outcome(right, answer.results[0].confidence if answer.results else 0.0, mended, strict, seconds)
+def verdict(answer, lesson):
+    return "refused" if not answer.results else "right" if answer.results[0].meaning == lesson.meaning else "wrong"
+
+
+def outcome(atn, model, tidy, lesson, errors):
+    answer, seconds = timed(understand_leniently, atn, lesson.sentence, lambda: model, tidy=tidy)
+    lenient, strict = verdict(answer, lesson), verdict(understand(atn, lesson.sentence), lesson)
+    best = answer.results[0] if answer.results else None
+    if errors and lenient == "wrong":
+        print(f"{best.confidence:.2f} {lesson.sentence}{' (strict)' * (not best.guesses)}")
+        print(f"   got  {write_json(best.meaning)}\n   want {lesson.meaning and write_json(lesson.meaning)}")
+    return Outcome(lesson.meaning is not None, lenient, strict, best.confidence if best else 0.0, seconds)
 
 
 def percent(flags):
-    return f"{100 * sum(flags) / len(flags):.1f}%" if flags else "-"
+    return f"{100 * mean(flags):.1f}" if flags else "-"
 
 
-def report(folder, folds, most):
+def report(folder, folds, most, errors):
     outcomes = []
     for taught, scored in splits(folder, folds, most):
-        atn, seconds, on_cues = timed_learning(taught)
-        without_cues = replace(atn, cues={})
-        outcomes += [outcome(atn, without_cues, lesson) for lesson in scored]
-    right, confidences, mended, strict, times = zip(*outcomes, strict=True)
-    size = len(json.dumps(atn.cues, ensure_ascii=False, separators=(",", ":")).encode()) // 1000
-    print(f"  {len(taught)} lessons in {seconds:.1f} s, of which cues {on_cues:.1f} s and {size} kB")
-    print(f"  of {len(right)}: lenient {percent(right)}, mending alone {percent(mended)}, strict {percent(strict)}")
-    print(f"  mean confidence {percent(confidences)}; median {1000 * sorted(times)[len(times) // 2]:.1f} ms a sentence")
+        course = course_of(folder, taught)
+        (atn, _), for_grammar = timed(learn, course)
+        tidy = is_tidy(atn, len(taught))
+        model, for_model = timed(learn_model, course, learn, tidy=tidy)
+        model = from_bytes(stored := to_bytes(model))
+        outcomes += [outcome(atn, model, tidy, lesson, errors) for lesson in scored]
+    print(f"  {len(taught)} lessons: grammar {for_grammar:.1f} s; model {for_model:.1f} s and {len(stored) // 1000} kB")
+    meant, times = [it for it in outcomes if it.meant], [1000 * it.seconds for it in outcomes]
+    for way in "lenient", "strict":
+        shares = [percent([getattr(it, way) == name for it in meant]) for name in ("right", "wrong", "refused")]
+        print(f"  {way}, of {len(meant)}: right / wrong / refused {' / '.join(shares)}")
+    print(f"  a sentence: median {median(times):.1f} ms, mean {mean(times):.1f} ms")
+    report_confidence(outcomes)
+    return outcomes
+
+
+def report_confidence(outcomes):
     for threshold in THRESHOLDS:
-        kept = [it.right for it in outcomes if it.confidence >= threshold]
-        print(f"  at {threshold} or more: {100 * len(kept) / len(right):.1f}% kept, {percent(kept)} of them right")
+        kept = percent([it.confidence >= threshold for it in outcomes if it.meant])
+        right = percent([it.lenient == "right" for it in outcomes if it.confidence >= threshold])
+        nonsense = [it.confidence >= threshold for it in outcomes if not it.meant]
+        taken = f", with {sum(nonsense)} of {len(nonsense)} meaningless sentences" * bool(nonsense)
+        print(f"  at {threshold} or more: {kept}% kept, {right}% of them right{taken}")
 
 
 def main():
@@ -96,12 +120,16 @@ def main():
     parser.add_argument("names", nargs="*", default=CORPORA)
     parser.add_argument("--folds", type=int, default=0)
     parser.add_argument("--lessons", type=int, help="use only the first so many lines of train.jsonl")
+    parser.add_argument("--errors", action="store_true", help="list the wrong answers")
     arguments = parser.parse_args()
+    outcomes = []
     for name in arguments.names:
         if not (arguments.corpora / name / "train.jsonl").exists():
             parser.error(f"there is no {arguments.corpora / name / 'train.jsonl'}")
         print(name, flush=True)
-        report(arguments.corpora / name, arguments.folds, arguments.lessons)
+        outcomes += report(arguments.corpora / name, arguments.folds, arguments.lessons, arguments.errors)
+    print(f"all, in at most {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+    report_confidence(outcomes)
 
 
 if __name__ == "__main__":

@@ -323,16 +323,20 @@ class RoundTrip(_message.Message):
     def __init__(self, sentence: _Optional[str] = ..., survived: _Optional[bool] = ...) -> None: ...
 
 class Alignment(_message.Message):
-    __slots__ = ("text", "start", "end", "node")
+    __slots__ = ("text", "start", "end", "node", "role", "pointer")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     START_FIELD_NUMBER: _ClassVar[int]
     END_FIELD_NUMBER: _ClassVar[int]
     NODE_FIELD_NUMBER: _ClassVar[int]
+    ROLE_FIELD_NUMBER: _ClassVar[int]
+    POINTER_FIELD_NUMBER: _ClassVar[int]
     text: str
     start: int
     end: int
     node: int
-    def __init__(self, text: _Optional[str] = ..., start: _Optional[int] = ..., end: _Optional[int] = ..., node: _Optional[int] = ...) -> None: ...
+    role: str
+    pointer: str
+    def __init__(self, text: _Optional[str] = ..., start: _Optional[int] = ..., end: _Optional[int] = ..., node: _Optional[int] = ..., role: _Optional[str] = ..., pointer: _Optional[str] = ...) -> None: ...
 
 class Step(_message.Message):
     __slots__ = ("network", "arc", "node", "start", "end")

@@ -4,7 +4,7 @@ from arcspeak_server.atn.codec import from_data, to_data
 from arcspeak_server.atn.generate.generator import speak
 from arcspeak_server.atn.networks import Act, Action, Arc, Atn, Kind, Lookahead, OpenValue, Pair, Registers, Word
 from arcspeak_server.atn.parse.parser import understand
-from arcspeak_server.atn.results import Answer, Doubt, Failure, Result, Step
+from arcspeak_server.atn.results import Answer, Doubt, Failure, Result, Span, Step
 from arcspeak_server.atn.validation import validate
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "Pair",
     "Registers",
     "Result",
+    "Span",
     "Step",
     "Word",
     "from_data",

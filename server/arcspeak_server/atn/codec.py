@@ -35,7 +35,6 @@ def to_data(atn: Atn) -> dict[str, Any]:
             "spelling": atn.spelling.to_data(),
             "rote": [[sentence, str(meaning.canonical())] for sentence, meaning in atn.rote],
             "refuted": [[sentence, str(meaning.canonical())] for sentence, meaning in atn.refuted],
-            "cues": dict(atn.cues),
         }
         | _tests_data(atn)
         | _given(schema=atn.schema, compounds=compounds)
@@ -123,7 +122,6 @@ def from_data(data: Any) -> Atn:
         part("spelling", Spelling.from_data),
         part("rote", _pairs),
         part("refuted", _pairs),
-        part("cues", lambda cues: of(dict, cues)),
         by_name("choices", tests.choices),
         by_name("features", tests.test),
         by_name("taught", text),

@@ -16,7 +16,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arcspeak_server.atn.choices import Choices, Test
 from arcspeak_server.atn.compounds import Compound
@@ -156,8 +156,6 @@ class Atn:
     """Lessons that the networks do not cover, understood and spoken whole, ahead of any other result."""
     refuted: tuple[Pair, ...] = ()
     """Pairs that are never understood or spoken, whatever the networks allow."""
-    cues: Mapping[str, Any] = field(default_factory=dict)
-    """What lenient understanding learned from noisy lessons, as JSON values; empty for tidy ones."""
     choices: Mapping[str, Choices] = field(default_factory=dict)
     """The tests of each network that builds a node; empty in a grammar that uses registers."""
     features: Mapping[str, Test] = field(default_factory=dict)

@@ -26,6 +26,16 @@ class Step(NamedTuple):
     word: Word | None = None
 
 
+class Span(NamedTuple):
+    """The characters of a sentence that give a node its concept or one of its attributes."""
+
+    start: int
+    end: int
+    node: int
+    role: str = ""
+    """The attribute's, or empty."""
+
+
 class Doubt(NamedTuple):
     """A choice that the lessons do not settle."""
 
@@ -52,6 +62,8 @@ class Result(NamedTuple):
     confidence: float = 1.0
     doubts: tuple[Doubt, ...] = ()
     """The unsettled choices that it rests on, least likely first."""
+    spans: tuple[Span, ...] = ()
+    """From lenient understanding: the words that gave the meaning's parts, in their order."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,6 +41,7 @@ def _result_record(result: Result, notation: str) -> dict[str, Any]:
     if result.untested is not None:
         record["untested"] = result.untested
         record["generalizations"] = [vars(it) for it in result.generalizations]
+    if result.untested is not None or result.alignment:
         record["alignment"] = [vars(it) for it in result.alignment]
     if notation in ("ham", "cd"):
         record[notation] = written(result.meaning, notation)

@@ -117,6 +117,22 @@ def _is_plain(meaning: Meaning, tree: Tree) -> bool:
     return True
 
 
+def pointer_to(meaning: Meaning, node: int, role: str) -> str:
+    """The JSON Pointer to an attribute of a plain JSON object's meaning, such as `/items/0/size`."""
+    parents = {target: (source, name) for source, name, target in meaning.edges}
+    steps = []
+    while True:
+        index = 0
+        while (
+            meaning.concepts[node] == LIST and meaning.concepts[parents[node][0]] == LIST and parents[node][1] == REST
+        ):
+            node, index = parents[node][0], index + 1
+        steps.append(str(index) if meaning.concepts[node] == LIST else role.replace("~", "~0").replace("/", "~1"))
+        if node not in parents:
+            return "".join(f"/{step}" for step in reversed(steps))
+        node, role = parents[node]
+
+
 def to_json(meaning: Meaning) -> dict[str, Any]:
     tree = unfold(meaning)
     if meaning.concepts[0] != OBJECT or not _is_plain(meaning, tree):

@@ -17,6 +17,7 @@ from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call, refusal_for
 from arcspeak_server.service.confidence import Standard
 from arcspeak_server.service.guards import generalization_message, guard_of
+from arcspeak_server.service.models import read_leniently
 from arcspeak_server.service.notations import given, read_meaning
 from arcspeak_server.service.results import add_failure, add_result
 from arcspeak_server.store import Revision, Store
@@ -83,12 +84,10 @@ class _Task(ABC):
 
     def readings(self, sentence: str, reply: Any, limit: int) -> tuple[Result, ...]:
         """Understand with the source, and note in the reply any failure or ambiguity."""
-        read = understand
         if self.request.lenient:
-            from arcspeak_server.atn.lenient import understand_leniently
-
-            read = understand_leniently
-        answer = read(self.source.atn, sentence, limit=limit, explain=self.explain, check=self.check)
+            answer = read_leniently(self.store, self.source, sentence, limit, self.explain, self.check)
+        else:
+            answer = understand(self.source.atn, sentence, limit=limit, explain=self.explain, check=self.check)
         answer = self.standard.applied(answer, limit)
         reply.ambiguous = answer.ambiguous
         add_failure(reply, answer.failure, self.source.name, speaking=False)

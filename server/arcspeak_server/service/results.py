@@ -6,7 +6,8 @@ from typing import Any
 from arcspeak.v1 import language_pb2 as pb
 from arcspeak.v1 import meaning_pb2, teaching_pb2
 from arcspeak_server.atn import Failure, Result
-from arcspeak_server.meaning import write_penman
+from arcspeak_server.meaning import is_json, write_penman
+from arcspeak_server.meaning.json_notation import pointer_to
 from arcspeak_server.service.notations import add_notations, meaning_message
 
 
@@ -28,11 +29,23 @@ def add_result(reply: Any, result: Result, notations: tuple[int, ...], dictionar
             from arcspeak_server.service.events import event_message
 
             message.meaning.cd.CopyFrom(event_message(cd.expand(result.meaning, cd.read_dictionary(dictionary))))
-    for network, arc, node, start, end, word in result.steps:
+    for network, arc, node, start, end, _ in result.steps:
         message.steps.add(network=network, arc=arc, node=numbers[node], start=start, end=end)
-        if word and start < end:
-            message.alignment.add(text=result.sentence[start:end], start=start, end=end, node=numbers[node])
+    if result.steps or result.spans:
+        _add_alignment(message, result, numbers)
     return message
+
+
+def _add_alignment(message: Any, result: Result, numbers: dict[int, int]) -> None:
+    """Every word of an explanation, or else the spans that gave a lenient result its parts."""
+    roles = {span[:3]: span.role for span in result.spans}
+    words = [(it.start, it.end, it.node) for it in result.steps if it.word and it.start < it.end]
+    plain = bool(roles) and is_json(result.meaning)
+    for start, end, node in words or roles:
+        role = roles.get((start, end, node), "")
+        pointer = pointer_to(result.meaning, node, role) if role and plain else ""
+        text = result.sentence[start:end]
+        message.alignment.add(text=text, start=start, end=end, node=numbers[node], role=role, pointer=pointer)
 
 
 def add_failure(reply: Any, failure: Failure | None, grammar: str, *, speaking: bool) -> None:

@@ -13,6 +13,7 @@ from arcspeak_server.service.calls import Call
 from arcspeak_server.service.guards import probe_message
 from arcspeak_server.service.history import differences
 from arcspeak_server.service.lessons import verdict_message
+from arcspeak_server.service.models import model_for_write
 from arcspeak_server.store import (
     AnyLesson,
     Event,
@@ -109,8 +110,11 @@ def _write(writer: Writer, plan: Plan, update: pb.Update, progress: Progress, pr
     if probes:
         review = guard.Guard(learned.atn, course, verdicts, learned.state)
         update.probes.extend(map(probe_message, review.probes(probes, lambda: progress("choosing probes", 0, 1))))
+    model = model_for_write(writer.settings.learner, taught, learned.atn, len(added), progress)
     progress("storing", 0, 1)
-    writer.commit(plan.events, learned.atn, plan.summary, guard=learned.state, reply=update.SerializeToString())
+    writer.commit(
+        plan.events, learned.atn, plan.summary, guard=learned.state, reply=update.SerializeToString(), derived=model
+    )
 
 
 def starting_point(grammar: Writer | Standing, events: Sequence[Event]) -> dict[str, Any]:

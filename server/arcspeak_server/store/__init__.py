@@ -18,12 +18,13 @@ from arcspeak_server.store.history import (
     Verdict,
     Withdraw,
 )
-from arcspeak_server.store.revisions import Entry, Revision, Settings
+from arcspeak_server.store.revisions import Derived, Entry, Revision, Settings
 from arcspeak_server.store.store import Store, open_store
 from arcspeak_server.store.writer import Writer
 
 __all__ = [
     "AnyLesson",
+    "Derived",
     "Entry",
     "Event",
     "Forget",

@@ -15,7 +15,7 @@ from arcspeak_server.store.packing import unpack, value_in
 from arcspeak_server.store.revisions import Entry, Given, Revision, revision_at
 from arcspeak_server.store.tables import Tables
 
-REVISIONS_SHARE, LESSONS_SHARE = 0.7, 0.15
+REVISIONS_SHARE, LESSONS_SHARE = 0.5, 0.15
 """Of the memory for caches. The guards have the rest."""
 BYTES_PER_JSON_BYTE = 40
 BYTES_PER_LESSON = 1_500

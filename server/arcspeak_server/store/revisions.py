@@ -74,6 +74,14 @@ def revision_at(entry: Entry, atn: Atn, given: Given, guard: Any) -> Revision:
     return Revision(**about, atn=atn, **given._asdict(), guard=guard)
 
 
+class Derived(NamedTuple):
+    """What can be worked out again from a revision, such as its lenient model. It is never copied or exported."""
+
+    edition: str
+    """Of the code that can read it."""
+    data: bytes
+
+
 class Record(NamedTuple):
     """A revision as it is stored, copied and exported. It does not depend on the grammar's name or numbering."""
 

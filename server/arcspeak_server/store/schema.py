@@ -19,8 +19,12 @@ MIGRATIONS: list[tuple[str, ...]] = [
             grammar TEXT NOT NULL, id {blob} NOT NULL, fingerprint {blob} NOT NULL, reply {blob} NOT NULL,
             PRIMARY KEY (grammar, id))""",
     ),
-    # Format 2 has new kinds of event and a new format of ATN in the same tables. Older versions must not read them.
-    (),
+    # Format 2 also has new kinds of event and a new format of ATN in the same tables, which older versions cannot read.
+    (
+        """CREATE TABLE arcspeak_derived (
+            grammar TEXT NOT NULL, stamp TEXT NOT NULL, edition TEXT NOT NULL, turn BIGINT NOT NULL,
+            data {blob} NOT NULL, PRIMARY KEY (grammar, stamp, edition))""",
+    ),
 ]
 """Append only. Each migration runs in the transaction that records it."""
 

@@ -15,7 +15,7 @@ from arcspeak_server.store.database import Database
 from arcspeak_server.store.exports import Export, read_export, write_export
 from arcspeak_server.store.history import Taught
 from arcspeak_server.store.loader import Loader
-from arcspeak_server.store.revisions import Entry, Revision, Settings
+from arcspeak_server.store.revisions import Derived, Entry, Revision, Settings
 from arcspeak_server.store.tables import Request, Tables
 from arcspeak_server.store.writer import Writer, missing
 
@@ -98,6 +98,13 @@ class Store:
     def taught(self, entry: Entry) -> Taught:
         """The lessons and verdicts that stand at a revision."""
         return self._loader.taught(entry)
+
+    def derived(self, entry: Entry, edition: str) -> bytes | None:
+        return self._tables.derived(entry, edition)
+
+    def keep_derived(self, entry: Entry, derived: Derived) -> None:
+        """It takes no turn, and only the last few of a grammar are kept."""
+        self._tables.keep_derived(entry, derived)
 
     def grammars(self) -> list[Entry]:
         """The latest revision of each, by name."""

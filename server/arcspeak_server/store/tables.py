@@ -10,13 +10,15 @@ from arcspeak_server.atn.effort import Check, no_check
 from arcspeak_server.errors import ConflictError, UnavailableError
 from arcspeak_server.store import bundled, packing, schema
 from arcspeak_server.store.database import Database, Execute
-from arcspeak_server.store.revisions import Entry, Record, Settings
+from arcspeak_server.store.revisions import Derived, Entry, Record, Settings
 
 _HEAD = "SELECT stamp FROM arcspeak_revisions WHERE grammar = ? ORDER BY number DESC LIMIT 1"
 _PINNED = "SELECT stamp FROM arcspeak_revisions WHERE grammar = ? AND number = ?"
 _ENTRIES = """SELECT name, number, position, settings, created, summary, lesson_count, stamp
     FROM arcspeak_grammars JOIN arcspeak_revisions ON grammar = name WHERE """
 _MAX_NUMBER = 2**63 - 1
+DERIVED_KEPT = 3
+"""For each grammar, the latest to be stored."""
 
 
 class Request(NamedTuple):
@@ -112,6 +114,7 @@ class Tables:
         number: int,
         position: int,
         replies: Iterable[tuple[Request, bytes]] = (),
+        derived: Derived | None = None,
         check: Check = no_check,
     ) -> list[str]:
         """Add revisions from a number and a position on, if `last_number` still stands. Gives their stamps.
@@ -131,7 +134,22 @@ class Tables:
             for request, reply in replies:
                 row = (name, request.key, request.fingerprint, packing.pack(reply))
                 execute("INSERT INTO arcspeak_requests VALUES (?, ?, ?, ?)", *row)
+            if derived:
+                _insert_derived(execute, name, stamps[-1], derived)
         return stamps
+
+    def derived(self, entry: Entry, edition: str) -> bytes | None:
+        sql = "SELECT data FROM arcspeak_derived WHERE grammar = ? AND stamp = ? AND edition = ?"
+        rows = self._query(sql, entry.name, entry.stamp, edition)
+        return bytes(rows[0][0]) if rows else None
+
+    def keep_derived(self, entry: Entry, derived: Derived) -> None:
+        """Unless the revision has been deleted or rewritten meanwhile. The grammar's row is locked to be sure."""
+        with self.database.transaction() as execute:
+            schema.checked_version(execute)
+            execute("UPDATE arcspeak_grammars SET last_number = last_number WHERE name = ?", entry.name)
+            if execute(_PINNED, entry.name, entry.number) == [(entry.stamp,)]:
+                _insert_derived(execute, entry.name, entry.stamp, derived)
 
     def delete(self, name: str, check: Check) -> None:
         with self.database.transaction(check) as execute:
@@ -140,9 +158,17 @@ class Tables:
             _remove(execute, name, 0)
 
 
+def _insert_derived(execute: Execute, name: str, stamp: str, derived: Derived) -> None:
+    turn = execute("SELECT COALESCE(MAX(turn), 0) + 1 FROM arcspeak_derived WHERE grammar = ?", name)[0][0]
+    row = (name, stamp, derived.edition, turn, derived.data)
+    execute("INSERT INTO arcspeak_derived VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", *row)
+    execute("DELETE FROM arcspeak_derived WHERE grammar = ? AND turn <= ?", name, turn - DERIVED_KEPT)
+
+
 def _remove(execute: Execute, name: str, first_number: int) -> None:
     """The hashes of the request ids stay, so that a late retry cannot bring back what was removed."""
     execute("DELETE FROM arcspeak_revisions WHERE grammar = ? AND number >= ?", name, first_number)
+    execute("DELETE FROM arcspeak_derived WHERE grammar = ?", name)
     execute("UPDATE arcspeak_requests SET fingerprint = ?, reply = ? WHERE grammar = ?", b"", b"", name)
 
 

@@ -11,7 +11,7 @@ from arcspeak_server.store.event_codec import events_data
 from arcspeak_server.store.history import Event, Taught, restored
 from arcspeak_server.store.loader import Loader
 from arcspeak_server.store.packing import base_of, chain_to, json_bytes, pack
-from arcspeak_server.store.revisions import Entry, Given, Record, Revision, Settings, revision_at, snapshot_of
+from arcspeak_server.store.revisions import Derived, Entry, Given, Record, Revision, Settings, revision_at, snapshot_of
 from arcspeak_server.store.tables import Request, Tables
 
 
@@ -67,7 +67,14 @@ class Writer:
         return self._loader.taught(entry)
 
     def commit(
-        self, events: Sequence[Event], atn: Atn, summary: str, *, guard: Any = None, reply: bytes = b""
+        self,
+        events: Sequence[Event],
+        atn: Atn,
+        summary: str,
+        *,
+        guard: Any = None,
+        reply: bytes = b"",
+        derived: Derived | None = None,
     ) -> Revision:
         """Store the next revision, and the reply for a retry of the request, in one transaction."""
         validate(atn)
@@ -78,7 +85,7 @@ class Writer:
         created = now()
         count = len(taught.lessons)
         record = Record(created, summary, count, pack(json_bytes(events_data(events))), pack(snapshot, base))
-        (stamp,) = self._append([record], position, reply)
+        (stamp,) = self._append([record], position, reply, derived)
         entry = Entry(self._name, self.number, position, self.settings, created, summary, count, False, stamp)
         self._loader.keep_taught(entry, taught)
         return self._loader.keep(revision_at(entry, atn, Given.of(taught), guard), len(snapshot))
@@ -102,7 +109,7 @@ class Writer:
         self._append(records, start, reply)
         self._tables.database.scrub()
 
-    def _append(self, records: list[Record], position: int, reply: bytes) -> list[str]:
+    def _append(self, records: list[Record], position: int, reply: bytes, derived: Derived | None = None) -> list[str]:
         return self._tables.append(
             self._name,
             self.settings,
@@ -110,6 +117,7 @@ class Writer:
             last_number=self.number - 1,
             number=self._head.first_number + position if self._head else self.number,
             position=position,
+            derived=derived,
             replies=[(self._request, reply)] if self._request.id else [],
             check=self._check,
         )

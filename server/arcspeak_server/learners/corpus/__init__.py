@@ -1,12 +1,9 @@
 """The default learner, which needs only sentences and their meanings. `induction` lists its stages."""
 
-from dataclasses import replace
-
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.learners.corpus.changes import changes
 from arcspeak_server.learners.corpus.induction import induce
 from arcspeak_server.learners.corpus.one_more import extend
-from arcspeak_server.learners.cues import learn_cues
 from arcspeak_server.learners.protocol import Change, Course, Learned, Progress, no_progress
 from arcspeak_server.learners.synonyms import with_synonyms
 
@@ -24,5 +21,4 @@ def learn(course: Course, *, known: int = 0, previous: Atn | None = None, progre
     atn = induce(course.lessons, progress)
     if course.dictionary:
         atn = with_synonyms(atn, course.dictionary)
-    atn = replace(atn, cues=learn_cues(course.lessons, atn, progress))
     return Learned(atn, tuple(changes(previous, atn)))

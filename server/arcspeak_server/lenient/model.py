@@ -1,0 +1,47 @@
+"""All that lenient understanding knows beside the ATN. It is derived from the course, so it can be learned again."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from arcspeak_server.lenient.objections import Objection
+from arcspeak_server.lenient.statistics import Statistics
+from arcspeak_server.meaning.schema import Schema, read_schema
+from arcspeak_server.text import Spelling
+
+
+class Tally(NamedTuple):
+    """How one kind of the grammar's answers fared beside the statistical ones, on lessons that neither had seen."""
+
+    right_together: int = 0
+    wrong_together: int = 0
+    wins: int = 0
+    """They differed, and the grammar was right."""
+    losses: int = 0
+    """They differed, and the statistics were right."""
+    wrong_apart: int = 0
+
+
+class Form(NamedTuple):
+    """How the grammar itself did on lessons that it had not seen."""
+
+    reach: float = 1.0
+    """The share that it read rightly, if only as a guess."""
+    strict: Tally = Tally()
+    unsure: Tally = Tally()
+    """Of the best guesses behind its refusals."""
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    spelling: Spelling = field(default_factory=Spelling)
+    language: str = ""
+    schema_text: str = ""
+    """Given or induced. Empty if the meanings are not JSON."""
+    statistics: Statistics | None = None
+    objections: tuple[Objection, ...] = ()
+    form: Form = Form()
+
+    @cached_property
+    def schema(self) -> Schema | None:
+        return read_schema(self.schema_text, checked=True) if self.schema_text else None

@@ -1,0 +1,161 @@
+"""Weighs the ways to read a sentence: strictly, as a guess of the grammar's, after mending, and by statistics.
+
+A strict reading comes first, unless the trials showed the statistics to be right more often where the two differ.
+Otherwise the surest reading wins. Mending counts for as much as the grammar is able to read: all for a tidy grammar,
+and next to nothing for one learned from people's own words.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from arcspeak_server.atn import Act, Answer, Atn, Failure, Result, Span, understand
+from arcspeak_server.atn.effort import Check, no_check
+from arcspeak_server.atn.parse.parser import MAX_CHARACTERS
+from arcspeak_server.atn.results import best_guesses
+from arcspeak_server.errors import LimitError
+from arcspeak_server.lenient.mending.search import mended_readings, refuted_meanings
+from arcspeak_server.lenient.objections import strongest
+from arcspeak_server.lenient.sentences import MOST_WORDS, Sentence
+from arcspeak_server.meaning import Meaning, to_json
+
+if TYPE_CHECKING:
+    from arcspeak_server.lenient.model import Model, Tally
+
+TIDY = 0.02
+"""A grammar is tidy if it knows no more than this share of its lessons only by rote."""
+CONTENDER = 0.25
+"""A sentence is ambiguous if its second reading has this share of the first one's confidence."""
+DISPUTED = 0.85
+"""What is left of a statistical confidence, as evidence against the grammar, when the two differ."""
+REFUSED = 0.9
+"""A guess is not given if it is doubted so much for being like a `null` lesson."""
+
+
+def is_tidy(atn: Atn, lesson_count: int) -> bool:
+    return len(atn.rote) <= TIDY * lesson_count
+
+
+def understand_leniently(
+    atn: Atn,
+    sentence: str,
+    model: "Callable[[], Model] | None" = None,
+    *,
+    tidy: bool = False,
+    limit: int = 1,
+    explain: bool = False,
+    check: Check | None = None,
+) -> Answer:
+    """Up to `limit` distinct meanings, best first. If there is none, the failure is that of strict understanding.
+
+    The model is not asked for if a `tidy` grammar reads the sentence strictly. With none, there is only mending.
+    """
+    wanted, check = max(limit, 2), check or no_check
+    try:
+        strict = understand(atn, sentence, limit=wanted, explain=True, check=check)
+    except LimitError as error:
+        if model is None or len(sentence) > MAX_CHARACTERS or len(atn.spelling.keys(sentence)) > MOST_WORDS:
+            raise
+        strict = Answer((), failure=Failure(str(error)))
+    if model and not (strict.results and tidy):
+        results, failure = _Weighing(atn, sentence, model(), wanted, check).readings(strict)
+    else:
+        results = list(best_guesses(strict, wanted).results) or mended_readings(atn, sentence, wanted, 1.0, check)
+        failure = strict.failure
+    if not results:
+        return Answer((), failure=failure)
+    ambiguous = len(results) > 1 and results[1].confidence >= CONTENDER * results[0].confidence
+    return Answer(tuple(_finished(atn, it, explain) for it in results[:limit]), ambiguous or strict.ambiguous)
+
+
+class _Weighing:
+    def __init__(self, atn: Atn, text: str, model: "Model", wanted: int, check: Check) -> None:
+        self._atn, self._model, self._wanted, self._check = atn, model, wanted, check
+        self._sentence = Sentence(text, model.spelling, model.language)
+        self._objection = ""
+
+    def readings(self, strict: Answer) -> tuple[list[Result], Failure | None]:
+        form, guessed = self._model.form, self._guessed()
+        if strict.results and not strict.results[0].steps:  # a lesson known by rote
+            results = _pooled(strict.results, [it._replace(confidence=0.0) for it in guessed], by_confidence=False)
+        elif strict.results:
+            outdone = form.strict.losses > form.strict.wins + 1
+            results = _pooled(*_weighed(strict.results, guessed, form.strict, 0.9), by_confidence=outdone)
+        elif unsure := self._allowed(best_guesses(strict, self._wanted).results):
+            results = _pooled(*_weighed(unsure, guessed, form.unsure, 0.5))
+        else:
+            results = self._with_mended(guessed)
+        return results, Failure(f"the sentence is refused: {self._objection}") if self._objection else strict.failure
+
+    def _guessed(self) -> list[Result]:
+        atn, sentence, statistics = self._atn, self._sentence, self._model.statistics
+        if statistics is None or not 0 < len(sentence.words) <= MOST_WORDS:
+            return []
+        refuted = refuted_meanings(atn, sentence.text)
+        return self._allowed(statistics.readings(sentence, self._model.schema, refuted, self._wanted + 1, self._check))
+
+    def _with_mended(self, guessed: list[Result]) -> list[Result]:
+        weight = self._model.form.reach**2 if self._model.statistics else 1.0
+        if guessed and weight < 1 and guessed[0].confidence >= weight / 2:
+            return guessed
+        found = mended_readings(self._atn, self._sentence.text, self._wanted, weight, self._check)
+        mended = [it._replace(confidence=it.confidence * weight) for it in self._allowed(found)]
+        if mended and guessed and mended[0].meaning != guessed[0].meaning:
+            mended, guessed = _scaled(mended, 1 - guessed[0].confidence / 2), _scaled(guessed, 1 - mended[0].confidence)
+        return _pooled(mended, guessed)
+
+    def _allowed(self, guesses: Sequence[Result]) -> list[Result]:
+        """Those that keep to the schema, each doubted as far as it is like a `null` lesson or a no."""
+        schema, objections, kept = self._model.schema, self._model.objections, []
+        for guess in guesses:
+            if schema and not schema.accepts(to_json(guess.meaning)):
+                continue
+            doubt, cause = strongest(objections, self._sentence, guess.meaning) if objections else (0.0, "")
+            if doubt >= REFUSED:
+                self._objection = cause
+                break  # a worse guess would only escape by taking the suspect words for a name
+            notes = (*guess.guesses, cause) if doubt >= 1 - REFUSED else guess.guesses
+            kept.append(guess._replace(confidence=guess.confidence * (1 - doubt), guesses=notes))
+        return sorted(kept, key=lambda it: -it.confidence)
+
+
+def _weighed(
+    parsed: Sequence[Result], guessed: list[Result], tally: "Tally", belief: float
+) -> tuple[list[Result], list[Result]]:
+    """Adjusts the grammar's and the statistical confidences by each other.
+
+    `belief` is how often the grammar is taken to be right in a dispute, until the tally shows otherwise.
+    """
+    if not guessed:
+        return list(parsed), guessed
+    if parsed[0].meaning == guessed[0].meaning:
+        return _scaled(parsed, 1 - tally.wrong_together / (tally.right_together + tally.wrong_together + 5)), guessed
+    wins = (tally.wins + 3 * belief) / (tally.wins + tally.losses + tally.wrong_apart + 3)
+    rival = max(0.5, DISPUTED * guessed[0].confidence)
+    ours = wins * (1 - rival) / (wins * (1 - rival) + (1 - wins) * rival)
+    return _scaled(parsed, ours), _scaled(guessed, 1 - ours * parsed[0].confidence)
+
+
+def _scaled(results: Sequence[Result], factor: float) -> list[Result]:
+    return [result._replace(confidence=result.confidence * factor) for result in results]
+
+
+def _pooled(parsed: Sequence[Result], guessed: Sequence[Result], by_confidence: bool = True) -> list[Result]:
+    """A meaning that both have is given as the grammar read it, with the higher confidence."""
+    pool: dict[Meaning, Result] = {}
+    for result in (*parsed, *guessed):
+        first = pool.get(result.meaning, result)
+        if first is not result and not first.steps:
+            first = result._replace(guesses=first.guesses, score=first.score, confidence=first.confidence)
+        pool[result.meaning] = first._replace(confidence=max(first.confidence, result.confidence))
+    return sorted(pool.values(), key=lambda result: -result.confidence * by_confidence)
+
+
+def _finished(atn: Atn, result: Result, explain: bool) -> Result:
+    """A reading through the networks has its spans in its steps."""
+    spans = list(result.spans)
+    for network, number, node, start, end, _ in result.steps:
+        action = atn.networks[network][number].action
+        if start < end and action.act in (Act.CONCEPT, Act.ATTRIBUTE):
+            spans.append(Span(start, end, node, action.link.role if action.act is Act.ATTRIBUTE else ""))
+    steps = result.steps if explain else ()
+    return result._replace(spans=tuple(spans), steps=steps, confidence=round(result.confidence, 4))

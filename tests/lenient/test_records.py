@@ -1,0 +1,142 @@
+"""Reading loosely worded sentences into JSON records."""
+
+import json
+import random
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from arcspeak_server.learners import Lesson
+from arcspeak_server.lenient.records.chances import Batch, Scores
+from arcspeak_server.lenient.records.lattices import ROLES, Lattice, Source
+from arcspeak_server.meaning import from_json, to_json
+from arcspeak_server.meaning.json_notation import pointer_to
+from tests.reference.loose_lessons import FILLINGS, Reading, drink, lunch, made
+
+WORDS = {
+    "tuna": {"with": "tuna"},
+    "jumbo": {"size": "large"},
+    "rye": {"bread": "rye"},
+    "sour dough": {"bread": "sourdough"},
+}
+
+
+@pytest.fixture(scope="module")
+def lunches():
+    return Reading(made(lunch, 90, 1) + tuple(Lesson(text, from_json(it)) for text, it in WORDS.items()))
+
+
+def test_flat_records_are_found_in_new_sentences(drinks):
+    assert drinks.share_right(made(drink, 60, 2)) >= 0.95
+
+
+def test_nested_records_are_found_in_new_sentences(lunches):
+    assert lunches.share_right(made(lunch, 60, 2)) >= 0.9
+
+
+def test_a_script_without_spaces_is_learned_as_well():
+    def unspaced(lesson):
+        def written(text):
+            return "".join(w if w.isdigit() else "".join(chr(0x4E00 + ord(c)) for c in w[:3]) for w in text.split())
+
+        meaning = to_json(lesson.meaning)
+        return Lesson(written(lesson.sentence), from_json(meaning | {"who": written(meaning["who"].split()[0])}))
+
+    taught, new = ([unspaced(it) for it in made(drink, n, n) if "son" not in it.sentence] for n in (70, 40))
+    assert Reading(taught).share_right(new) >= 0.85
+
+
+def test_new_names_and_numbers_are_copied_and_every_guess_is_named(drinks):
+    result = drinks.first("get 250 coffees for Zoé Quill thanks")
+    assert to_json(result.meaning) == {"do": "Order", "count": 250, "drink": "coffee", "who": "Zoé Quill"}
+    assert {"took 'Zoé Quill' as a new value of :who", 'guessed :do "Order"'} <= set(result.guesses)
+    assert "skipped 'blimey'" in drinks.first("blimey cancel the tea for Ana").guesses
+
+
+def test_each_value_has_its_span(lunches):
+    sentence = "2 Subs with ham and egg and 3 wrap but no red  onion"
+    result = lunches.first(sentence)
+    assert {pointer_to(result.meaning, node, role): sentence[start:end] for start, end, node, role in result.spans} == {
+        "/items/0/count": "2",
+        "/items/0/item": "Subs",
+        "/items/0/with/0": "ham",
+        "/items/0/with/1": "egg",
+        "/items/1/count": "3",
+        "/items/1/item": "wrap",
+        "/items/1/without/0": "red  onion",
+    }
+
+
+@pytest.mark.parametrize(
+    ("sentence", "more"),
+    [
+        ("2 wrap with tuna", {"with": ["tuna"]}),
+        ("2 wrap without tuna", {"without": ["tuna"]}),
+        ("2 jumbo wrap", {"size": "large"}),
+        ("2 sour dough wrap with ham", {"bread": "sourdough", "with": ["ham"]}),
+    ],
+)
+def test_vocabulary_serves_its_key_and_those_like_it_even_if_no_sentence_has_the_key(lunches, sentence, more):
+    assert lunches.json(sentence) == {"items": [{"item": "wrap", "count": 2} | more]}
+
+
+def test_a_schema_and_a_language_add_values_and_set_bounds():
+    fillings = {"type": "array", "items": {"enum": [*FILLINGS, "smoked_salmon"]}}
+    properties = {"item": {"enum": ["roll", "wrap"]}, "count": {"type": "integer", "minimum": 1, "maximum": 30}}
+    properties |= {"with": fillings, "without": fillings, "size": {"enum": ["small", "large"]}}
+    item = {"type": "object", "properties": properties, "required": ["item", "count"]}
+    schema = {"type": "object", "properties": {"items": {"type": "array", "items": item}}, "required": ["items"]}
+    reading = Reading(made(lunch, 50, 1), schema=json.dumps(schema), language="en")
+    wanted = {"items": [{"item": "wrap", "count": 21, "with": ["smoked_salmon"]}]}
+    assert reading.json("twenty-one wrap with smoked salmon") == wanted
+    for sentence in "99 wrap with ham", "0 roll", "ham", "2 wrap with jam":
+        results = reading.answer(sentence, limit=9).results
+        assert all(reading.model.schema.accepts(to_json(it.meaning)) and it.confidence < 0.5 for it in results)
+
+
+def test_an_amount_is_read_in_the_unit_that_the_lessons_keep():
+    prices = {"3": 300, "4.50": 450, "12": 1200, "0.99": 99, "7": 700, "20": 2000}
+    frames = ["i paid {} today", "that was {}", "log {} please"]
+    reading = Reading(
+        Lesson(it.format(text), from_json({"do": "log", "cents": prices[text]})) for it in frames for text in prices
+    )
+    assert reading.json("i paid 8.15 please") == {"do": "log", "cents": 815}
+
+
+def test_the_chances_are_those_of_counting_every_path():
+    rng, labels = random.Random(1), 3
+    lattices, arcs = [], []
+    for length in 4, 2:
+        own = [
+            (start, end, label) for start in range(length) for end in range(start + 1, length + 1) for label in (0, 1)
+        ]
+        arcs.append(sorted(rng.sample(own, len(own) * 2 // 3)))
+        columns = (
+            *np.array(arcs[-1]).T[:2],
+            np.arange(len(arcs[-1])),
+            np.array(arcs[-1])[:, 2],
+            np.zeros(len(arcs[-1]), int),
+        )
+        lattices.append(Lattice(length, [[]] * (ROLES * length + len(arcs[-1])), *columns, {}, []))
+    sizes = sum(len(it.rows) for it in lattices), len(Source), labels
+    scores = Scores(*(np.random.default_rng(size).normal(size=(size, labels)).astype(np.float32) for size in sizes))
+    batch = Batch(lattices, labels)
+    arc_scores = iter(batch.arc_scores(scores))
+    chances, totals = batch.chances(scores, batch.arc_scores(scores))
+
+    def paths(own, done):
+        yield []
+        yield from ([arc, *rest] for arc in own if arc[0] >= done for rest in paths(own, arc[1]))
+
+    expected, skips = [], iter(scores.rows[::ROLES])
+    for lattice, own, total in zip(lattices, arcs, totals, strict=True):
+        worth, skip = {arc: next(arc_scores) for arc in own}, np.array([next(skips) for _ in range(lattice.length)])
+        weights = {}
+        for path in paths(own, 0):
+            steps = pairwise([(0, 0, -1), *path, (lattice.length, 0, -1)])
+            between = sum(scores.moves[old[2], new[2]] + skip[old[1] : new[0], new[2]].sum() for old, new in steps)
+            weights[tuple(path)] = np.exp(between + sum(map(worth.get, path)) - total)
+        assert sum(weights.values()) == pytest.approx(1, abs=1e-4)
+        expected += [sum(weight for path, weight in weights.items() if arc in path) for arc in own]
+    assert chances.arcs == pytest.approx(expected, abs=1e-4)
