@@ -13,6 +13,7 @@ from arcspeak.errors import (
     NotFoundError,
     OracleError,
     ServerError,
+    StaleRevisionError,
     UnavailableError,
 )
 from arcspeak.values import (
@@ -37,6 +38,7 @@ from arcspeak.values import (
     Meaning,
     MeaningLike,
     Notation,
+    Overlap,
     Probe,
     Progress,
     Proposition,
@@ -83,6 +85,7 @@ __all__ = [
     "Notation",
     "Oracle",
     "OracleError",
+    "Overlap",
     "Probe",
     "Progress",
     "Proposition",
@@ -91,6 +94,7 @@ __all__ = [
     "Revision",
     "RoundTrip",
     "ServerError",
+    "StaleRevisionError",
     "Step",
     "StopProbing",
     "UnavailableError",

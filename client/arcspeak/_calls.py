@@ -14,6 +14,7 @@ from arcspeak._transport import Metadata, Stream, Transport
 from arcspeak._wire import build, decode
 from arcspeak.errors import ArcspeakError, InvalidRequestError, UnavailableError, error_for
 from arcspeak.rpcs import RPCS, Rpc
+from arcspeak.statuses import read_details
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -128,13 +129,14 @@ class Caller:
 
     def _error(self, status: grpc.RpcError, request_id: str) -> ArcspeakError:
         code, message = status.code(), status.details() or ""
-        if code is grpc.StatusCode.INTERNAL and "RST_STREAM" in message:  # how a proxy reports a server that died
+        reason, details = read_details(status.trailing_metadata())
+        if code is grpc.StatusCode.INTERNAL and not reason:  # how a proxy reports a server that died
             code = grpc.StatusCode.UNAVAILABLE
         if code is grpc.StatusCode.UNAVAILABLE:
             message = f"{self._name} is unavailable: {message}"
-        elif code is grpc.StatusCode.RESOURCE_EXHAUSTED and "larger than max" in message:
+        elif code is grpc.StatusCode.RESOURCE_EXHAUSTED and not reason:
             message = f"the request is past the server's limit in bytes: {message}"
-        return error_for(code.value[0], message, request_id)
+        return error_for(code.value[0], message, request_id, reason, details)
 
     async def _pages(self, name: str, kind: type[T], items: str, timeout: float | None, **fields: Any) -> list[T]:
         """Gather a whole list, from one revision if it has one."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from arcspeak._calls import Caller, call
+from arcspeak._calls import Caller, call, new_request_id
 from arcspeak._transport import Stream
 from arcspeak._wire import CHUNK_BYTES, build, decode, encode_schema
 from arcspeak.v1 import grammar_pb2
@@ -22,11 +22,18 @@ class GrammarCalls(Caller):
         description: str = "",
         schema: str | Mapping[str, Any] = "",
         language: str = "",
+        request_id: str = "",
         timeout: float | None = None,
     ) -> Grammar:
         settings = {"learner": learner, "dictionary": dictionary, "options": options, "description": description}
         reply = await self._unary(
-            "CreateGrammar", timeout, grammar=grammar, schema=encode_schema(schema), language=language, **settings
+            "CreateGrammar",
+            timeout,
+            grammar=grammar,
+            schema=encode_schema(schema),
+            language=language,
+            request_id=request_id,
+            **settings,
         )
         return decode(Grammar, reply.grammar)
 
@@ -42,12 +49,19 @@ class GrammarCalls(Caller):
         return await self._pages("ListGrammars", Grammar, "grammars", timeout)
 
     @call
-    async def delete_grammar(self, grammar: str, *, timeout: float | None = None) -> None:
-        await self._unary("DeleteGrammar", timeout, grammar=grammar)
+    async def delete_grammar(
+        self, grammar: str, *, request_id: str = "", expected_revision: int | None = None, timeout: float | None = None
+    ) -> None:
+        await self._unary(
+            "DeleteGrammar", timeout, grammar=grammar, request_id=request_id, expected_revision=expected_revision
+        )
 
     @call
-    async def copy_grammar(self, source: str, target: str, *, timeout: float | None = None) -> Grammar:
-        return decode(Grammar, (await self._unary("CopyGrammar", timeout, source=source, target=target)).grammar)
+    async def copy_grammar(
+        self, source: str, target: str, *, request_id: str = "", timeout: float | None = None
+    ) -> Grammar:
+        reply = await self._unary("CopyGrammar", timeout, source=source, target=target, request_id=request_id)
+        return decode(Grammar, reply.grammar)
 
     @call
     async def export_grammar(self, grammar: str, *, timeout: float | None = None) -> bytes:
@@ -64,11 +78,16 @@ class GrammarCalls(Caller):
         return await self._converse("ExportGrammar", talk, timeout or self._write_timeout, repeatable=True)
 
     @call
-    async def import_grammar(self, grammar: str, data: bytes, *, timeout: float | None = None) -> Grammar:
+    async def import_grammar(
+        self, grammar: str, data: bytes, *, request_id: str = "", timeout: float | None = None
+    ) -> Grammar:
         """Make a new grammar from what `export_grammar` gave."""
+        call_id = new_request_id()
 
         async def talk(stream: Stream) -> Grammar:
-            await stream.send(build(grammar_pb2.ImportGrammarRequest, grammar=grammar))
+            await stream.send(
+                build(grammar_pb2.ImportGrammarRequest, grammar=grammar, request_id=request_id or call_id)
+            )
             for start in range(0, len(data), CHUNK_BYTES):
                 await stream.send(build(grammar_pb2.ImportGrammarRequest, data=data[start : start + CHUNK_BYTES]))
             await stream.send(None)
@@ -76,7 +95,7 @@ class GrammarCalls(Caller):
             await stream.receive()
             return decode(Grammar, reply.grammar)
 
-        return await self._converse("ImportGrammar", talk, timeout, repeatable=False)
+        return await self._converse("ImportGrammar", talk, timeout, repeatable=True, request_id=call_id)
 
     @call
     async def list_lessons(self, grammar: str, *, revision: int = 0, timeout: float | None = None) -> list[Lesson]:
@@ -84,25 +103,56 @@ class GrammarCalls(Caller):
 
     @call
     async def forget_lessons(
-        self, grammar: str, ids: Iterable[int], *, request_id: str = "", timeout: float | None = None
+        self,
+        grammar: str,
+        ids: Iterable[int],
+        *,
+        request_id: str = "",
+        expected_revision: int | None = None,
+        timeout: float | None = None,
     ) -> Update:
         """Learn the grammar again without some lessons, by the ids that `list_lessons` gives."""
-        reply = await self._unary("ForgetLessons", timeout, grammar=grammar, ids=ids, request_id=request_id)
+        reply = await self._unary(
+            "ForgetLessons",
+            timeout,
+            grammar=grammar,
+            ids=ids,
+            request_id=request_id,
+            expected_revision=expected_revision,
+        )
         return decode(Update, reply.update)
 
     @call
     async def erase_lessons(
-        self, grammar: str, sentences: Iterable[str], *, request_id: str = "", timeout: float | None = None
+        self,
+        grammar: str,
+        sentences: Iterable[str],
+        *,
+        request_id: str = "",
+        expected_revision: int | None = None,
+        timeout: float | None = None,
     ) -> Erasure:
         """Take the lessons with these sentences out of every revision. It cannot be undone."""
         wanted = [sentences] if isinstance(sentences, str) else sentences
-        reply = await self._unary("EraseLessons", timeout, grammar=grammar, sentences=wanted, request_id=request_id)
+        reply = await self._unary(
+            "EraseLessons",
+            timeout,
+            grammar=grammar,
+            sentences=wanted,
+            request_id=request_id,
+            expected_revision=expected_revision,
+        )
         return decode(Erasure, reply.erasure)
 
     @call
-    async def generalize(self, grammar: str, *, request_id: str = "", timeout: float | None = None) -> Update:
+    async def generalize(
+        self, grammar: str, *, request_id: str = "", expected_revision: int | None = None, timeout: float | None = None
+    ) -> Update:
         """Learn the grammar again from all its lessons. For Synner, this forms loops."""
-        return decode(Update, (await self._unary("Generalize", timeout, grammar=grammar, request_id=request_id)).update)
+        reply = await self._unary(
+            "Generalize", timeout, grammar=grammar, request_id=request_id, expected_revision=expected_revision
+        )
+        return decode(Update, reply.update)
 
     @call
     async def list_revisions(self, grammar: str, *, timeout: float | None = None) -> list[Revision]:
@@ -119,8 +169,21 @@ class GrammarCalls(Caller):
 
     @call
     async def restore_revision(
-        self, grammar: str, revision: int, *, request_id: str = "", timeout: float | None = None
+        self,
+        grammar: str,
+        revision: int,
+        *,
+        request_id: str = "",
+        expected_revision: int | None = None,
+        timeout: float | None = None,
     ) -> Update:
         """Make a new revision with the lessons of an old one. Pairs refuted since then stay refuted."""
-        reply = await self._unary("RestoreRevision", timeout, grammar=grammar, revision=revision, request_id=request_id)
+        reply = await self._unary(
+            "RestoreRevision",
+            timeout,
+            grammar=grammar,
+            revision=revision,
+            request_id=request_id,
+            expected_revision=expected_revision,
+        )
         return decode(Update, reply.update)

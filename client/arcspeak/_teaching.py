@@ -34,6 +34,12 @@ class LearnOptions(TypedDict, total=False):
     """The learner's switches, for a new grammar."""
     request_id: str
     """Makes a repeat of the call harmless, even from another process. Default: a new one."""
+    expected_revision: int | None
+    """Raises `StaleRevisionError` unless this is the grammar's latest revision. 0 means that there is no grammar."""
+    replace: bool
+    """Forgets, in the same write, the other meanings that were taught for these lessons' sentences."""
+    forget: Sequence[int]
+    """Ids of lessons to forget in the same write."""
     probes: int
     """The most probes to return. Default: 5."""
 
@@ -132,11 +138,24 @@ class TeachingCalls(Caller):
 
     @call
     async def judge_probes(
-        self, grammar: str, verdicts: Iterable[Verdict], *, request_id: str = "", timeout: float | None = None
+        self,
+        grammar: str,
+        verdicts: Iterable[Verdict],
+        *,
+        request_id: str = "",
+        expected_revision: int | None = None,
+        timeout: float | None = None,
     ) -> Update:
         """Apply verdicts, as `Probe.verdict` makes them or on any other pair."""
         encoded = [encode_verdict(verdict) for verdict in verdicts]
-        reply = await self._unary("JudgeProbes", timeout, grammar=grammar, verdicts=encoded, request_id=request_id)
+        reply = await self._unary(
+            "JudgeProbes",
+            timeout,
+            grammar=grammar,
+            verdicts=encoded,
+            request_id=request_id,
+            expected_revision=expected_revision,
+        )
         return decode(Update, reply.update)
 
     @call
@@ -145,10 +164,23 @@ class TeachingCalls(Caller):
 
     @call
     async def withdraw_verdicts(
-        self, grammar: str, ids: Iterable[int], *, request_id: str = "", timeout: float | None = None
+        self,
+        grammar: str,
+        ids: Iterable[int],
+        *,
+        request_id: str = "",
+        expected_revision: int | None = None,
+        timeout: float | None = None,
     ) -> Update:
         """Take back verdicts, by the ids that `list_verdicts` gives."""
-        reply = await self._unary("WithdrawVerdicts", timeout, grammar=grammar, ids=ids, request_id=request_id)
+        reply = await self._unary(
+            "WithdrawVerdicts",
+            timeout,
+            grammar=grammar,
+            ids=ids,
+            request_id=request_id,
+            expected_revision=expected_revision,
+        )
         return decode(Update, reply.update)
 
     @call

@@ -61,7 +61,7 @@ def encode_lesson(lesson: values.LessonLike) -> teaching_pb2.Lesson:
     if not isinstance(lesson, values.Lesson):
         raise InvalidRequestError(f"a lesson is a Lesson or a (sentence, meaning) pair, not {lesson!r:.80}")
     meaning = None if lesson.meaning is None else encode_meaning(lesson.meaning)
-    return build(teaching_pb2.Lesson, **{**vars(lesson), "meaning": meaning, "meaningless": meaning is None})
+    return build(teaching_pb2.Lesson, **{**vars(lesson), "meaning": meaning, "meaningless": meaning is None or None})
 
 
 def encode_verdict(verdict: values.Verdict) -> teaching_pb2.Verdict:

@@ -3,15 +3,23 @@
 A sentence that is not understood, or a meaning that cannot be said, is no error: see `Answer.failure`.
 """
 
+from collections.abc import Mapping
+
 from grpc import StatusCode
 
 
 class ArcspeakError(Exception):
     """The root. `request_id` finds the call in the server's log. It is also the id of a write that was given none."""
 
-    def __init__(self, message: str, request_id: str = "") -> None:
+    def __init__(
+        self, message: str, request_id: str = "", reason: str = "", details: Mapping[str, str] | None = None
+    ) -> None:
         super().__init__(message)
         self.request_id = request_id
+        self.reason = reason
+        """The server's name for the cause, such as `STORAGE_FULL`. Empty if the error did not come from the server."""
+        self.details = dict(details or {})
+        """What goes with the reason, such as the `limit` that was passed."""
 
 
 class InvalidRequestError(ArcspeakError):
@@ -28,6 +36,15 @@ class AlreadyExistsError(ArcspeakError):
 
 class ConflictError(ArcspeakError):
     """The request is well formed, but the grammar or the store is in no state to take it."""
+
+
+class StaleRevisionError(ConflictError):
+    """The grammar is not at the `expected_revision` of the write, which was not made."""
+
+    @property
+    def revision(self) -> int:
+        """The grammar's latest, or 0 if there is no such grammar."""
+        return int(self.details["revision"])
 
 
 class LimitError(ArcspeakError):
@@ -68,8 +85,11 @@ _BY_STATUS = {
     StatusCode.DEADLINE_EXCEEDED: DeadlineError,
 }
 _BY_NUMBER = {status.value[0]: error for status, error in _BY_STATUS.items()}
+_BY_REASON: dict[str, type[ArcspeakError]] = {"STALE_REVISION": StaleRevisionError}
 
 
-def error_for(code: int, message: str, request_id: str = "") -> ArcspeakError:
-    """The exception for a gRPC status code."""
-    return _BY_NUMBER.get(code, ServerError)(message, request_id)
+def error_for(
+    code: int, message: str, request_id: str = "", reason: str = "", details: Mapping[str, str] | None = None
+) -> ArcspeakError:
+    """The exception for a gRPC status code, and for the reason in the status's details."""
+    return (_BY_REASON.get(reason) or _BY_NUMBER.get(code, ServerError))(message, request_id, reason, details)

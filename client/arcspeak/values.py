@@ -1,6 +1,7 @@
 """The plain values that the client takes and gives.
 
 Each mirrors the message of the same name in proto/arcspeak/v1, whose comments describe the fields.
+tests/client/test_values.py checks their names, types and defaults against the protos.
 """
 
 from collections.abc import Mapping
@@ -86,7 +87,7 @@ class Cd:
 
 @dataclass(frozen=True)
 class Meaning:
-    """A meaning in PENMAN, which is its `str()`, and in each other notation that was asked for."""
+    """A meaning in PENMAN, which is its `str()`, in JSON if it is a record, and in each notation that was asked for."""
 
     penman: str = ""
     json: dict[str, Any] | None = field(default=None, hash=False)
@@ -162,6 +163,12 @@ class Progress:
 
 
 @dataclass(frozen=True)
+class Overlap:
+    lesson: Lesson = Lesson()
+    known: Lesson = Lesson()
+
+
+@dataclass(frozen=True)
 class Update:
     grammar: str = ""
     revision: int = 0
@@ -170,6 +177,11 @@ class Update:
     changes: tuple[Change, ...] = ()
     probes: tuple[Probe, ...] = ()
     contradictions: tuple[Verdict, ...] = ()
+    lessons_removed: int = 0
+    lessons_repeated: int = 0
+    repeats: tuple[Overlap, ...] = ()
+    lessons_ambiguous: int = 0
+    ambiguities: tuple[Overlap, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -216,7 +228,7 @@ class Result:
 @dataclass(frozen=True)
 class Failure:
     kind: str = ""
-    """`unknown_words`, `ungrammatical`, `unsayable` or `unsure`."""
+    """`unknown_words`, `ungrammatical`, `unsayable`, `unsure` or `refuted`."""
     message: str = ""
     grammar: str = ""
     unknown_words: tuple[str, ...] = ()

@@ -33,6 +33,16 @@ class ConflictError(ArcspeakError):
     """A well-formed request that the present state does not allow, such as a store or an export of a newer version."""
 
 
+class StaleRevisionError(ConflictError):
+    """A write expected another revision than the grammar's latest. In both, 0 stands for no grammar."""
+
+    def __init__(self, name: str, expected: int, latest: int) -> None:
+        state = f"is at revision {latest}" if latest else "does not exist"
+        wanted = f"revision {expected}" if expected else "no such grammar"
+        super().__init__(f"the grammar {name!r} {state}, and the write expected {wanted}; nothing changed")
+        self.latest = latest
+
+
 class UnavailableError(ArcspeakError):
     """The database cannot be reached. The same call may succeed later."""
 

@@ -65,7 +65,9 @@ def test_listed_lessons_can_be_learned_again(run, grammar, learner):
     Path("all.jsonl").write_text(run("lessons", grammar, "--json").out)
     assert run("learn", "again", "all.jsonl", "--learner", learner).status == 0
     listed = [run("lessons", name, "--json").records for name in (grammar, "again")]
-    taught = [{(it["sentence"], it["meaning"], it.get("event"), it["forced"]) for it in records} for records in listed]
+    taught = [
+        {(it["sentence"], str(it["meaning"]), it.get("event"), it["forced"]) for it in records} for records in listed
+    ]
     assert taught[0] == taught[1]
 
 

@@ -1,6 +1,4 @@
 import asyncio
-import dataclasses
-import inspect
 import re
 import socket
 import time
@@ -12,8 +10,7 @@ import grpc
 import pytest
 
 import arcspeak
-from arcspeak import AsyncClient, Client, values
-from arcspeak.v1 import grammar_pb2, guard_pb2, language_pb2, meaning_pb2, teaching_pb2
+from arcspeak import AsyncClient, Client
 from arcspeak_server.service import Service, local_client
 from tests.reference.small_courses import ANIMALS, LATIN, LATIN_WORDS
 
@@ -30,22 +27,6 @@ def serving(tmp_path, wrap):
     finally:
         server.stop(0).wait()
         service.close()
-
-
-def test_each_value_has_the_fields_of_its_message():
-    messages = {
-        name: message
-        for module in (grammar_pb2, guard_pb2, language_pb2, meaning_pb2, teaching_pb2)
-        for name, message in module.DESCRIPTOR.message_types_by_name.items()
-    }
-    messages["Comparison"] = messages["CompareRevisionsResponse"]
-    for name, kind in inspect.getmembers(values, dataclasses.is_dataclass):
-        ours = {field.name for field in dataclasses.fields(kind)}
-        assert name in arcspeak.__all__
-        if name == "Answer":
-            assert ours - {"error"} == set(messages["TranslateResponse"].fields_by_name)
-        else:
-            assert ours == set(messages[name].fields_by_name) - {"meaningless"}, name  # a meaning of None
 
 
 def test_only_what_is_safe_is_retried(tmp_path):
@@ -66,13 +47,19 @@ def test_only_what_is_safe_is_retried(tmp_path):
         assert client.learn("mine", ANIMALS).lessons_added == len(ANIMALS)
         assert client.forget_lessons("mine", [1]).revision == 2
         assert len(client.list_revisions("mine")) == 2
+        client.create_grammar("new")
+        client.copy_grammar("mine", "twin")
+        client.delete_grammar("twin")
         with pytest.raises(arcspeak.UnavailableError, match="the reply was lost") as caught:
-            client.delete_grammar("mine")
+            client.teach("mine", oracle="new", budget=0)
     assert [name for name, _ in seen] == [
         *["StreamLearn"] * 2,
         *["ForgetLessons"] * 2,
         *["ListRevisions"] * 2,
-        "DeleteGrammar",
+        *["CreateGrammar"] * 2,
+        *["CopyGrammar"] * 2,
+        *["DeleteGrammar"] * 2,
+        "Teach",
     ]
     assert caught.value.request_id == seen[-1][1]
 

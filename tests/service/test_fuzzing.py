@@ -14,7 +14,15 @@ from tests.reference.random_meanings import AWKWARD_TEXTS, damaged
 from tests.reference.small_courses import ANIMALS, LATIN, LATIN_WORDS
 
 ROUNDS = 16
-CLEAR = {"OK", "INVALID_ARGUMENT", "NOT_FOUND", "ALREADY_EXISTS", "FAILED_PRECONDITION", "RESOURCE_EXHAUSTED"}
+CLEAR = {
+    "ABORTED",
+    "OK",
+    "INVALID_ARGUMENT",
+    "NOT_FOUND",
+    "ALREADY_EXISTS",
+    "FAILED_PRECONDITION",
+    "RESOURCE_EXHAUSTED",
+}
 SENTENCES = [ANIMALS[0][0], "the fox sees the dog", LATIN[0][0], "agricola bonus", "The boy hit the girl", ".", "?"]
 PLAUSIBLE = {
     "sentence": SENTENCES,

@@ -44,10 +44,10 @@ def test_an_upgrade_changes_no_grammar_until_it_is_deleted(store, replica, packa
 
 
 def test_the_bundle_command_finds_and_mends_a_stale_atn(package, capsys):
-    assert bundle.main(["las-en"]) == bundle.main(["las-en", "--check"]) == 0
+    assert bundle.bundle(["las-en"]) == bundle.bundle(["las-en"], check=True) == 0
     drop_the_last_lesson(package, "las-en")
     before = (package / "las-en" / "atn.json").read_bytes()
-    assert bundle.main(["las-en", "--check"]) == 1
+    assert bundle.bundle(["las-en"], check=True) == 1
     assert "las-en: stale" in capsys.readouterr().out
     assert (package / "las-en" / "atn.json").read_bytes() == before
-    assert bundle.main(["las-en"]) == bundle.main(["las-en", "--check"]) == 0
+    assert bundle.bundle(["las-en"]) == bundle.bundle(["las-en"], check=True) == 0

@@ -131,7 +131,7 @@ def test_the_store_grows_about_linearly_with_revisions(tmp_path):
 
 def test_the_cache_is_bounded_and_keeps_what_is_used(tmp_path, monkeypatch):
     monkeypatch.setenv("ARCSPEAK_CACHE_MB", "1")
-    monkeypatch.setattr(loader, "BYTES_PER_GRAMMAR", 150_000)  # so four fit
+    monkeypatch.setattr(loader, "BYTES_PER_GRAMMAR", 105_000)  # so four fit
     with closing(open_store(str(tmp_path / "store.db"))) as store:
         for word in "abcdef":
             superseded = weakref.ref(write(store, "pets", word).atn)

@@ -34,7 +34,7 @@ class Grammar(_message.Message):
     def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., learner: _Optional[str] = ..., description: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., bundled: _Optional[bool] = ..., lesson_count: _Optional[int] = ..., dictionary: _Optional[str] = ..., networks: _Optional[str] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
 
 class CreateGrammarRequest(_message.Message):
-    __slots__ = ("grammar", "learner", "dictionary", "options", "description", "schema", "language")
+    __slots__ = ("grammar", "learner", "dictionary", "options", "description", "schema", "language", "request_id")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     LEARNER_FIELD_NUMBER: _ClassVar[int]
     DICTIONARY_FIELD_NUMBER: _ClassVar[int]
@@ -42,6 +42,7 @@ class CreateGrammarRequest(_message.Message):
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
     SCHEMA_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     learner: str
     dictionary: str
@@ -49,7 +50,8 @@ class CreateGrammarRequest(_message.Message):
     description: str
     schema: str
     language: str
-    def __init__(self, grammar: _Optional[str] = ..., learner: _Optional[str] = ..., dictionary: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., description: _Optional[str] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
+    request_id: str
+    def __init__(self, grammar: _Optional[str] = ..., learner: _Optional[str] = ..., dictionary: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., description: _Optional[str] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
 
 class CreateGrammarResponse(_message.Message):
     __slots__ = ("grammar",)
@@ -90,22 +92,28 @@ class ListGrammarsResponse(_message.Message):
     def __init__(self, grammars: _Optional[_Iterable[_Union[Grammar, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class DeleteGrammarRequest(_message.Message):
-    __slots__ = ("grammar",)
+    __slots__ = ("grammar", "request_id", "expected_revision")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
     grammar: str
-    def __init__(self, grammar: _Optional[str] = ...) -> None: ...
+    request_id: str
+    expected_revision: int
+    def __init__(self, grammar: _Optional[str] = ..., request_id: _Optional[str] = ..., expected_revision: _Optional[int] = ...) -> None: ...
 
 class DeleteGrammarResponse(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
 
 class CopyGrammarRequest(_message.Message):
-    __slots__ = ("source", "target")
+    __slots__ = ("source", "target", "request_id")
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     TARGET_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     source: str
     target: str
-    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ...) -> None: ...
+    request_id: str
+    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
 
 class CopyGrammarResponse(_message.Message):
     __slots__ = ("grammar",)
@@ -126,12 +134,14 @@ class ExportGrammarResponse(_message.Message):
     def __init__(self, data: _Optional[bytes] = ...) -> None: ...
 
 class ImportGrammarRequest(_message.Message):
-    __slots__ = ("grammar", "data")
+    __slots__ = ("grammar", "data", "request_id")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     data: bytes
-    def __init__(self, grammar: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
+    request_id: str
+    def __init__(self, grammar: _Optional[str] = ..., data: _Optional[bytes] = ..., request_id: _Optional[str] = ...) -> None: ...
 
 class ImportGrammarResponse(_message.Message):
     __slots__ = ("grammar",)
@@ -162,14 +172,16 @@ class ListLessonsResponse(_message.Message):
     def __init__(self, lessons: _Optional[_Iterable[_Union[_teaching_pb2.Lesson, _Mapping]]] = ..., revision: _Optional[int] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class ForgetLessonsRequest(_message.Message):
-    __slots__ = ("grammar", "ids", "request_id")
+    __slots__ = ("grammar", "ids", "request_id", "expected_revision")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     IDS_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     ids: _containers.RepeatedScalarFieldContainer[int]
     request_id: str
-    def __init__(self, grammar: _Optional[str] = ..., ids: _Optional[_Iterable[int]] = ..., request_id: _Optional[str] = ...) -> None: ...
+    expected_revision: int
+    def __init__(self, grammar: _Optional[str] = ..., ids: _Optional[_Iterable[int]] = ..., request_id: _Optional[str] = ..., expected_revision: _Optional[int] = ...) -> None: ...
 
 class ForgetLessonsResponse(_message.Message):
     __slots__ = ("update",)
@@ -178,14 +190,16 @@ class ForgetLessonsResponse(_message.Message):
     def __init__(self, update: _Optional[_Union[_teaching_pb2.Update, _Mapping]] = ...) -> None: ...
 
 class EraseLessonsRequest(_message.Message):
-    __slots__ = ("grammar", "sentences", "request_id")
+    __slots__ = ("grammar", "sentences", "request_id", "expected_revision")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     SENTENCES_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     sentences: _containers.RepeatedScalarFieldContainer[str]
     request_id: str
-    def __init__(self, grammar: _Optional[str] = ..., sentences: _Optional[_Iterable[str]] = ..., request_id: _Optional[str] = ...) -> None: ...
+    expected_revision: int
+    def __init__(self, grammar: _Optional[str] = ..., sentences: _Optional[_Iterable[str]] = ..., request_id: _Optional[str] = ..., expected_revision: _Optional[int] = ...) -> None: ...
 
 class EraseLessonsResponse(_message.Message):
     __slots__ = ("erasure",)
@@ -206,12 +220,14 @@ class Erasure(_message.Message):
     def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., lessons: _Optional[int] = ..., verdicts: _Optional[int] = ...) -> None: ...
 
 class GeneralizeRequest(_message.Message):
-    __slots__ = ("grammar", "request_id")
+    __slots__ = ("grammar", "request_id", "expected_revision")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     request_id: str
-    def __init__(self, grammar: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+    expected_revision: int
+    def __init__(self, grammar: _Optional[str] = ..., request_id: _Optional[str] = ..., expected_revision: _Optional[int] = ...) -> None: ...
 
 class GeneralizeResponse(_message.Message):
     __slots__ = ("update",)
@@ -278,14 +294,16 @@ class CompareRevisionsResponse(_message.Message):
     def __init__(self, before: _Optional[int] = ..., after: _Optional[int] = ..., lessons_added: _Optional[_Iterable[_Union[_teaching_pb2.Lesson, _Mapping]]] = ..., lessons_removed: _Optional[_Iterable[_Union[_teaching_pb2.Lesson, _Mapping]]] = ..., verdicts_added: _Optional[_Iterable[_Union[_teaching_pb2.Verdict, _Mapping]]] = ..., verdicts_removed: _Optional[_Iterable[_Union[_teaching_pb2.Verdict, _Mapping]]] = ..., changes: _Optional[_Iterable[_Union[_teaching_pb2.Change, _Mapping]]] = ...) -> None: ...
 
 class RestoreRevisionRequest(_message.Message):
-    __slots__ = ("grammar", "revision", "request_id")
+    __slots__ = ("grammar", "revision", "request_id", "expected_revision")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     revision: int
     request_id: str
-    def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+    expected_revision: int
+    def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., request_id: _Optional[str] = ..., expected_revision: _Optional[int] = ...) -> None: ...
 
 class RestoreRevisionResponse(_message.Message):
     __slots__ = ("update",)

@@ -26,8 +26,8 @@ if _version_not_supported:
 
 
 class GrammarServiceStub:
-    """In every request, revision 0 means the latest, `request_id` is as in LearnRequest, and a `page_size` of 0 means
-    1,000. A `next_page_token` is empty on the last page.
+    """In every request, revision 0 means the latest, `request_id` and `expected_revision` are as in LearnRequest, and a
+    `page_size` of 0 means 1,000. A `next_page_token` is empty on the last page.
     """
 
     def __init__(self, channel):
@@ -109,8 +109,8 @@ class GrammarServiceStub:
 
 
 class GrammarServiceServicer:
-    """In every request, revision 0 means the latest, `request_id` is as in LearnRequest, and a `page_size` of 0 means
-    1,000. A `next_page_token` is empty on the last page.
+    """In every request, revision 0 means the latest, `request_id` and `expected_revision` are as in LearnRequest, and a
+    `page_size` of 0 means 1,000. A `next_page_token` is empty on the last page.
     """
 
     def CreateGrammar(self, request, context):
@@ -286,8 +286,8 @@ def add_GrammarServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class GrammarService:
-    """In every request, revision 0 means the latest, `request_id` is as in LearnRequest, and a `page_size` of 0 means
-    1,000. A `next_page_token` is empty on the last page.
+    """In every request, revision 0 means the latest, `request_id` and `expected_revision` are as in LearnRequest, and a
+    `page_size` of 0 means 1,000. A `next_page_token` is empty on the last page.
     """
 
     @staticmethod

@@ -28,14 +28,16 @@ class ListProbesResponse(_message.Message):
     def __init__(self, probes: _Optional[_Iterable[_Union[_teaching_pb2.Probe, _Mapping]]] = ..., revision: _Optional[int] = ...) -> None: ...
 
 class JudgeProbesRequest(_message.Message):
-    __slots__ = ("grammar", "verdicts", "request_id")
+    __slots__ = ("grammar", "verdicts", "request_id", "expected_revision")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     VERDICTS_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     verdicts: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Verdict]
     request_id: str
-    def __init__(self, grammar: _Optional[str] = ..., verdicts: _Optional[_Iterable[_Union[_teaching_pb2.Verdict, _Mapping]]] = ..., request_id: _Optional[str] = ...) -> None: ...
+    expected_revision: int
+    def __init__(self, grammar: _Optional[str] = ..., verdicts: _Optional[_Iterable[_Union[_teaching_pb2.Verdict, _Mapping]]] = ..., request_id: _Optional[str] = ..., expected_revision: _Optional[int] = ...) -> None: ...
 
 class JudgeProbesResponse(_message.Message):
     __slots__ = ("update",)
@@ -100,14 +102,16 @@ class ListVerdictsResponse(_message.Message):
     def __init__(self, verdicts: _Optional[_Iterable[_Union[_teaching_pb2.Verdict, _Mapping]]] = ..., revision: _Optional[int] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class WithdrawVerdictsRequest(_message.Message):
-    __slots__ = ("grammar", "ids", "request_id")
+    __slots__ = ("grammar", "ids", "request_id", "expected_revision")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     IDS_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     ids: _containers.RepeatedScalarFieldContainer[int]
     request_id: str
-    def __init__(self, grammar: _Optional[str] = ..., ids: _Optional[_Iterable[int]] = ..., request_id: _Optional[str] = ...) -> None: ...
+    expected_revision: int
+    def __init__(self, grammar: _Optional[str] = ..., ids: _Optional[_Iterable[int]] = ..., request_id: _Optional[str] = ..., expected_revision: _Optional[int] = ...) -> None: ...
 
 class WithdrawVerdictsResponse(_message.Message):
     __slots__ = ("update",)

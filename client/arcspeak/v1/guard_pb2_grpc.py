@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class GuardServiceStub:
-    """In every request, revision 0 means the latest, and `request_id` is as in LearnRequest.
+    """In every request, revision 0 means the latest, and `request_id` and `expected_revision` are as in LearnRequest.
     """
 
     def __init__(self, channel):
@@ -73,7 +73,7 @@ class GuardServiceStub:
 
 
 class GuardServiceServicer:
-    """In every request, revision 0 means the latest, and `request_id` is as in LearnRequest.
+    """In every request, revision 0 means the latest, and `request_id` and `expected_revision` are as in LearnRequest.
     """
 
     def ListProbes(self, request, context):
@@ -172,7 +172,7 @@ def add_GuardServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class GuardService:
-    """In every request, revision 0 means the latest, and `request_id` is as in LearnRequest.
+    """In every request, revision 0 means the latest, and `request_id` and `expected_revision` are as in LearnRequest.
     """
 
     @staticmethod

@@ -16,14 +16,16 @@ class FailureKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     FAILURE_KIND_UNGRAMMATICAL: _ClassVar[FailureKind]
     FAILURE_KIND_UNSAYABLE: _ClassVar[FailureKind]
     FAILURE_KIND_UNSURE: _ClassVar[FailureKind]
+    FAILURE_KIND_REFUTED: _ClassVar[FailureKind]
 FAILURE_KIND_UNSPECIFIED: FailureKind
 FAILURE_KIND_UNKNOWN_WORDS: FailureKind
 FAILURE_KIND_UNGRAMMATICAL: FailureKind
 FAILURE_KIND_UNSAYABLE: FailureKind
 FAILURE_KIND_UNSURE: FailureKind
+FAILURE_KIND_REFUTED: FailureKind
 
 class LearnRequest(_message.Message):
-    __slots__ = ("grammar", "lessons", "learner", "dictionary", "options", "request_id", "probes", "schema", "language")
+    __slots__ = ("grammar", "lessons", "learner", "dictionary", "options", "request_id", "probes", "schema", "language", "expected_revision", "replace", "forget")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     LESSONS_FIELD_NUMBER: _ClassVar[int]
     LEARNER_FIELD_NUMBER: _ClassVar[int]
@@ -33,6 +35,9 @@ class LearnRequest(_message.Message):
     PROBES_FIELD_NUMBER: _ClassVar[int]
     SCHEMA_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
+    REPLACE_FIELD_NUMBER: _ClassVar[int]
+    FORGET_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     lessons: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Lesson]
     learner: str
@@ -42,7 +47,10 @@ class LearnRequest(_message.Message):
     probes: int
     schema: str
     language: str
-    def __init__(self, grammar: _Optional[str] = ..., lessons: _Optional[_Iterable[_Union[_teaching_pb2.Lesson, _Mapping]]] = ..., learner: _Optional[str] = ..., dictionary: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., request_id: _Optional[str] = ..., probes: _Optional[int] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
+    expected_revision: int
+    replace: bool
+    forget: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, grammar: _Optional[str] = ..., lessons: _Optional[_Iterable[_Union[_teaching_pb2.Lesson, _Mapping]]] = ..., learner: _Optional[str] = ..., dictionary: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., request_id: _Optional[str] = ..., probes: _Optional[int] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ..., expected_revision: _Optional[int] = ..., replace: _Optional[bool] = ..., forget: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class LearnResponse(_message.Message):
     __slots__ = ("update",)

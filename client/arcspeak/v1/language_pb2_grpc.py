@@ -27,7 +27,7 @@ if _version_not_supported:
 
 class LanguageServiceStub:
     """"I cannot understand this" and "I cannot say this" are ordinary replies with a `failure`. A malformed request, a
-    missing grammar and an exceeded limit are status codes.
+    missing grammar and an exceeded limit are status codes, with a google.rpc.ErrorInfo among their details.
     """
 
     def __init__(self, channel):
@@ -90,7 +90,7 @@ class LanguageServiceStub:
 
 class LanguageServiceServicer:
     """"I cannot understand this" and "I cannot say this" are ordinary replies with a `failure`. A malformed request, a
-    missing grammar and an exceeded limit are status codes.
+    missing grammar and an exceeded limit are status codes, with a google.rpc.ErrorInfo among their details.
     """
 
     def Learn(self, request, context):
@@ -223,7 +223,7 @@ def add_LanguageServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class LanguageService:
     """"I cannot understand this" and "I cannot say this" are ordinary replies with a `failure`. A malformed request, a
-    missing grammar and an exceeded limit are status codes.
+    missing grammar and an exceeded limit are status codes, with a google.rpc.ErrorInfo among their details.
     """
 
     @staticmethod

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from arcspeak.v1 import meaning_pb2 as arcspeak_dot_v1_dot_meaning__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x61rcspeak/v1/teaching.proto\x12\x0b\x61rcspeak.v1\x1a\x19\x61rcspeak/v1/meaning.proto\"\x97\x01\n\x06Lesson\x12\x10\n\x08sentence\x18\x01 \x01(\t\x12%\n\x07meaning\x18\x02 \x01(\x0b\x32\x14.arcspeak.v1.Meaning\x12\x0e\n\x06\x66orced\x18\x03 \x01(\x08\x12\x0e\n\x06origin\x18\x04 \x01(\t\x12\n\n\x02id\x18\x05 \x01(\x04\x12\x13\n\x0bgeneralized\x18\x06 \x01(\x08\x12\x13\n\x0bmeaningless\x18\x07 \x01(\x08\"=\n\x06\x43hange\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x10\n\x08sentence\x18\x03 \x01(\t\"_\n\x0eGeneralization\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\r\n\x05state\x18\x04 \x01(\t\x12\x0f\n\x07lessons\x18\x05 \x03(\t\"\x9b\x01\n\x05Probe\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08sentence\x18\x02 \x01(\t\x12%\n\x07meaning\x18\x03 \x01(\x0b\x32\x14.arcspeak.v1.Meaning\x12\x33\n\x0egeneralization\x18\x04 \x01(\x0b\x32\x1b.arcspeak.v1.Generalization\x12\x18\n\x10wants_correction\x18\x05 \x01(\x08\"\x84\x01\n\x07Verdict\x12\x10\n\x08sentence\x18\x01 \x01(\t\x12%\n\x07meaning\x18\x02 \x01(\x0b\x32\x14.arcspeak.v1.Meaning\x12\x14\n\x07\x63orrect\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\ncorrection\x18\x04 \x01(\t\x12\n\n\x02id\x18\x05 \x01(\x04\x42\n\n\x08_correct\"6\n\x08Progress\x12\r\n\x05stage\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\x04\x12\r\n\x05total\x18\x03 \x01(\x04\"\xd2\x01\n\x06Update\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x15\n\rlessons_added\x18\x03 \x01(\r\x12\x16\n\x0everdicts_added\x18\x04 \x01(\r\x12$\n\x07\x63hanges\x18\x05 \x03(\x0b\x32\x13.arcspeak.v1.Change\x12\"\n\x06probes\x18\x06 \x03(\x0b\x32\x12.arcspeak.v1.Probe\x12,\n\x0e\x63ontradictions\x18\x07 \x03(\x0b\x32\x14.arcspeak.v1.Verdictb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x61rcspeak/v1/teaching.proto\x12\x0b\x61rcspeak.v1\x1a\x19\x61rcspeak/v1/meaning.proto\"\xa4\x01\n\x06Lesson\x12\x10\n\x08sentence\x18\x01 \x01(\t\x12\'\n\x07meaning\x18\x02 \x01(\x0b\x32\x14.arcspeak.v1.MeaningH\x00\x12\x15\n\x0bmeaningless\x18\x07 \x01(\x08H\x00\x12\x0e\n\x06\x66orced\x18\x03 \x01(\x08\x12\x0e\n\x06origin\x18\x04 \x01(\t\x12\n\n\x02id\x18\x05 \x01(\x04\x12\x13\n\x0bgeneralized\x18\x06 \x01(\x08\x42\x07\n\x05sense\"=\n\x06\x43hange\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x10\n\x08sentence\x18\x03 \x01(\t\"_\n\x0eGeneralization\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\r\n\x05state\x18\x04 \x01(\t\x12\x0f\n\x07lessons\x18\x05 \x03(\t\"\x9b\x01\n\x05Probe\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08sentence\x18\x02 \x01(\t\x12%\n\x07meaning\x18\x03 \x01(\x0b\x32\x14.arcspeak.v1.Meaning\x12\x33\n\x0egeneralization\x18\x04 \x01(\x0b\x32\x1b.arcspeak.v1.Generalization\x12\x18\n\x10wants_correction\x18\x05 \x01(\x08\"\x84\x01\n\x07Verdict\x12\x10\n\x08sentence\x18\x01 \x01(\t\x12%\n\x07meaning\x18\x02 \x01(\x0b\x32\x14.arcspeak.v1.Meaning\x12\x14\n\x07\x63orrect\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\ncorrection\x18\x04 \x01(\t\x12\n\n\x02id\x18\x05 \x01(\x04\x42\n\n\x08_correct\"6\n\x08Progress\x12\r\n\x05stage\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\x04\x12\r\n\x05total\x18\x03 \x01(\x04\"R\n\x07Overlap\x12#\n\x06lesson\x18\x01 \x01(\x0b\x32\x13.arcspeak.v1.Lesson\x12\"\n\x05known\x18\x02 \x01(\x0b\x32\x13.arcspeak.v1.Lesson\"\xf2\x02\n\x06Update\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x15\n\rlessons_added\x18\x03 \x01(\r\x12\x16\n\x0everdicts_added\x18\x04 \x01(\r\x12$\n\x07\x63hanges\x18\x05 \x03(\x0b\x32\x13.arcspeak.v1.Change\x12\"\n\x06probes\x18\x06 \x03(\x0b\x32\x12.arcspeak.v1.Probe\x12,\n\x0e\x63ontradictions\x18\x07 \x03(\x0b\x32\x14.arcspeak.v1.Verdict\x12\x17\n\x0flessons_removed\x18\x08 \x01(\r\x12\x18\n\x10lessons_repeated\x18\t \x01(\r\x12%\n\x07repeats\x18\n \x03(\x0b\x32\x14.arcspeak.v1.Overlap\x12\x19\n\x11lessons_ambiguous\x18\x0b \x01(\r\x12)\n\x0b\x61mbiguities\x18\x0c \x03(\x0b\x32\x14.arcspeak.v1.Overlapb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,17 +33,19 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'arcspeak.v1.teaching_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_LESSON']._serialized_start=71
-  _globals['_LESSON']._serialized_end=222
-  _globals['_CHANGE']._serialized_start=224
-  _globals['_CHANGE']._serialized_end=285
-  _globals['_GENERALIZATION']._serialized_start=287
-  _globals['_GENERALIZATION']._serialized_end=382
-  _globals['_PROBE']._serialized_start=385
-  _globals['_PROBE']._serialized_end=540
-  _globals['_VERDICT']._serialized_start=543
-  _globals['_VERDICT']._serialized_end=675
-  _globals['_PROGRESS']._serialized_start=677
-  _globals['_PROGRESS']._serialized_end=731
-  _globals['_UPDATE']._serialized_start=734
-  _globals['_UPDATE']._serialized_end=944
+  _globals['_LESSON']._serialized_end=235
+  _globals['_CHANGE']._serialized_start=237
+  _globals['_CHANGE']._serialized_end=298
+  _globals['_GENERALIZATION']._serialized_start=300
+  _globals['_GENERALIZATION']._serialized_end=395
+  _globals['_PROBE']._serialized_start=398
+  _globals['_PROBE']._serialized_end=553
+  _globals['_VERDICT']._serialized_start=556
+  _globals['_VERDICT']._serialized_end=688
+  _globals['_PROGRESS']._serialized_start=690
+  _globals['_PROGRESS']._serialized_end=744
+  _globals['_OVERLAP']._serialized_start=746
+  _globals['_OVERLAP']._serialized_end=828
+  _globals['_UPDATE']._serialized_start=831
+  _globals['_UPDATE']._serialized_end=1201
 # @@protoc_insertion_point(module_scope)

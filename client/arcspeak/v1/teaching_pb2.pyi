@@ -8,22 +8,22 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Lesson(_message.Message):
-    __slots__ = ("sentence", "meaning", "forced", "origin", "id", "generalized", "meaningless")
+    __slots__ = ("sentence", "meaning", "meaningless", "forced", "origin", "id", "generalized")
     SENTENCE_FIELD_NUMBER: _ClassVar[int]
     MEANING_FIELD_NUMBER: _ClassVar[int]
+    MEANINGLESS_FIELD_NUMBER: _ClassVar[int]
     FORCED_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     GENERALIZED_FIELD_NUMBER: _ClassVar[int]
-    MEANINGLESS_FIELD_NUMBER: _ClassVar[int]
     sentence: str
     meaning: _meaning_pb2.Meaning
+    meaningless: bool
     forced: bool
     origin: str
     id: int
     generalized: bool
-    meaningless: bool
-    def __init__(self, sentence: _Optional[str] = ..., meaning: _Optional[_Union[_meaning_pb2.Meaning, _Mapping]] = ..., forced: _Optional[bool] = ..., origin: _Optional[str] = ..., id: _Optional[int] = ..., generalized: _Optional[bool] = ..., meaningless: _Optional[bool] = ...) -> None: ...
+    def __init__(self, sentence: _Optional[str] = ..., meaning: _Optional[_Union[_meaning_pb2.Meaning, _Mapping]] = ..., meaningless: _Optional[bool] = ..., forced: _Optional[bool] = ..., origin: _Optional[str] = ..., id: _Optional[int] = ..., generalized: _Optional[bool] = ...) -> None: ...
 
 class Change(_message.Message):
     __slots__ = ("kind", "description", "sentence")
@@ -87,8 +87,16 @@ class Progress(_message.Message):
     total: int
     def __init__(self, stage: _Optional[str] = ..., done: _Optional[int] = ..., total: _Optional[int] = ...) -> None: ...
 
+class Overlap(_message.Message):
+    __slots__ = ("lesson", "known")
+    LESSON_FIELD_NUMBER: _ClassVar[int]
+    KNOWN_FIELD_NUMBER: _ClassVar[int]
+    lesson: Lesson
+    known: Lesson
+    def __init__(self, lesson: _Optional[_Union[Lesson, _Mapping]] = ..., known: _Optional[_Union[Lesson, _Mapping]] = ...) -> None: ...
+
 class Update(_message.Message):
-    __slots__ = ("grammar", "revision", "lessons_added", "verdicts_added", "changes", "probes", "contradictions")
+    __slots__ = ("grammar", "revision", "lessons_added", "verdicts_added", "changes", "probes", "contradictions", "lessons_removed", "lessons_repeated", "repeats", "lessons_ambiguous", "ambiguities")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     LESSONS_ADDED_FIELD_NUMBER: _ClassVar[int]
@@ -96,6 +104,11 @@ class Update(_message.Message):
     CHANGES_FIELD_NUMBER: _ClassVar[int]
     PROBES_FIELD_NUMBER: _ClassVar[int]
     CONTRADICTIONS_FIELD_NUMBER: _ClassVar[int]
+    LESSONS_REMOVED_FIELD_NUMBER: _ClassVar[int]
+    LESSONS_REPEATED_FIELD_NUMBER: _ClassVar[int]
+    REPEATS_FIELD_NUMBER: _ClassVar[int]
+    LESSONS_AMBIGUOUS_FIELD_NUMBER: _ClassVar[int]
+    AMBIGUITIES_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     revision: int
     lessons_added: int
@@ -103,4 +116,9 @@ class Update(_message.Message):
     changes: _containers.RepeatedCompositeFieldContainer[Change]
     probes: _containers.RepeatedCompositeFieldContainer[Probe]
     contradictions: _containers.RepeatedCompositeFieldContainer[Verdict]
-    def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., lessons_added: _Optional[int] = ..., verdicts_added: _Optional[int] = ..., changes: _Optional[_Iterable[_Union[Change, _Mapping]]] = ..., probes: _Optional[_Iterable[_Union[Probe, _Mapping]]] = ..., contradictions: _Optional[_Iterable[_Union[Verdict, _Mapping]]] = ...) -> None: ...
+    lessons_removed: int
+    lessons_repeated: int
+    repeats: _containers.RepeatedCompositeFieldContainer[Overlap]
+    lessons_ambiguous: int
+    ambiguities: _containers.RepeatedCompositeFieldContainer[Overlap]
+    def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., lessons_added: _Optional[int] = ..., verdicts_added: _Optional[int] = ..., changes: _Optional[_Iterable[_Union[Change, _Mapping]]] = ..., probes: _Optional[_Iterable[_Union[Probe, _Mapping]]] = ..., contradictions: _Optional[_Iterable[_Union[Verdict, _Mapping]]] = ..., lessons_removed: _Optional[int] = ..., lessons_repeated: _Optional[int] = ..., repeats: _Optional[_Iterable[_Union[Overlap, _Mapping]]] = ..., lessons_ambiguous: _Optional[int] = ..., ambiguities: _Optional[_Iterable[_Union[Overlap, _Mapping]]] = ...) -> None: ...

@@ -80,6 +80,8 @@ class Failure:
     """The concepts, roles and attributes that have no wording."""
     unsure: tuple[Result, ...] = ()
     """Of a refusal for want of evidence: the best guesses. A verdict on the first would settle its doubts."""
+    refuted: bool = False
+    """Whether verdicts have refuted all that the grammar could offer."""
 
 
 class Answer(NamedTuple):

@@ -3,7 +3,6 @@
 import io
 import os
 import sys
-from argparse import Namespace
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -11,38 +10,39 @@ from arcspeak import Answer, Cd, Ham, InvalidRequestError, LimitError
 from arcspeak_server.cli.answers import answer_record, failure_lines, remarks, result_lines
 from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.lines import LINE_BYTES, batches
+from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.terminal import json_line, note, say
 
 _Ask = Callable[[list[str]], list[Answer]]
 
 
-def understand(options: Namespace) -> int:
+def understand(options: Options) -> int:
     with connect(options) as client:
         common = _common(options)
         return _run(options, lambda lines: client.understand_batch(options.grammar, lines, **common), meanings=True)
 
 
-def speak(options: Namespace) -> int:
+def speak(options: Options) -> int:
     wrap: Any = {"ham": Ham, "cd": Cd, None: str}[options.given]
     with connect(options) as client:
         common = _common(options)
         return _run(options, lambda lines: client.speak_batch(options.grammar, map(wrap, lines), **common))
 
 
-def paraphrase(options: Namespace) -> int:
+def paraphrase(options: Options) -> int:
     with connect(options) as client:
         common = _common(options)
         return _run(options, lambda lines: client.paraphrase_batch(options.grammar, lines, **common))
 
 
-def translate(options: Namespace) -> int:
+def translate(options: Options) -> int:
     own = {"round_trip": options.round_trip, "target_revision": options.target_revision}
     with connect(options) as client:
         common = _common(options, **own)
         return _run(options, lambda lines: client.translate_batch(options.source, options.target, lines, **common))
 
 
-def _common(options: Namespace, **own: Any) -> dict[str, Any]:
+def _common(options: Options, **own: Any) -> dict[str, Any]:
     notations = [] if options.notation == "penman" else [options.notation]
     return {
         "revision": options.revision,
@@ -55,7 +55,7 @@ def _common(options: Namespace, **own: Any) -> dict[str, Any]:
     }
 
 
-def _run(options: Namespace, ask: _Ask, *, meanings: bool = False) -> int:
+def _run(options: Options, ask: _Ask, *, meanings: bool = False) -> int:
     ask([])  # a wrong call is refused as a whole, before any input is awaited
     streaming = options.input is None
     if streaming and sys.stdin.isatty():
@@ -100,7 +100,7 @@ def _in_parts(texts: list[str], ask: _Ask) -> list[Answer]:
         return _in_parts(texts[: len(texts) // 2], ask) + _in_parts(texts[len(texts) // 2 :], ask)
 
 
-def _print(answer: Answer, text: str, place: str, options: Namespace, meanings: bool) -> None:
+def _print(answer: Answer, text: str, place: str, options: Options, meanings: bool) -> None:
     """In a stream, an empty line stands for a missing result, or ends a group of results."""
     for result in answer.results:
         say(*result_lines(result, options.notation if meanings else "", spread=sys.stdout.isatty()))

@@ -38,6 +38,8 @@ def _result_record(result: Result, notation: str) -> dict[str, Any]:
         "score": result.score,
         "confidence": result.confidence,
     }
+    if result.meaning.json is not None and notation != "json":
+        record["json"] = result.meaning.json
     if result.untested is not None:
         record["untested"] = result.untested
         record["generalizations"] = [vars(it) for it in result.generalizations]
@@ -91,7 +93,7 @@ def failure_lines(answer: Answer, sentence: str) -> list[str]:
     if failure and (probe := failure.probe):
         pair = shlex.join([failure.grammar, probe.sentence, familiar(probe.meaning)])
         return [failure.message, f"  arcspeak judge {pair} yes  # or no"]
-    if not failure or failure.kind == "unsayable" or not sentence.strip():
+    if not failure or failure.kind in ("unsayable", "refuted") or not sentence.strip():
         return [why_not(answer)]
     start = max(failure.position - CONTEXT_CHARACTERS, 0)
     shown = sentence[start : failure.position + CONTEXT_CHARACTERS].expandtabs(1)

@@ -1,9 +1,11 @@
 """Learns the bundled grammars from their lessons: `python -m arcspeak_server.cli.bundle [NAME...] [--check]`."""
 
-import argparse
 import json
 import sys
+from collections.abc import Sequence
 from typing import Any
+
+import click
 
 from arcspeak_server import learners
 from arcspeak_server.atn import to_data
@@ -31,20 +33,25 @@ def _spread(value: Any, level: int = 0) -> str:
     return f"{ends[0]}{margin} " + f",{margin} ".join(items) + margin + ends[1]
 
 
-def main(arguments: list[str] | None = None) -> int:
+@click.command()
+@click.argument("names", nargs=-1)
+@click.option("--check", is_flag=True, help="write nothing, and fail if an ATN is stale")
+def command(names: tuple[str, ...], check: bool) -> None:
+    """Learn the bundled grammars from their lessons: those named, or else all."""
     every = sorted(path.parent.name for path in bundled.FOLDER.glob("*/grammar.toml"))
-    parser = argparse.ArgumentParser(description="Learn the bundled grammars from their lessons.")
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: {', '.join(every)}")
-    parser.add_argument("--check", action="store_true", help="write nothing, and fail if an ATN is stale")
-    options = parser.parse_args(arguments)
-    if unknown := [name for name in options.names if name not in every]:
-        parser.error(f"no bundled grammar is named {', '.join(unknown)}")
+    if unknown := [name for name in names if name not in every]:
+        raise click.UsageError(f"no bundled grammar is named {', '.join(unknown)}")
+    sys.exit(bundle(names or every, check=check))
+
+
+def bundle(names: Sequence[str], *, check: bool = False) -> int:
+    """Gives 1 if `check` finds a stale ATN."""
     stale = False
-    for name in options.names or every:
+    for name in names:
         path, text = bundled.FOLDER / name / bundled.ATN_FILE, learned_text(name).encode()
         if path.exists() and path.read_bytes() == text:
             print(f"{name}: up to date")
-        elif options.check:
+        elif check:
             print(f"{name}: stale; run `python -m arcspeak_server.cli.bundle {name}`")
             stale = True
         else:
@@ -54,4 +61,4 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    command()

@@ -1,16 +1,16 @@
 """Finds the service: a server if one is named, or else this process, on the store."""
 
 import os
-from argparse import Namespace
 
 from arcspeak import Client
+from arcspeak_server.cli.options import Options
 from arcspeak_server.errors import InvalidInputError
 
 READ_SECONDS = 300.0
 """The deadline of a call to a server. One call may answer a thousand lines of input."""
 
 
-def connect(options: Namespace) -> Client:
+def connect(options: Options) -> Client:
     if options.server and options.store:
         raise InvalidInputError("give --server or --store, not both: a server has its own store")
     if server := options.server or (not options.store and os.environ.get("ARCSPEAK_SERVER")):

@@ -3,11 +3,11 @@
 import re
 import tempfile
 import textwrap
-from argparse import Namespace
 from pathlib import Path
 
 from arcspeak import Answer, Client, Probe, Result, StopProbing
 from arcspeak_server.cli.answers import why_not
+from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.progress import progress_bar
 from arcspeak_server.cli.terminal import counted, say
 from arcspeak_server.errors import ConflictError
@@ -22,7 +22,7 @@ _TWO_SIZES = re.compile("(small|large) (small|large)")
 _SIBLINGS = ("The small large red square is blue.", "The small red square is blue.")
 
 
-def demo(options: Namespace) -> None:
+def demo(options: Options) -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         hosting.start(str(Path(folder) / "demo.db")) as server,

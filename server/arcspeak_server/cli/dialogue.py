@@ -1,7 +1,6 @@
 """`teach`: the papers' dialogue at the terminal. Give a lesson, see what changed, answer probes, try it, undo."""
 
 import sys
-from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from arcspeak_server.atn import drawing
 from arcspeak_server.cli.answers import failure_lines
 from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.learning import settings, taught_meaning, typed_meaning
+from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.oracles import person
 from arcspeak_server.cli.showing import networks_of
 from arcspeak_server.cli.terminal import ask, counted, say
@@ -35,7 +35,7 @@ Type a sentence, and then its meaning, to give a lesson.
 @dataclass
 class _Dialogue:
     client: Client
-    options: Namespace
+    options: Options
     revision: int
     """The grammar's revision as last seen."""
     earlier: list[tuple[int, int]] = field(default_factory=list)
@@ -111,7 +111,7 @@ _COMMANDS: dict[str, Callable[[_Dialogue, str], None]] = {
 }
 
 
-def teach(options: Namespace) -> None:
+def teach(options: Options) -> None:
     if sys.stdin.isatty():
         with suppress(ModuleNotFoundError):
             import readline  # noqa: F401  (gives `input` line editing and a history)
@@ -127,7 +127,7 @@ def teach(options: Namespace) -> None:
                 say(str(error))
 
 
-def _prepare(client: Client, options: Namespace) -> None:
+def _prepare(client: Client, options: Options) -> None:
     try:
         client.get_grammar(options.grammar)
     except arcspeak.NotFoundError:

@@ -1,6 +1,5 @@
 """`evaluate`: gathers the test lessons, and reports the scores, by case, with the failures."""
 
-from argparse import Namespace
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -9,6 +8,7 @@ from arcspeak import Client, Grammar, Lesson
 from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.learning import lesson_of
 from arcspeak_server.cli.lesson_files import FileLesson, read_lessons
+from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.progress import progress_bar
 from arcspeak_server.cli.scoring import RIGHT, STATES, TASKS, WRONG, Outcome, cross_validate, score
 from arcspeak_server.cli.terminal import counted, json_line, say, table
@@ -19,7 +19,7 @@ from arcspeak_server.meaning.notations import familiar
 FOLDS = 5
 
 
-def evaluate(options: Namespace) -> None:
+def evaluate(options: Options) -> None:
     folds = options.folds or (0 if options.file else FOLDS)
     with connect(options) as client, progress_bar() as advance:
         grammar = client.get_grammar(options.grammar, revision=options.revision)
@@ -110,7 +110,7 @@ def _score_lines(summary: dict[str, Any]) -> list[str]:
     return lines + (["", *table([("case", "lessons", *names), *cases])] if cases else [])
 
 
-def _failure_lines(failures: list[dict[str, Any]], options: Namespace) -> list[str]:
+def _failure_lines(failures: list[dict[str, Any]], options: Options) -> list[str]:
     by_lesson = defaultdict(list)
     for failure in failures:
         by_lesson[failure["line"]].append(failure)

@@ -1,39 +1,39 @@
 """Grammars and their history: list, compare, restore, forget, erase, copy, delete, export and import."""
 
-from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
 from arcspeak import Comparison, Grammar, Lesson
 from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.files import write_file
+from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.terminal import counted
 from arcspeak_server.cli.updates import record, report, report_all, report_update, update_lines
 from arcspeak_server.errors import InvalidInputError, NotFoundError
 from arcspeak_server.meaning.notations import familiar
 
 
-def grammars(options: Namespace) -> None:
+def grammars(options: Options) -> None:
     with connect(options) as client:
         found = client.list_grammars()
     rows = ((it.name, it.learner, it.revision, it.lesson_count, it.description) for it in found)
     report_all(options, found, "GRAMMAR LEARNER REVISION LESSONS DESCRIPTION", rows)
 
 
-def lessons(options: Namespace) -> None:
+def lessons(options: Options) -> None:
     with connect(options) as client:
         found = client.list_lessons(options.grammar, revision=options.revision)
     report_all(options, found, "ID SENTENCE MEANING", ((it.id, it.sentence, familiar(it.meaning)) for it in found))
 
 
-def history(options: Namespace) -> None:
+def history(options: Options) -> None:
     with connect(options) as client:
         found = client.list_revisions(options.grammar)
     rows = ((it.number, it.created[:19].replace("T", " "), it.lesson_count, it.summary) for it in found)
     report_all(options, found, "REVISION UTC LESSONS WHAT", rows)
 
 
-def compare(options: Namespace) -> None:
+def compare(options: Options) -> None:
     with connect(options) as client:
         found = client.compare_revisions(options.grammar, options.before, options.after)
     report(options, found, *comparison_lines(options.grammar, found))
@@ -50,13 +50,13 @@ def comparison_lines(grammar: str, found: Comparison) -> list[str]:
     return [f"{grammar}, from {start} to revision {found.after}:", *(lines or ["  no difference"])]
 
 
-def restore(options: Namespace) -> None:
+def restore(options: Options) -> None:
     with connect(options) as client:
         update = client.restore_revision(options.grammar, options.revision)
     report_update(options, update, f"restored revision {options.revision}")
 
 
-def forget(options: Namespace) -> None:
+def forget(options: Options) -> None:
     with connect(options) as client:
         known = client.list_lessons(options.grammar)
         chosen = {it.id: it for it in (_named(known, name.strip(), options.by) for name in options.lessons)}
@@ -82,19 +82,19 @@ def _named(known: Sequence[Lesson], name: str, by: str | None) -> Lesson:
     return (numbered or saying)[0]
 
 
-def erase(options: Namespace) -> None:
+def erase(options: Options) -> None:
     with connect(options) as client:
         done = client.erase_lessons(options.grammar, options.sentences)
     what = f"{counted(done.lessons, 'lesson')} and {counted(done.verdicts, 'verdict')}"
     report(options, done, f"{done.grammar}, revision {done.revision}: erased {what} from every revision.")
 
 
-def copy(options: Namespace) -> None:
+def copy(options: Options) -> None:
     with connect(options) as client:
         _report_new(options, client.copy_grammar(options.source, options.target), f"copied from {options.source}")
 
 
-def delete(options: Namespace) -> None:
+def delete(options: Options) -> None:
     with connect(options) as client:
         client.delete_grammar(options.grammar)
         bundled = any(grammar.name == options.grammar for grammar in client.list_grammars())
@@ -102,7 +102,7 @@ def delete(options: Namespace) -> None:
     report(options, {"deleted": options.grammar}, f"{options.grammar} {outcome}.")
 
 
-def export(options: Namespace) -> None:
+def export(options: Options) -> None:
     with connect(options) as client:
         data = client.export_grammar(options.grammar)
     write_file(options.file, data, private=True)
@@ -110,12 +110,12 @@ def export(options: Namespace) -> None:
     report(options, done, f"Exported {options.grammar} to {options.file}.")
 
 
-def import_(options: Namespace) -> None:
+def import_(options: Options) -> None:
     data = Path(options.file).read_bytes()
     with connect(options) as client:
         _report_new(options, client.import_grammar(options.grammar, data), f"imported from {options.file}")
 
 
-def _report_new(options: Namespace, grammar: Grammar, how: str) -> None:
+def _report_new(options: Options, grammar: Grammar, how: str) -> None:
     size = counted(grammar.lesson_count, "lesson")
     report(options, grammar, f"{grammar.name}, revision {grammar.revision}: {size}, {how}.")

@@ -2,12 +2,12 @@
 
 import json
 import re
-from argparse import Namespace
 from typing import Any
 
 from arcspeak import Cd, Lesson, MeaningLike
 from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.lesson_files import NULL, FileLesson, read_lessons, read_text
+from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.oracles import oracle_for
 from arcspeak_server.cli.progress import progress_bar
 from arcspeak_server.cli.updates import report_update
@@ -18,7 +18,7 @@ _CONCEPT = re.compile(r"[^\s:=]+")
 _JSON_SCALAR = re.compile(r'-?(0|[1-9]\d{0,17})(\.\d+)?|true|false|null|"[^"\\]*"')
 
 
-def learn(options: Namespace) -> None:
+def learn(options: Options) -> None:
     if not (options.files or options.dictionary) and options.schema is None and options.language is None:
         raise InvalidInputError("name a lesson file, or give --schema, --language or --dictionary")
     lessons = [lesson_of(lesson, path, options.force) for path in options.files for lesson in read_lessons(path)]
@@ -31,31 +31,32 @@ def learn(options: Namespace) -> None:
     report_update(options, update, "" if update.lessons_added or update.verdicts_added else _declared(options))
 
 
-def _declared(options: Namespace) -> str:
+def _declared(options: Options) -> str:
     given = [name for name in ("dictionary", "schema", "language") if getattr(options, name) is not None]
     return f"no new lessons; the {' and the '.join(given)} as given" if given else ""
 
 
-def add(options: Namespace) -> None:
+def add(options: Options) -> None:
     lesson = Lesson(options.words, taught_meaning(options.meaning), options.force)
     with connect(options) as client, progress_bar() as advance:
         update = client.learn(options.grammar, [lesson], on_progress=advance, **_common(options))
     report_update(options, update)
 
 
-def generalize(options: Namespace) -> None:
+def generalize(options: Options) -> None:
     with connect(options) as client:
         report_update(options, client.generalize(options.grammar), "generalized")
 
 
-def _common(options: Namespace) -> dict[str, Any]:
+def _common(options: Options) -> dict[str, Any]:
     """Plain output only says whether there are probes."""
-    return settings(options) | ({} if options.json else {"probes": 1})
+    own = {"replace": options.replace, "expected_revision": options.expected_revision}
+    return settings(options) | own | ({} if options.json else {"probes": 1})
 
 
-def settings(options: Namespace) -> dict[str, Any]:
+def settings(options: Options) -> dict[str, Any]:
     return {
-        "learner": options.learner,
+        "learner": options.learner or "",
         "dictionary": _contents(options.dictionary) if options.dictionary else "",
         "schema": options.schema and _contents(options.schema),
         "language": options.language,

@@ -4,12 +4,12 @@ import json
 import os
 import signal
 import subprocess
-from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any, cast
 
 from arcspeak import Oracle, OracleError, Probe, StopProbing, Verdict
+from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.terminal import ask, say
 from arcspeak_server.cli.updates import change_lines
 from arcspeak_server.errors import InvalidInputError
@@ -22,7 +22,7 @@ _ANSWERS = {"y": True, "yes": True, "n": False, "no": False, "s": None, "skip": 
 
 
 @contextmanager
-def oracle_for(options: Namespace) -> Iterator[dict[str, Any]]:
+def oracle_for(options: Options) -> Iterator[dict[str, Any]]:
     """The arguments of `Client.teach` for the oracle that the flags name. Empty if they name none."""
     if options.oracle is not None and options.oracle_grammar:
         raise InvalidInputError("give --oracle or --oracle-grammar, not both")

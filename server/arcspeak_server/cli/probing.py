@@ -1,16 +1,15 @@
 """The guard's commands: `probe`, `judge`, `verdicts`, `withdraw` and `generalizations`."""
 
-from argparse import Namespace
-
 from arcspeak import Client, Verdict
 from arcspeak_server.cli.connection import connect
+from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.oracles import oracle_for, person
 from arcspeak_server.cli.updates import report, report_all, report_update, update_lines
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.meaning.notations import familiar
 
 
-def probe(options: Namespace) -> int:
+def probe(options: Options) -> int:
     checking = options.self_check or options.against
     if sum(map(bool, (checking, options.list, options.oracle or options.oracle_grammar))) > 1:
         raise InvalidInputError("give only one of --list, --self-check and an oracle")
@@ -28,7 +27,7 @@ def probe(options: Namespace) -> int:
     return 0
 
 
-def _self_check(client: Client, options: Namespace) -> int:
+def _self_check(client: Client, options: Options) -> int:
     findings = client.self_check(options.grammar, options.against, limit=options.limit)
     for finding in findings:
         report(options, finding, finding.sentence, f"  {finding.kind}: {finding.description}")
@@ -37,26 +36,26 @@ def _self_check(client: Client, options: Namespace) -> int:
     return int(bool(findings))
 
 
-def judge(options: Namespace) -> None:
+def judge(options: Options) -> None:
     verdict = Verdict(options.sentence, options.meaning, options.verdict == "yes", options.correction)
     with connect(options) as client:
         update = client.judge_probes(options.grammar, [verdict])
     report(options, update, *update_lines(update))
 
 
-def verdicts(options: Namespace) -> None:
+def verdicts(options: Options) -> None:
     with connect(options) as client:
         found = client.list_verdicts(options.grammar, revision=options.revision)
     rows = ((it.id, "yes" if it.correct else "no", it.sentence, familiar(it.meaning)) for it in found)
     report_all(options, found, "ID RIGHT SENTENCE MEANING", rows)
 
 
-def withdraw(options: Namespace) -> None:
+def withdraw(options: Options) -> None:
     with connect(options) as client:
         report_update(options, client.withdraw_verdicts(options.grammar, options.ids), "withdrawn")
 
 
-def generalizations(options: Namespace) -> None:
+def generalizations(options: Options) -> None:
     with connect(options) as client:
         found = client.list_generalizations(options.grammar, revision=options.revision)
     report_all(options, found, "STATE KIND WHAT", ((it.state, it.kind, it.description) for it in found))

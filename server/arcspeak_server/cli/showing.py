@@ -1,7 +1,6 @@
 """`show`: a grammar, a part of it, a change, a path or a meaning, printed or drawn."""
 
 import json
-from argparse import Namespace
 from pathlib import Path
 
 from arcspeak import Client, Grammar, Result
@@ -9,6 +8,7 @@ from arcspeak_server.atn import Atn, drawing, from_data
 from arcspeak_server.cli.answers import failure_lines
 from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.files import write_file
+from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.terminal import counted, json_line, note, say
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.meaning import Meaning, cd, read_meaning, to_ham, write_ham
@@ -17,7 +17,7 @@ _Shown = tuple[list[str], str]
 """Lines of text, and the same as DOT."""
 
 
-def show(options: Namespace) -> int:
+def show(options: Options) -> int:
     _check(options)
     with connect(options) as client:
         grammar = client.get_grammar(options.grammar, revision=options.revision, networks=True)
@@ -44,7 +44,7 @@ def _format(path: str) -> str:
     return Path(path).suffix[1:].lower()
 
 
-def _check(options: Namespace) -> None:
+def _check(options: Options) -> None:
     chosen = [options.network, options.changes or None, options.sentence, options.meaning, options.json or None]
     if len(chosen) - chosen.count(None) > 1 or (options.json and options.output):
         raise InvalidInputError("give only one of --network, --changes, --sentence, --meaning and --json")
@@ -58,7 +58,7 @@ def networks_of(grammar: Grammar) -> Atn:
     return from_data(json.loads(grammar.networks))
 
 
-def _networks(client: Client, grammar: Grammar, options: Namespace) -> _Shown:
+def _networks(client: Client, grammar: Grammar, options: Options) -> _Shown:
     atn = networks_of(grammar)
     size = counted(grammar.lesson_count, "lesson")
     heading = f"{grammar.name}, revision {grammar.revision}: {size}, {counted(len(atn.networks), 'network')}"

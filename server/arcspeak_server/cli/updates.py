@@ -1,50 +1,78 @@
 """What a write did, and the other values of the client, as JSON and as lines for a person."""
 
-from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from dataclasses import is_dataclass
 from typing import Any
 
-from arcspeak import Change, Meaning, Update
+from arcspeak import Change, Lesson, Meaning, Update, Verdict
+from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.terminal import counted, json_line, say, table
+from arcspeak_server.meaning.notations import familiar
 
 CHANGES_SHOWN = 20
+REPEATS_SHOWN = 5
 
 
 def record(value: Any) -> Any:
-    """A meaning is its PENMAN, with any event beside it, so that listed lessons can be learned again."""
+    """A meaning is its PENMAN. That of a lesson or a verdict is as in a lesson file: a record stays JSON."""
     if isinstance(value, Meaning):
         return value.penman
     if isinstance(value, tuple):
         return [record(item) for item in value]
     if not is_dataclass(value):
         return value
-    fields = {name: record(item) for name, item in vars(value).items() if name != "origin"}
-    event = getattr(getattr(value, "meaning", None), "cd", None)
-    return fields | {"event": event.text} if event else fields
+    fields = {name: record(item) for name, item in vars(value).items() if name != "origin" or item}
+    if isinstance(value, Lesson | Verdict) and isinstance(meaning := value.meaning, Meaning):
+        fields |= {"meaning": meaning.json} if meaning.json is not None else {}
+        fields |= {"event": meaning.cd.text} if meaning.cd else {}
+    return fields
 
 
-def report(options: Namespace, value: object, *lines: str) -> None:
+def report(options: Options, value: object, *lines: str) -> None:
     say(*([json_line(record(value))] if options.json else lines))
 
 
-def report_all(options: Namespace, values: Sequence[object], headings: str, rows: Iterable[Sequence[object]]) -> None:
+def report_all(options: Options, values: Sequence[object], headings: str, rows: Iterable[Sequence[object]]) -> None:
     if options.json:
         say(*[json_line(record(value)) for value in values])
     else:
         say(*(table([headings.split(), *rows]) if values else ["None."]))
 
 
-def report_update(options: Namespace, update: Update, did: str = "") -> None:
+def report_update(options: Options, update: Update, did: str = "") -> None:
     hint = f"Some of its generalizations are untested: try `arcspeak probe {update.grammar}`."
     report(options, update, *update_lines(update, did), *[hint][: len(update.probes)])
 
 
 def update_lines(update: Update, did: str = "") -> list[str]:
     added = {"lesson": update.lessons_added, "verdict": update.verdicts_added}
-    did = did or " and ".join(counted(number, f"new {noun}") for noun, number in added.items() if number)
-    lines = [f"{update.grammar}, revision {update.revision}: {did or 'nothing new'}.", *change_lines(update.changes)]
+    parts = [counted(number, f"new {noun}") for noun, number in added.items() if number]
+    did = did or " and ".join(parts + [f"{update.lessons_removed:,} replaced"] * bool(update.lessons_removed))
+    lines = [f"{update.grammar}, revision {update.revision}: {did or 'nothing new'}."]
+    lines += overlap_lines(update) + change_lines(update.changes)
     return lines + [f"  not applied, as it contradicts a lesson: “{it.sentence}”" for it in update.contradictions]
+
+
+def overlap_lines(update: Update) -> list[str]:
+    """Repeats of what the grammar had are only counted, since learning a longer file again is no mistake."""
+    lines = [
+        f"  another meaning: “{it.lesson.sentence}” is {familiar(it.lesson.meaning)}, but {_place(it.known)} has "
+        f"{familiar(it.known.meaning)}; both stand"
+        for it in update.ambiguities[:CHANGES_SHOWN]
+    ]
+    if (more := update.lessons_ambiguous - len(lines)) > 0:
+        lines.append(f"  and {counted(more, 'more sentence')} with another meaning")
+    repeats = (
+        update.repeats if len(update.repeats) <= REPEATS_SHOWN else [it for it in update.repeats if not it.known.id]
+    )
+    lines += [f"  repeat: “{it.lesson.sentence}” repeats {_place(it.known)}" for it in repeats[:REPEATS_SHOWN]]
+    if update.lessons_repeated > len(repeats[:REPEATS_SHOWN]):
+        lines.append(f"  skipped {counted(update.lessons_repeated, 'repeated lesson')}")
+    return lines
+
+
+def _place(lesson: Lesson) -> str:
+    return f"lesson {lesson.id}" if lesson.id else lesson.origin
 
 
 def change_lines(changes: Sequence[Change]) -> list[str]:

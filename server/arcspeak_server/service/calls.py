@@ -2,12 +2,13 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NoReturn, TypeVar
 
 from google.protobuf.message import Message
 from grpc import StatusCode
 
+from arcspeak.statuses import TRAILER, write_details
 from arcspeak_server import errors
 from arcspeak_server.service import limits
 
@@ -18,7 +19,9 @@ PROGRESS_SECONDS = 0.1
 COMMIT_SECONDS = 0.05
 """A write with less than this left before its deadline is not committed: its caller might never hear of it."""
 DETAIL_CHARACTERS = 600
-"""A status travels percent-encoded in a header, which gRPC refuses past 8 KB."""
+"""A status travels in headers, which gRPC refuses past 8 KB."""
+DETAIL_BYTES = 1_500
+"""A message is sent twice: percent-encoded, and again among the typed details."""
 
 _STATUS = {
     errors.LimitError: StatusCode.RESOURCE_EXHAUSTED,
@@ -26,23 +29,46 @@ _STATUS = {
     errors.NotFoundError: StatusCode.NOT_FOUND,
     errors.AlreadyExistsError: StatusCode.ALREADY_EXISTS,
     errors.ConflictError: StatusCode.FAILED_PRECONDITION,
+    errors.StaleRevisionError: StatusCode.ABORTED,
     errors.UnavailableError: StatusCode.UNAVAILABLE,
 }
 """Any other error of the caller's is INVALID_ARGUMENT."""
 
 
 class Refusal(errors.ArcspeakError):
-    """Its arguments are a status code and a message."""
+    """How a call ends in error: a status code and a message for people, and a reason with its details for programs."""
 
-    def __init__(self, code: StatusCode, message: str) -> None:
+    def __init__(
+        self, code: StatusCode, message: str, reason: str = "", details: Mapping[str, str] | None = None
+    ) -> None:
         super().__init__(code, message)
+        self.code, self.message = code, message
+        self.reason, self.details = reason or code.name, dict(details or {})
+
+    def abort(self, context: Any) -> NoReturn:
+        """End the call of a `grpc.ServicerContext`."""
+        message = self.message
+        while len(message.encode(errors="replace")) > DETAIL_BYTES:
+            message = shortened(message, len(message) * 3 // 4)
+        others = [pair for pair in context.trailing_metadata() or () if pair[0] != TRAILER]
+        context.set_trailing_metadata((*others, write_details(self.code.value[0], message, self.reason, self.details)))
+        context.abort(self.code, message)
+        raise AssertionError("abort returned")
 
 
 def refusal_for(error: errors.ArcspeakError) -> Refusal:
     if isinstance(error, Refusal):
         return error
     code = next((_STATUS[kind] for kind in type(error).__mro__ if kind in _STATUS), StatusCode.INVALID_ARGUMENT)
-    return Refusal(code, shortened(str(error), DETAIL_CHARACTERS))
+    message = shortened(str(error), DETAIL_CHARACTERS)
+    match error:
+        case errors.LimitError():
+            return Refusal(code, message, "LIMIT", {"limit": str(error.limit)})
+        case errors.StorageFullError():
+            return Refusal(code, message, "STORAGE_FULL")
+        case errors.StaleRevisionError():
+            return Refusal(code, message, "STALE_REVISION", {"revision": str(error.latest)})
+    return Refusal(code, message)
 
 
 def shortened(text: str, most: int) -> str:

@@ -7,6 +7,7 @@ from arcspeak.v1 import grammar_pb2 as pb
 from arcspeak_server.atn import to_data
 from arcspeak_server.service.calls import Call
 from arcspeak_server.service.pages import page
+from arcspeak_server.service.writing import expected_revision, identity_of
 from arcspeak_server.store import Entry, Store
 
 EXPORT_CHUNK_BYTES = 1 << 20
@@ -38,12 +39,12 @@ def list_grammars(store: Store, request: pb.ListGrammarsRequest, call: Call) -> 
 
 
 def delete_grammar(store: Store, request: pb.DeleteGrammarRequest, call: Call) -> pb.DeleteGrammarResponse:
-    store.delete(request.grammar, call.check_in_time)
+    store.delete(request.grammar, call.check_in_time, identity_of(request), expected_revision(request))
     return pb.DeleteGrammarResponse()
 
 
 def copy_grammar(store: Store, request: pb.CopyGrammarRequest, call: Call) -> pb.CopyGrammarResponse:
-    entry = store.copy(request.source, request.target, call.check_in_time)
+    entry = store.copy(request.source, request.target, call.check_in_time, identity_of(request))
     return pb.CopyGrammarResponse(grammar=grammar_message(entry))
 
 
@@ -56,5 +57,7 @@ def export_grammar(store: Store, request: pb.ExportGrammarRequest, call: Call) -
 
 def import_grammar(store: Store, requests: Iterator[pb.ImportGrammarRequest], call: Call) -> pb.ImportGrammarResponse:
     parts = list(call.received(requests))
-    entry = store.import_(parts[0].grammar, b"".join([part.data for part in parts]), call.check_in_time)
+    data = b"".join([part.data for part in parts])
+    whole = pb.ImportGrammarRequest(grammar=parts[0].grammar, data=data, request_id=parts[0].request_id)
+    entry = store.import_(whole.grammar, data, call.check_in_time, identity_of(whole))
     return pb.ImportGrammarResponse(grammar=grammar_message(entry))

@@ -147,7 +147,8 @@ def _serve(pipe: Connection) -> None:
             response = operation.function(store, map(parse, iter(receive, None)) if data is None else parse(data), call)
             pipe.send(("response", None if response is None else response.SerializeToString()))
         except ArcspeakError as error:
-            pipe.send(("refusal", refusal_for(error).args))
+            refusal = refusal_for(error)
+            pipe.send(("refusal", (refusal.code, refusal.message, refusal.reason, refusal.details)))
         except Exception:
             pipe.send(("fault", traceback.format_exc()))
         if store:

@@ -15,6 +15,7 @@ from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
 from arcspeak_server.service.grammars import grammar_message
 from arcspeak_server.service.lessons import read_lessons, traced_to
+from arcspeak_server.service.overlaps import overlaps, replaced
 from arcspeak_server.service.writing import STEPWISE, Plan, Standing, counted, publish, summary_of
 from arcspeak_server.store import (
     AnyLesson,
@@ -50,9 +51,9 @@ def create_grammar(
     def plan(writer: Writer) -> Plan:
         if writer.head:
             raise AlreadyExistsError(f"there is already a grammar {request.grammar!r}")
-        return Plan(lesson_events(writer, empty, call), "created")
+        return lesson_plan(writer, empty, call)._replace(summary="created")
 
-    update = publish(store, empty, call, plan, create=_settings(empty)._replace(description=request.description))
+    update = publish(store, request, call, plan, create=_settings(empty)._replace(description=request.description))
     return grammar_pb2.CreateGrammarResponse(grammar=grammar_message(store.entry(update.grammar, update.revision)))
 
 
@@ -78,8 +79,7 @@ def joined(chunks: Iterable[pb.LearnRequest]) -> pb.LearnRequest:
 
 def _learn(store: Store, request: pb.LearnRequest, call: Call, progress: Progress) -> teaching_pb2.Update:
     def plan(writer: Writer) -> Plan:
-        events = lesson_events(writer, request, call)
-        return Plan(events, summary_of(events))
+        return lesson_plan(writer, request, call)
 
     with traced_to(request.lessons):
         create, probes = settings_if_new(request), probes_wanted(request)
@@ -102,8 +102,8 @@ def _settings(request: pb.LearnRequest) -> Settings:
     return Settings(name, options=tuple(sorted(set(request.options))))
 
 
-def lesson_events(writer: Writer | Standing, request: pb.LearnRequest, call: Call) -> list[Event]:
-    """What a request adds to the history: a dictionary, schema or language that differs, and the new lessons."""
+def lesson_plan(writer: Writer | Standing, request: pb.LearnRequest, call: Call) -> Plan:
+    """What a request adds to the history: a dictionary, schema or language that differs, and the lessons' changes."""
     settings, taught = writer.settings, writer.taught
     if request.learner not in ("", settings.learner):
         raise ConflictError(f"the grammar {request.grammar!r} uses the {settings.learner} learner, and cannot change")
@@ -114,7 +114,14 @@ def lesson_events(writer: Writer | Standing, request: pb.LearnRequest, call: Cal
     dictionary = _dictionary(request, settings.learner, taught.dictionary)
     events: list[Event] = [SetDictionary(dictionary)] if dictionary != taught.dictionary else []
     events += _declarations(request, settings.learner, taught)
-    return events + list(new_lessons(writer, read_lessons(request.lessons, dictionary, call.check)))
+    lessons = read_lessons(request.lessons, dictionary, call.check)
+    forgotten = [
+        Forget(it) for it in dict.fromkeys([*request.forget, *(replaced(taught, lessons) if request.replace else ())])
+    ]
+    rest = Standing(settings, writer.head, taught.after(forgotten) if forgotten else taught)
+    added = list(new_lessons(rest, lessons))
+    events += [*forgotten, *added]
+    return Plan(events, summary_of(events), remarks=overlaps(rest.taught, request.lessons, lessons, added))
 
 
 def _declarations(request: pb.LearnRequest, learner: str, taught: Taught) -> Iterator[Event]:

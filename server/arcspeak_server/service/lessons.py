@@ -23,11 +23,12 @@ def _blaming(where: str) -> Iterator[None]:
     try:
         yield
     except ArcspeakError as error:
-        code, message = refusal_for(error).args
-        raise Refusal(code, f"{shortened(where, ORIGIN_CHARACTERS)}: {message}") from error
+        cause, origin = refusal_for(error), shortened(where, ORIGIN_CHARACTERS)
+        details = cause.details | {"origin": origin}
+        raise Refusal(cause.code, f"{origin}: {cause.message}", cause.reason, details) from error
 
 
-def _origin(message: pb.Lesson, position: int) -> str:
+def origin_of(message: pb.Lesson, position: int) -> str:
     return message.origin or f"lesson {position + 1}"
 
 
@@ -39,7 +40,7 @@ def traced_to(messages: Sequence[pb.Lesson]) -> Iterator[None]:
     except InvalidInputError as error:
         for position, message in enumerate(messages):
             if str(error).startswith(f"cannot learn {shown(message.sentence.strip())}"):
-                with _blaming(_origin(message, position)):
+                with _blaming(origin_of(message, position)):
                     raise
         raise
 
@@ -49,7 +50,7 @@ def read_lessons(messages: Sequence[pb.Lesson], dictionary: str, check: Callable
     for position, message in enumerate(messages):
         if position % _CHECK_EVERY == 0:
             check()
-        with _blaming(_origin(message, position)):
+        with _blaming(origin_of(message, position)):
             lessons.append(_lesson(message, dictionary))
     return lessons
 
@@ -57,8 +58,6 @@ def read_lessons(messages: Sequence[pb.Lesson], dictionary: str, check: Callable
 def _lesson(message: pb.Lesson, dictionary: str) -> AnyLesson:
     sentence = _sentence(message.sentence)
     if message.meaningless:
-        if message.meaning.ListFields():
-            raise InvalidInputError("the lesson is marked meaningless, and has a meaning too")
         return Meaningless(sentence)
     notation, value = given(message.meaning)
     if notation != "cd":

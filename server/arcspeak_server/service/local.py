@@ -24,8 +24,8 @@ def local_client(store_url: str = "") -> Client:
     try:
         channel = _Channel(Service(store_url))
     except ArcspeakError as error:
-        code, message = refusal_for(error).args
-        raise error_for(code.value[0], message) from error
+        refusal = refusal_for(error)
+        raise error_for(refusal.code.value[0], refusal.message, "", refusal.reason, refusal.details) from error
     return Client(channel, timeout=NO_DEADLINE, write_timeout=NO_DEADLINE, retries=0)
 
 
@@ -51,12 +51,22 @@ class _Aborted(grpc.RpcError):
     def details(self) -> Any:
         return self.args[1]
 
+    def trailing_metadata(self) -> Any:
+        return self.args[2]
+
 
 class _Context:
     """As much of `grpc.ServicerContext` as the methods use."""
 
     def __init__(self, timeout: float) -> None:
         self._deadline = time.monotonic() + timeout
+        self._trailers: Any = ()
+
+    def trailing_metadata(self) -> Any:
+        return self._trailers
+
+    def set_trailing_metadata(self, trailers: Any) -> None:
+        self._trailers = trailers
 
     def is_active(self) -> bool:
         return time.monotonic() < self._deadline
@@ -69,8 +79,8 @@ class _Context:
 
     def abort(self, code: grpc.StatusCode, details: str) -> NoReturn:
         if not self.is_active():
-            raise _Aborted(grpc.StatusCode.DEADLINE_EXCEEDED, "Deadline Exceeded")
-        raise _Aborted(code, details)
+            raise _Aborted(grpc.StatusCode.DEADLINE_EXCEEDED, "Deadline Exceeded", ())
+        raise _Aborted(code, details, self._trailers)
 
 
 class _Stream(_Context):

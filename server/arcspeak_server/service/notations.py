@@ -15,9 +15,16 @@ def given(message: pb.Meaning) -> tuple[str, Any]:
     fields = message.ListFields()
     if not fields:
         raise InvalidInputError("the meaning is empty: give one of penman, json, graph, ham and cd")
-    if len(fields) > 1:
+    if len(fields) > 1 and not (len(fields) == 2 and _as_replied(message)):
         raise InvalidInputError(f"give the meaning in one notation, not {' and '.join(it.name for it, _ in fields)}")
     return fields[0][0].name, fields[0][1]
+
+
+def _as_replied(message: pb.Meaning) -> bool:
+    """A reply gives a record in both PENMAN and JSON, and may be sent back as it is."""
+    return bool(message.penman and message.json) and graphs.read_penman(message.penman) == graphs.read_json(
+        message.json
+    )
 
 
 def read_meaning(notation: str, value: Any) -> Meaning:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from arcspeak.v1 import guard_pb2 as pb
-from arcspeak_server.learners import Course, Lesson
+from arcspeak_server.learners import Course
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
 from arcspeak_server.service.guards import generalization_message, guard_of, probe_message
@@ -60,7 +60,7 @@ def with_verdicts(writer: Writer, events: Sequence[Event], verdicts: Sequence[Ve
     """Add to some lessons the verdicts that say something new and deny no lesson."""
     from arcspeak_server import guard
 
-    lessons = (*writer.taught.course.lessons, *(event for event in events if isinstance(event, Lesson)))
+    lessons = writer.after(events).course.lessons
     denials = guard.contradictions(Course(lessons), verdicts, writer.head.atn.spelling if writer.head else None)
     standing = {verdict[:2]: verdict.correct for verdict in writer.taught.verdicts.values()}
     events = list(events)

@@ -6,7 +6,7 @@ from typing import Any
 from arcspeak.v1 import language_pb2 as pb
 from arcspeak.v1 import meaning_pb2, teaching_pb2
 from arcspeak_server.atn import Failure, Result
-from arcspeak_server.meaning import is_json, write_penman
+from arcspeak_server.meaning import is_json, write_json, write_penman
 from arcspeak_server.meaning.json_notation import pointer_to
 from arcspeak_server.service.notations import add_notations, meaning_message
 
@@ -22,6 +22,8 @@ def add_result(reply: Any, result: Result, notations: tuple[int, ...], dictionar
     message.mention.extend([numbers[node] for node in result.mention])
     if result.guesses:
         message.guesses.extend(result.guesses)
+    if meaning_pb2.NOTATION_JSON not in notations and is_json(result.meaning):
+        message.meaning.json = write_json(result.meaning)
     if notations:
         add_notations(message.meaning, result.meaning, numbers, notations)
         if meaning_pb2.NOTATION_CD in notations:
@@ -53,6 +55,8 @@ def add_failure(reply: Any, failure: Failure | None, grammar: str, *, speaking: 
         return
     if failure.unsure:
         kind = pb.FAILURE_KIND_UNSURE
+    elif failure.refuted:
+        kind = pb.FAILURE_KIND_REFUTED
     elif speaking:
         kind = pb.FAILURE_KIND_UNSAYABLE
     else:

@@ -79,7 +79,7 @@ def _answer(work: Work, request: Any, context: Any) -> Any:
     try:
         return work(request, Call(context.is_active, context.time_remaining))
     except ArcspeakError as error:
-        context.abort(*refusal_for(error).args)
+        refusal_for(error).abort(context)
 
 
 def _stream(work: Work, request: Any, context: Any) -> Iterator[Any]:
@@ -100,6 +100,6 @@ def _stream(work: Work, request: Any, context: Any) -> Iterator[Any]:
                 raise message
             yield message
     except queue.Empty:
-        context.abort(*refusal_for(LimitError("the wait for an answer, in seconds,", limits.SILENCE_SECONDS)).args)
+        refusal_for(LimitError("the wait for an answer, in seconds,", limits.SILENCE_SECONDS)).abort(context)
     except ArcspeakError as error:
-        context.abort(*refusal_for(error).args)
+        refusal_for(error).abort(context)

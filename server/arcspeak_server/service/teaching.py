@@ -8,18 +8,26 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from arcspeak.v1 import guard_pb2 as pb
-from arcspeak.v1 import language_pb2
+from arcspeak.v1 import language_pb2, teaching_pb2
 from arcspeak_server.atn import Atn, speak, understand
 from arcspeak_server.errors import ConflictError, InvalidInputError, LimitError, NotFoundError
 from arcspeak_server.learners import Change, Lesson
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
 from arcspeak_server.service.guards import probe_message
-from arcspeak_server.service.learning import joined, lesson_events, new_lessons, probes_wanted, settings_if_new
+from arcspeak_server.service.learning import joined, lesson_plan, new_lessons, probes_wanted, settings_if_new
 from arcspeak_server.service.lessons import read_verdicts, traced_to
 from arcspeak_server.service.probing import with_verdicts
-from arcspeak_server.service.writing import Plan, Standing, change_messages, publish, starting_point
-from arcspeak_server.store import Event, Store, Taught, Verdict, Writer
+from arcspeak_server.service.writing import (
+    Plan,
+    Standing,
+    change_messages,
+    check_revision,
+    identity_of,
+    publish,
+    starting_point,
+)
+from arcspeak_server.store import Store, Taught, Verdict, Writer
 
 if TYPE_CHECKING:
     from arcspeak_server.guard import Probe
@@ -47,6 +55,9 @@ def teach(store: Store, requests: Iterator[pb.TeachRequest], call: Call) -> pb.T
     create, probes = settings_if_new(request), probes_wanted(request)
     with traced_to(request.lessons):
         grammar = _standing(store, request)
+        if reply := store.reply(request.grammar, identity_of(request)):
+            return pb.TeachResponse(update=teaching_pb2.Update.FromString(reply))
+        check_revision(request, grammar.head)
         sitting = _Sitting(grammar, request, call)
         sitting.question(oracle, budget)
         update = publish(
@@ -85,7 +96,8 @@ class _Sitting:
 
         self.progress = call.progress(pb.TeachResponse)
         self._grammar, self._request, self._call = grammar, request, call
-        self._events = lesson_events(grammar, request, call)
+        self._lessons = lesson_plan(grammar, request, call)
+        self._events = self._lessons.events
         self._taught = grammar.taught.after(self._events)
         self._verdicts: list[Verdict] = []
         self._corrections: list[Lesson] = []
@@ -114,13 +126,14 @@ class _Sitting:
         """If another writer got in first, the lessons and verdicts are learned again on top of its revision."""
         if (writer.head and writer.head.stamp) == (self._grammar.head and self._grammar.head.stamp):
             plan = with_verdicts(writer, [*self._events, *self._corrections], self._verdicts)
-            return plan._replace(learned=self._session.guarded)
+            return plan._replace(learned=self._session.guarded, remarks=self._lessons.remarks)
         if writer.settings._replace(description="") != self._grammar.settings._replace(description=""):
             raise ConflictError(
                 f"the grammar {self._request.grammar!r} was created meanwhile with other settings; nothing changed"
             )
-        events: list[Event] = lesson_events(writer, self._request, self._call)
-        return with_verdicts(writer, [*events, *new_lessons(writer, self._corrections)], self._verdicts)
+        lessons = lesson_plan(writer, self._request, self._call)
+        plan = with_verdicts(writer, [*lessons.events, *new_lessons(writer, self._corrections)], self._verdicts)
+        return plan._replace(remarks=lessons.remarks)
 
 
 def _ask_client(

@@ -1,11 +1,12 @@
 """The one way that a grammar changes: events are added to its history, it is learned, and a revision is stored."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arcspeak.v1 import teaching_pb2 as pb
+from arcspeak_server.errors import StaleRevisionError
 from arcspeak_server.learners import Change, Course, Lesson, Progress
 from arcspeak_server.meaning.literals import shown
 from arcspeak_server.service import limits
@@ -17,6 +18,8 @@ from arcspeak_server.service.models import model_for_write
 from arcspeak_server.store import (
     AnyLesson,
     Event,
+    Forget,
+    Request,
     Revision,
     SetDictionary,
     SetLanguage,
@@ -55,14 +58,37 @@ class Plan(NamedTuple):
     """New verdicts that are reported instead of stored."""
     learned: "Guarded | None" = None
     """The grammar that comes of the events, if it is known already."""
+    remarks: pb.Update | None = None
+    """Further fields of the reply."""
 
 
-def writing(store: Store, request: Any, call: Call, **options: Any) -> AbstractContextManager[Writer]:
+def identity_of(request: Any) -> Request:
+    """What tells a retry of this request from any other write."""
     limits.within(len(request.request_id), limits.LABEL_CHARACTERS, "the number of characters in the request id")
     fingerprint = hashlib.sha256(type(request).__name__.encode() + request.SerializeToString()).digest()
-    return store.write(
-        request.grammar, request_id=request.request_id, fingerprint=fingerprint, check=call.check_in_time, **options
-    )
+    return Request(request.request_id, fingerprint)
+
+
+def expected_revision(request: Any) -> int | None:
+    takes_one = "expected_revision" in request.DESCRIPTOR.fields_by_name
+    return request.expected_revision if takes_one and request.HasField("expected_revision") else None
+
+
+def check_revision(request: Any, head: Revision | None) -> None:
+    expected, latest = expected_revision(request), head.number if head else 0
+    if expected is not None and expected != latest:
+        raise StaleRevisionError(request.grammar, expected, latest)
+
+
+@contextmanager
+def writing(store: Store, request: Any, call: Call, **options: Any) -> Iterator[Writer]:
+    """Take the grammar's turn. A retry of a write that was made passes, though its expected revision is now old."""
+    request_id, fingerprint = identity_of(request)
+    check = call.check_in_time
+    with store.write(request.grammar, request_id=request_id, fingerprint=fingerprint, check=check, **options) as writer:
+        if writer.reply is None and expected_revision(request) is not None:
+            check_revision(request, writer.head)
+        yield writer
 
 
 def publish(
@@ -82,6 +108,7 @@ def publish(
             return pb.Update.FromString(writer.reply)
         plan = make_plan(writer)
         update = pb.Update(grammar=request.grammar, contradictions=map(verdict_message, plan.contradictions))
+        update.MergeFrom(plan.remarks or pb.Update())
         if writer.head and not plan.events:
             update.revision = writer.head.number
             writer.commit_nothing(update.SerializeToString())
@@ -101,6 +128,7 @@ def _write(writer: Writer, plan: Plan, update: pb.Update, progress: Progress, pr
     added = [event for event in plan.events if isinstance(event, Lesson)]
     update.revision = writer.number
     update.lessons_added = sum(isinstance(event, AnyLesson) for event in plan.events)
+    update.lessons_removed = sum(isinstance(event, Forget) for event in plan.events)
     update.verdicts_added = sum(isinstance(event, Verdict) for event in plan.events)
     update.changes.extend(_changes(writer, plan, learned, course))
     denials = guard.contradictions(Course(tuple(added)), writer.taught.verdicts.values(), learned.atn.spelling)
@@ -147,6 +175,8 @@ def summary_of(events: Sequence[Event]) -> str:
     lessons = [event for event in events if isinstance(event, AnyLesson)]
     verdicts = sum(isinstance(event, Verdict) for event in events)
     parts = [f"set the {_SET[type(event)]}" for event in events if type(event) in _SET]
+    if forgotten := sum(isinstance(event, Forget) for event in events):
+        parts.append(f"forgot {counted(forgotten, 'lesson')}")
     if lessons:
         parts.append(f"learned {shown(lessons[0].sentence) if len(lessons) == 1 else counted(len(lessons), 'lesson')}")
     if verdicts:

@@ -20,6 +20,7 @@ from arcspeak_server.store.history import (
 )
 from arcspeak_server.store.revisions import Derived, Entry, Revision, Settings
 from arcspeak_server.store.store import Store, open_store
+from arcspeak_server.store.tables import Request
 from arcspeak_server.store.writer import Writer
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "Forget",
     "Generalize",
     "Meaningless",
+    "Request",
     "Restore",
     "Revision",
     "SetDictionary",

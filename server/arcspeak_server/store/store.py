@@ -3,20 +3,27 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from importlib.util import find_spec
 
 from arcspeak_server.atn.effort import Check, no_check
-from arcspeak_server.errors import AlreadyExistsError, ConflictError, InvalidInputError, LimitError, NotFoundError
+from arcspeak_server.errors import (
+    AlreadyExistsError,
+    ConflictError,
+    InvalidInputError,
+    LimitError,
+    NotFoundError,
+    StaleRevisionError,
+)
 from arcspeak_server.store import bundled, schema
 from arcspeak_server.store.database import Database
 from arcspeak_server.store.exports import Export, read_export, write_export
 from arcspeak_server.store.history import Taught
 from arcspeak_server.store.loader import Loader
 from arcspeak_server.store.revisions import Derived, Entry, Revision, Settings
-from arcspeak_server.store.tables import Request, Tables
+from arcspeak_server.store.tables import NO_REQUEST, Request, Tables
 from arcspeak_server.store.writer import Writer, missing
 
 NAME_CHARACTERS = 100
@@ -99,6 +106,10 @@ class Store:
         """The lessons and verdicts that stand at a revision."""
         return self._loader.taught(entry)
 
+    def reply(self, name: str, request: Request) -> bytes | None:
+        """The reply that a write got, if it has been made already."""
+        return self._tables.reply(name, request)
+
     def derived(self, entry: Entry, edition: str) -> bytes | None:
         return self._tables.derived(entry, edition)
 
@@ -138,29 +149,31 @@ class Store:
                 raise ConflictError(f"the grammar {name!r} was deleted while this write was prepared; nothing changed")
             yield Writer(self._tables, self._loader, name, Request(request_id, fingerprint), create, check)
 
-    def delete(self, name: str, check: Check = no_check) -> None:
+    def delete(
+        self, name: str, check: Check = no_check, request: Request = NO_REQUEST, expected: int | None = None
+    ) -> None:
         """A bundled grammar comes back at its next use, as the installed package has it."""
-        self.entry(name)
-        with self._database.turn(name, check):
-            head = self._tables.entry(name)
-            if head is None:
-                raise missing(name)
+        with self._database.turn(_checked(name), check):
+            if self._tables.reply(name, request):
+                return
+            head = self.entry(name)
+            if expected is not None and expected != head.number:
+                raise StaleRevisionError(name, expected, head.number)
             if head.bundled and self._tables.records(head) == [bundled.first_record(name)[1]]:
                 raise ConflictError(f"the grammar {name!r} comes with Arcspeak, and has no changes to delete")
-            self._tables.delete(name, check)
+            self._tables.delete(name, check, request)
         self._database.scrub()
 
-    def copy(self, source: str, target: str, check: Check = no_check) -> Entry:
-        return self._add(target, self._export(source), check)
+    def copy(self, source: str, target: str, check: Check = no_check, request: Request = NO_REQUEST) -> Entry:
+        return self._add(target, lambda: self._export(source), check, request)
 
     def export(self, name: str) -> Iterator[bytes]:
         """The lines of a file that holds the whole grammar. A line can be of any length."""
         return write_export(self._export(name))
 
-    def import_(self, name: str, data: bytes, check: Check = no_check) -> Entry:
+    def import_(self, name: str, data: bytes, check: Check = no_check, request: Request = NO_REQUEST) -> Entry:
         """Revisions keep their numbers, unless the name has had those numbers before."""
-        self._check_free(name)
-        return self._add(name, read_export(data, check), check)
+        return self._add(name, lambda: read_export(data, check), check, request)
 
     def ping(self) -> None:
         """Raise the error that a call would get if the database cannot be used."""
@@ -174,22 +187,38 @@ class Store:
         head = self.entry(name)
         return Export(head.settings, head.first_number, self._tables.records(head))
 
-    def _add(self, name: str, export: Export, check: Check) -> Entry:
-        self._check_free(name)
+    def _add(self, name: str, load: Callable[[], Export], check: Check, request: Request) -> Entry:
+        """A retry gets the revision that the first call made."""
+        if made := self._made_or_free(name, request):
+            return made
+        export = load()
         with self._database.turn(name, check):
-            self._check_free(name)
-            self._insert(name, export, check)
+            if made := self._made_or_free(name, request):
+                return made
+            self._insert(name, export, check, request)
             return self.entry(name)
 
-    def _check_free(self, name: str) -> None:
-        if _checked(name) in bundled.names() or self._tables.stamp(name, 0):
+    def _made_or_free(self, name: str, request: Request) -> Entry | None:
+        taken = _checked(name) in bundled.names() or self._tables.stamp(name, 0)
+        if number := self._tables.reply(name, request):
+            return self.entry(name, int(number))
+        if taken:
             raise AlreadyExistsError(f"there is already a grammar {name!r}")
+        return None
 
-    def _insert(self, name: str, export: Export, check: Check = no_check) -> None:
+    def _insert(self, name: str, export: Export, check: Check = no_check, request: Request = NO_REQUEST) -> None:
         last = self._tables.last_number(name)
         first = max(last + 1, export.first_number)
+        replies = [(request, b"%d" % (first + len(export.records) - 1))] if request.id else []
         self._tables.append(
-            name, export.settings, export.records, last_number=last, number=first, position=0, check=check
+            name,
+            export.settings,
+            export.records,
+            last_number=last,
+            number=first,
+            position=0,
+            replies=replies,
+            check=check,
         )
 
     def _lacks(self, name: str) -> bool:

@@ -33,6 +33,9 @@ class Request(NamedTuple):
         return hashlib.sha256(self.id.encode()).digest()
 
 
+NO_REQUEST = Request("", b"")
+
+
 class Tables:
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -92,6 +95,9 @@ class Tables:
         return rows
 
     def reply(self, name: str, request: Request) -> bytes | None:
+        """The reply that the request got, if it has been applied already."""
+        if not request.id:
+            return None
         sql = "SELECT fingerprint, reply FROM arcspeak_requests WHERE grammar = ? AND id = ?"
         for fingerprint, reply in self._query(sql, name, request.key):
             if not reply:
@@ -132,8 +138,7 @@ class Tables:
                 row = (name, number + step, position + step, stamp, created, json.dumps(summary), *rest)
                 execute("INSERT INTO arcspeak_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
             for request, reply in replies:
-                row = (name, request.key, request.fingerprint, packing.pack(reply))
-                execute("INSERT INTO arcspeak_requests VALUES (?, ?, ?, ?)", *row)
+                _insert_reply(execute, name, request, reply)
             if derived:
                 _insert_derived(execute, name, stamps[-1], derived)
         return stamps
@@ -151,11 +156,18 @@ class Tables:
             if execute(_PINNED, entry.name, entry.number) == [(entry.stamp,)]:
                 _insert_derived(execute, entry.name, entry.stamp, derived)
 
-    def delete(self, name: str, check: Check) -> None:
+    def delete(self, name: str, check: Check, request: Request) -> None:
         with self.database.transaction(check) as execute:
             schema.checked_version(execute)
             execute("UPDATE arcspeak_grammars SET settings = '' WHERE name = ?", name)
             _remove(execute, name, 0)
+            if request.id:
+                _insert_reply(execute, name, request, b"deleted")
+
+
+def _insert_reply(execute: Execute, name: str, request: Request, reply: bytes) -> None:
+    row = (name, request.key, request.fingerprint, packing.pack(reply))
+    execute("INSERT INTO arcspeak_requests VALUES (?, ?, ?, ?)", *row)
 
 
 def _insert_derived(execute: Execute, name: str, stamp: str, derived: Derived) -> None:

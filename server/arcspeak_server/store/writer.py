@@ -34,7 +34,7 @@ class Writer:
         self._tables, self._loader, self._name, self._request = tables, loader, name, request
         self._head = tables.entry(name)
         settings = self._head.settings if self._head else create
-        self.reply = tables.reply(name, request) if request.id else None
+        self.reply = tables.reply(name, request)
         """If the request has been applied already, the reply that it got."""
         if settings is None:
             raise missing(name)

@@ -83,9 +83,9 @@ def _search(
             beam *= _GROWTH
         elif results:
             break
-        elif wordings or rote:
+        elif wordings or rote or refuted:
             cause = "was judged wrong" if refuted else "would be read back as something else"
-            return Answer((), failure=Failure(f"every sentence for this meaning {cause}"))
+            return Answer((), failure=Failure(f"every sentence for this meaning {cause}", refuted=bool(refuted)))
         else:
             return Answer((), failure=why_not_spoken(tables, search, tree))
     return Answer(tuple(results[:limit]))

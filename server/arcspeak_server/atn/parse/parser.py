@@ -60,7 +60,7 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
             return Answer((), failure=why_tests_fail(tables, root, sentence, effort))
         if refuted or root:
             cause = "was judged wrong" if refuted else "follows the grammar, but has no well-formed meaning"
-            return Answer((), failure=Failure(f"the sentence {cause}"))
+            return Answer((), failure=Failure(f"the sentence {cause}", refuted=bool(refuted)))
         return Answer((), failure=why_not_understood(tables, sentence, chart.reached, effort))
     if atn.schema:
         best = [it for it in readings if it.meaning in rote] or chosen(atn, readings)

@@ -12,6 +12,7 @@ from google.protobuf import text_format
 from grpc import StatusCode
 
 from arcspeak_server.errors import LimitError
+from arcspeak_server.service.calls import Refusal, refusal_for
 from arcspeak_server.service.hosting.logs import Log, fault_fields
 from arcspeak_server.service.hosting.options import Options
 from arcspeak_server.service.server import Method, Run
@@ -57,9 +58,10 @@ class Gate:
         scheme, _, given = header.partition(" ")
         rights = [may_write for token, may_write in self._tokens if hmac.compare_digest(token, given.strip().encode())]
         if scheme.lower() != "bearer" or not rights:
-            context.abort(StatusCode.UNAUTHENTICATED, "the token is wrong" if header else "this server needs a token")
+            cause = "the token is wrong" if header else "this server needs a token"
+            Refusal(StatusCode.UNAUTHENTICATED, cause).abort(context)
         if writes and not any(rights):
-            context.abort(StatusCode.PERMISSION_DENIED, "the token is read-only")
+            Refusal(StatusCode.PERMISSION_DENIED, "the token is read-only").abort(context)
 
     def move(self, step: int) -> bool:
         """Count a call in or out, unless that would pass the limit."""
@@ -97,12 +99,12 @@ class _Visit:
         gate.authorize(headers.get("authorization", ""), self._method.writes, context)
         self._admitted = gate.move(1)
         if not self._admitted:
-            refusal = LimitError("the number of calls in flight", gate.options.max_calls)
-            context.abort(StatusCode.RESOURCE_EXHAUSTED, str(refusal))
+            refusal_for(LimitError("the number of calls in flight", gate.options.max_calls)).abort(context)
 
     def _echo_id(self) -> None:
         """It adds a tenth to the cost of a small call, so only a caller that sent an id or gets an error has it."""
-        self._context.set_trailing_metadata(((REQUEST_ID, self._id),))
+        others = [pair for pair in self._context.trailing_metadata() or () if pair[0] != REQUEST_ID]
+        self._context.set_trailing_metadata((*others, (REQUEST_ID, self._id)))
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         gate, seconds = self._gate, time.perf_counter() - self._started
@@ -121,7 +123,9 @@ class _Visit:
             level = "error" if fault else "info"
             gate.log(level, "call", method=self._name, status=status.name, ms=ms, request_id=self._id, **fields)
         if fault:
-            self._context.abort(status, f"the server failed; its log has the cause under request id {self._id}")
+            Refusal(status, f"the server failed; its log has the cause under request id {self._id}").abort(
+                self._context
+            )
 
     def _status(self) -> StatusCode | None:
         """That of a call that raised. None means that the fault is ours."""
