@@ -14,6 +14,7 @@ from arcspeak.errors import (
     OracleError,
     ServerError,
     StaleRevisionError,
+    TaughtElsewhereError,
     UnavailableError,
 )
 from arcspeak.values import (
@@ -24,6 +25,7 @@ from arcspeak.values import (
     Cd,
     Change,
     Comparison,
+    Contents,
     Edge,
     Erasure,
     Fact,
@@ -47,6 +49,7 @@ from arcspeak.values import (
     Revision,
     RoundTrip,
     Step,
+    Sync,
     Update,
     Verdict,
 )
@@ -65,6 +68,7 @@ __all__ = [
     "Client",
     "Comparison",
     "ConflictError",
+    "Contents",
     "DeadlineError",
     "Edge",
     "Erasure",
@@ -97,6 +101,8 @@ __all__ = [
     "StaleRevisionError",
     "Step",
     "StopProbing",
+    "Sync",
+    "TaughtElsewhereError",
     "UnavailableError",
     "Update",
     "Verdict",

@@ -39,9 +39,17 @@ class GrammarCalls(Caller):
 
     @call
     async def get_grammar(
-        self, grammar: str, *, revision: int = 0, networks: bool = False, timeout: float | None = None
+        self,
+        grammar: str,
+        *,
+        revision: int = 0,
+        networks: bool = False,
+        digest: bool = False,
+        timeout: float | None = None,
     ) -> Grammar:
-        reply = await self._unary("GetGrammar", timeout, grammar=grammar, revision=revision, networks=networks)
+        reply = await self._unary(
+            "GetGrammar", timeout, grammar=grammar, revision=revision, networks=networks, digest=digest
+        )
         return decode(Grammar, reply.grammar)
 
     @call

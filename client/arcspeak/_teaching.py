@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from typing import Any, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack
 
 from arcspeak._calls import Caller, call, decode_all, new_request_id
 from arcspeak._transport import Stream
 from arcspeak._wire import build, chunks, decode, encode_lesson, encode_schema, encode_verdict
 from arcspeak.errors import InvalidRequestError, OracleError, ServerError
-from arcspeak.v1 import guard_pb2, language_pb2
-from arcspeak.values import Change, Finding, Generalization, LessonLike, Probe, Progress, Update, Verdict
+from arcspeak.v1 import grammar_pb2, guard_pb2, language_pb2
+from arcspeak.values import Change, Finding, Generalization, LessonLike, Probe, Progress, Sync, Update, Verdict
 
 Judgement = bool | Verdict | None
 """Yes, no, None to abstain, or `probe.verdict(False, "the right wording")`."""
@@ -44,6 +44,24 @@ class LearnOptions(TypedDict, total=False):
     """The most probes to return. Default: 5."""
 
 
+class SyncOptions(TypedDict, total=False):
+    """The settings are as in `create_grammar`. One that is left out is removed, apart from the description."""
+
+    learner: str
+    dictionary: str
+    options: Sequence[str]
+    description: str
+    schema: str | Mapping[str, Any]
+    language: str
+    dumped: str
+    """The `Grammar.digest` that these lessons and verdicts were copied from, before they were edited."""
+    elsewhere: Literal["refuse", "keep", "drop"]
+    """For what was taught since the last sync, and is not given here. Default: raise `TaughtElsewhereError`."""
+    dry_run: bool
+    request_id: str
+    expected_revision: int | None
+
+
 class TeachingCalls(Caller):
     @call
     async def learn(
@@ -66,6 +84,34 @@ class TeachingCalls(Caller):
             return decode(Update, (await _next_event(stream, on_progress)).update)
 
         return await self._converse("StreamLearn", talk, timeout, repeatable=True, request_id=request_id)
+
+    @call
+    async def sync_grammar(
+        self,
+        grammar: str,
+        lessons: Iterable[LessonLike],
+        verdicts: Iterable[Verdict] = (),
+        *,
+        on_progress: Callable[[Progress], object] | None = None,
+        timeout: float | None = None,
+        **options: Unpack[SyncOptions],
+    ) -> Sync:
+        """Make the grammar hold exactly these lessons, verdicts and settings, in one revision or in none."""
+        request_id, kind = new_request_id(), grammar_pb2.SyncGrammarRequest
+        settings: dict[str, Any] = {**options, "request_id": options.get("request_id") or request_id}
+        settings["schema"] = encode_schema(options.get("schema"))
+        settings["elsewhere"] = f"ELSEWHERE_{str(options.get('elsewhere', 'refuse')).upper()}"
+        parts = [build(kind, grammar=grammar, **settings)]
+        parts += [kind(lessons=chunk) for chunk in chunks(map(encode_lesson, lessons))]
+        parts += [kind(verdicts=chunk) for chunk in chunks(map(encode_verdict, verdicts))]
+
+        async def talk(stream: Stream) -> Sync:
+            for part in parts:
+                await stream.send(part)
+            await stream.send(None)
+            return decode(Sync, (await _next_event(stream, on_progress, "sync")).sync)
+
+        return await self._converse("SyncGrammar", talk, timeout, repeatable=True, request_id=request_id)
 
     @call
     async def teach(
@@ -210,10 +256,10 @@ def _parts(
     return [opening, *(language_pb2.LearnRequest(lessons=chunk) for chunk in rest)]
 
 
-async def _next_event(stream: Stream, on_progress: Callable[[Progress], object] | None) -> Any:
-    """The next message that is not progress. An update is the last, so the stream is then read to its end."""
+async def _next_event(stream: Stream, on_progress: Callable[[Progress], object] | None, last: str = "update") -> Any:
+    """The next message that is not progress. After the `last` kind, the stream is read to its end."""
     while (event := await stream.receive()) is not None:
-        if event.HasField("update"):
+        if event.HasField(last):
             await stream.receive()
         if not event.HasField("progress"):
             return event

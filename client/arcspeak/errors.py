@@ -47,6 +47,10 @@ class StaleRevisionError(ConflictError):
         return int(self.details["revision"])
 
 
+class TaughtElsewhereError(ConflictError):
+    """A sync would drop what the grammar was taught since its last sync or dump. A dry run lists it."""
+
+
 class LimitError(ArcspeakError):
     """The request is past a stated limit, or the server's disk is full."""
 
@@ -85,7 +89,10 @@ _BY_STATUS = {
     StatusCode.DEADLINE_EXCEEDED: DeadlineError,
 }
 _BY_NUMBER = {status.value[0]: error for status, error in _BY_STATUS.items()}
-_BY_REASON: dict[str, type[ArcspeakError]] = {"STALE_REVISION": StaleRevisionError}
+_BY_REASON: dict[str, type[ArcspeakError]] = {
+    "STALE_REVISION": StaleRevisionError,
+    "TAUGHT_ELSEWHERE": TaughtElsewhereError,
+}
 
 
 def error_for(

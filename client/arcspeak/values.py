@@ -272,6 +272,7 @@ class Grammar:
     networks: str = ""
     schema: str = ""
     language: str = ""
+    digest: str = ""
 
 
 @dataclass(frozen=True)
@@ -301,3 +302,25 @@ class Erasure:
     revision: int = 0
     lessons: int = 0
     verdicts: int = 0
+
+
+@dataclass(frozen=True)
+class Contents:
+    lessons: tuple[Lesson, ...] = ()
+    lesson_count: int = 0
+    verdicts: tuple[Verdict, ...] = ()
+    verdict_count: int = 0
+    settings: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.lesson_count or self.verdict_count or self.settings)
+
+
+@dataclass(frozen=True)
+class Sync:
+    update: Update = Update()
+    changed: bool = False
+    added: Contents = Contents()
+    removed: Contents = Contents()
+    elsewhere: Contents = Contents()
+    edits: Contents = Contents()

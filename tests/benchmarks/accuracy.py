@@ -18,7 +18,7 @@ from statistics import mean
 from zlib import crc32
 
 from arcspeak_server.atn import speak, understand
-from arcspeak_server.cli.lesson_files import read_lessons
+from arcspeak_server.files import read_lessons
 from arcspeak_server.learners import Course, Lesson, named, no_progress
 from arcspeak_server.learners.corpus.induction import induce
 from arcspeak_server.meaning import Meaning, read_meaning

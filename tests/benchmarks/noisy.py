@@ -15,7 +15,7 @@ from statistics import mean, median
 from typing import NamedTuple
 
 from arcspeak_server.atn import understand
-from arcspeak_server.cli.lesson_files import read_lessons
+from arcspeak_server.files import read_lessons
 from arcspeak_server.learners import Course, Lesson
 from arcspeak_server.learners.corpus import learn
 from arcspeak_server.lenient import is_tidy, understand_leniently

@@ -15,7 +15,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from arcspeak import Client
-from arcspeak_server.cli.lesson_files import read_lessons
+from arcspeak_server.files import read_lessons
 from arcspeak_server.service import local_client
 from arcspeak_server.store import open_store
 from tests.rig.databases import KINDS, execute, new_store

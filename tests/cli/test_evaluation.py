@@ -45,3 +45,24 @@ def test_cross_validation_holds_each_lesson_out_and_changes_nothing(run, pets):
 def test_lessons_with_events_are_scored_by_the_grammars_dictionary(run, lesson_file):
     lessons = [{**it, "meaning": None} for it in run("lessons", "synner-en", "--json").records]
     assert run("evaluate", "synner-en", lesson_file(lessons), "--json").records[0]["understand"]["right"] == 15
+
+
+def test_gates_set_the_exit_status(run, pets, lesson_file):
+    tests = [
+        ("the cat sees the dog", sees("cat", "dog")),
+        ("a cat sees a fox", sees("cat", "fox")),
+        ("the owl sings", None),
+        ("the dog sees the cat", None),
+    ]
+    path = lesson_file(tests, "test.jsonl")
+    for flags, status in {
+        "": 0,
+        "--max-wrong 0": 1,
+        "--max-wrong 1 --min-right 50%": 0,
+        "--max-wrong 1 --min-right 50.1": 1,
+        "--task round-trip --max-wrong 0 --min-right 100": 0,
+        "--min-right 101": 2,
+        "--against 9": 2,
+    }.items():
+        assert run("evaluate", pets, path, *flags.split()).status == status, flags
+    assert "FAILED: understand has 1 wrong" in run("evaluate", pets, path, "--max-wrong", 0).out

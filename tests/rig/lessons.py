@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from arcspeak_server.cli.lesson_files import read_lessons
+from arcspeak_server.files import read_lessons
 from arcspeak_server.learners import Lesson
 from arcspeak_server.meaning import read_meaning
 

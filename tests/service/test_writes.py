@@ -11,6 +11,7 @@ from arcspeak import (
     LimitError,
     NotFoundError,
     StaleRevisionError,
+    TaughtElsewhereError,
     Verdict,
 )
 from arcspeak.v1 import language_pb2, language_pb2_grpc
@@ -26,6 +27,7 @@ def test_every_write_can_expect_a_revision(client, name):
         lambda **it: client.teach(name, [NAP], oracle=lambda probe: pytest.fail("asked"), **it),
         lambda **it: client.forget_lessons(name, [1], **it),
         lambda **it: client.erase_lessons(name, ["wait 3 minutes"], **it),
+        lambda **it: client.sync_grammar(name, WAITS, **it),
         lambda **it: client.generalize(name, **it),
         lambda **it: client.restore_revision(name, 1, **it),
         lambda **it: client.judge_probes(name, [Verdict(*NAP, False)], **it),
@@ -97,3 +99,17 @@ def test_errors_have_typed_details(client, name):
     with pytest.raises(InvalidRequestError) as raised:
         client.get_grammar("😀" * 100)
     assert raised.value.reason == "INVALID_ARGUMENT"
+
+
+def test_a_sync_is_one_repeatable_write(client, name):
+    first = client.sync_grammar(name, WAITS, request_id="once")
+    client.learn(name, [NAP])
+    assert client.sync_grammar(name, WAITS, request_id="once") == first and first.added.lesson_count == 3
+    with pytest.raises(TaughtElsewhereError):
+        client.sync_grammar(name, WAITS[1:])
+    with pytest.raises(InvalidRequestError, match="lesson 2"):
+        client.sync_grammar(name, [NAP, ("wait", "(")], elsewhere="drop")
+    done = client.sync_grammar(name, WAITS[:0:-1], description="Timers", elsewhere="drop")
+    assert (done.update.revision, done.removed.lesson_count, done.elsewhere.lesson_count) == (3, 2, 1)
+    assert [it.id for it in client.list_lessons(name)] == [3, 2] and client.get_grammar(name).description == "Timers"
+    assert not client.sync_grammar(name, WAITS[:0:-1]).changed

@@ -1,5 +1,6 @@
 from arcspeak.v1 import teaching_pb2 as _teaching_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from collections.abc import Iterable as _Iterable, Mapping as _Mapping
@@ -7,8 +8,19 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class Elsewhere(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    ELSEWHERE_UNSPECIFIED: _ClassVar[Elsewhere]
+    ELSEWHERE_REFUSE: _ClassVar[Elsewhere]
+    ELSEWHERE_KEEP: _ClassVar[Elsewhere]
+    ELSEWHERE_DROP: _ClassVar[Elsewhere]
+ELSEWHERE_UNSPECIFIED: Elsewhere
+ELSEWHERE_REFUSE: Elsewhere
+ELSEWHERE_KEEP: Elsewhere
+ELSEWHERE_DROP: Elsewhere
+
 class Grammar(_message.Message):
-    __slots__ = ("name", "revision", "learner", "description", "options", "bundled", "lesson_count", "dictionary", "networks", "schema", "language")
+    __slots__ = ("name", "revision", "learner", "description", "options", "bundled", "lesson_count", "dictionary", "networks", "schema", "language", "digest")
     NAME_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     LEARNER_FIELD_NUMBER: _ClassVar[int]
@@ -20,6 +32,7 @@ class Grammar(_message.Message):
     NETWORKS_FIELD_NUMBER: _ClassVar[int]
     SCHEMA_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    DIGEST_FIELD_NUMBER: _ClassVar[int]
     name: str
     revision: int
     learner: str
@@ -31,7 +44,8 @@ class Grammar(_message.Message):
     networks: str
     schema: str
     language: str
-    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., learner: _Optional[str] = ..., description: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., bundled: _Optional[bool] = ..., lesson_count: _Optional[int] = ..., dictionary: _Optional[str] = ..., networks: _Optional[str] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
+    digest: str
+    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., learner: _Optional[str] = ..., description: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., bundled: _Optional[bool] = ..., lesson_count: _Optional[int] = ..., dictionary: _Optional[str] = ..., networks: _Optional[str] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ..., digest: _Optional[str] = ...) -> None: ...
 
 class CreateGrammarRequest(_message.Message):
     __slots__ = ("grammar", "learner", "dictionary", "options", "description", "schema", "language", "request_id")
@@ -60,14 +74,16 @@ class CreateGrammarResponse(_message.Message):
     def __init__(self, grammar: _Optional[_Union[Grammar, _Mapping]] = ...) -> None: ...
 
 class GetGrammarRequest(_message.Message):
-    __slots__ = ("grammar", "revision", "networks")
+    __slots__ = ("grammar", "revision", "networks", "digest")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     NETWORKS_FIELD_NUMBER: _ClassVar[int]
+    DIGEST_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     revision: int
     networks: bool
-    def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., networks: _Optional[bool] = ...) -> None: ...
+    digest: bool
+    def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., networks: _Optional[bool] = ..., digest: _Optional[bool] = ...) -> None: ...
 
 class GetGrammarResponse(_message.Message):
     __slots__ = ("grammar",)
@@ -148,6 +164,76 @@ class ImportGrammarResponse(_message.Message):
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     grammar: Grammar
     def __init__(self, grammar: _Optional[_Union[Grammar, _Mapping]] = ...) -> None: ...
+
+class SyncGrammarRequest(_message.Message):
+    __slots__ = ("grammar", "lessons", "verdicts", "learner", "dictionary", "options", "description", "schema", "language", "dumped", "elsewhere", "dry_run", "request_id", "expected_revision")
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    LESSONS_FIELD_NUMBER: _ClassVar[int]
+    VERDICTS_FIELD_NUMBER: _ClassVar[int]
+    LEARNER_FIELD_NUMBER: _ClassVar[int]
+    DICTIONARY_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    SCHEMA_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    DUMPED_FIELD_NUMBER: _ClassVar[int]
+    ELSEWHERE_FIELD_NUMBER: _ClassVar[int]
+    DRY_RUN_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    lessons: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Lesson]
+    verdicts: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Verdict]
+    learner: str
+    dictionary: str
+    options: _containers.RepeatedScalarFieldContainer[str]
+    description: str
+    schema: str
+    language: str
+    dumped: str
+    elsewhere: Elsewhere
+    dry_run: bool
+    request_id: str
+    expected_revision: int
+    def __init__(self, grammar: _Optional[str] = ..., lessons: _Optional[_Iterable[_Union[_teaching_pb2.Lesson, _Mapping]]] = ..., verdicts: _Optional[_Iterable[_Union[_teaching_pb2.Verdict, _Mapping]]] = ..., learner: _Optional[str] = ..., dictionary: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., description: _Optional[str] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ..., dumped: _Optional[str] = ..., elsewhere: _Optional[_Union[Elsewhere, str]] = ..., dry_run: _Optional[bool] = ..., request_id: _Optional[str] = ..., expected_revision: _Optional[int] = ...) -> None: ...
+
+class SyncGrammarResponse(_message.Message):
+    __slots__ = ("progress", "sync")
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    SYNC_FIELD_NUMBER: _ClassVar[int]
+    progress: _teaching_pb2.Progress
+    sync: Sync
+    def __init__(self, progress: _Optional[_Union[_teaching_pb2.Progress, _Mapping]] = ..., sync: _Optional[_Union[Sync, _Mapping]] = ...) -> None: ...
+
+class Sync(_message.Message):
+    __slots__ = ("update", "changed", "added", "removed", "elsewhere", "edits")
+    UPDATE_FIELD_NUMBER: _ClassVar[int]
+    CHANGED_FIELD_NUMBER: _ClassVar[int]
+    ADDED_FIELD_NUMBER: _ClassVar[int]
+    REMOVED_FIELD_NUMBER: _ClassVar[int]
+    ELSEWHERE_FIELD_NUMBER: _ClassVar[int]
+    EDITS_FIELD_NUMBER: _ClassVar[int]
+    update: _teaching_pb2.Update
+    changed: bool
+    added: Contents
+    removed: Contents
+    elsewhere: Contents
+    edits: Contents
+    def __init__(self, update: _Optional[_Union[_teaching_pb2.Update, _Mapping]] = ..., changed: _Optional[bool] = ..., added: _Optional[_Union[Contents, _Mapping]] = ..., removed: _Optional[_Union[Contents, _Mapping]] = ..., elsewhere: _Optional[_Union[Contents, _Mapping]] = ..., edits: _Optional[_Union[Contents, _Mapping]] = ...) -> None: ...
+
+class Contents(_message.Message):
+    __slots__ = ("lessons", "lesson_count", "verdicts", "verdict_count", "settings")
+    LESSONS_FIELD_NUMBER: _ClassVar[int]
+    LESSON_COUNT_FIELD_NUMBER: _ClassVar[int]
+    VERDICTS_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_COUNT_FIELD_NUMBER: _ClassVar[int]
+    SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    lessons: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Lesson]
+    lesson_count: int
+    verdicts: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Verdict]
+    verdict_count: int
+    settings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, lessons: _Optional[_Iterable[_Union[_teaching_pb2.Lesson, _Mapping]]] = ..., lesson_count: _Optional[int] = ..., verdicts: _Optional[_Iterable[_Union[_teaching_pb2.Verdict, _Mapping]]] = ..., verdict_count: _Optional[int] = ..., settings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ListLessonsRequest(_message.Message):
     __slots__ = ("grammar", "revision", "page_size", "page_token")

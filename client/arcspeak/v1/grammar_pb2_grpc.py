@@ -71,6 +71,11 @@ class GrammarServiceStub:
                 request_serializer=arcspeak_dot_v1_dot_grammar__pb2.ImportGrammarRequest.SerializeToString,
                 response_deserializer=arcspeak_dot_v1_dot_grammar__pb2.ImportGrammarResponse.FromString,
                 _registered_method=True)
+        self.SyncGrammar = channel.stream_stream(
+                '/arcspeak.v1.GrammarService/SyncGrammar',
+                request_serializer=arcspeak_dot_v1_dot_grammar__pb2.SyncGrammarRequest.SerializeToString,
+                response_deserializer=arcspeak_dot_v1_dot_grammar__pb2.SyncGrammarResponse.FromString,
+                _registered_method=True)
         self.ListLessons = channel.unary_unary(
                 '/arcspeak.v1.GrammarService/ListLessons',
                 request_serializer=arcspeak_dot_v1_dot_grammar__pb2.ListLessonsRequest.SerializeToString,
@@ -153,6 +158,13 @@ class GrammarServiceServicer:
 
     def ImportGrammar(self, request_iterator, context):
         """Makes a new grammar from an export, whole or not at all.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SyncGrammar(self, request_iterator, context):
+        """Makes a grammar what a folder says, in one revision, or in none if it is so already. Creates it if need be.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -241,6 +253,11 @@ def add_GrammarServiceServicer_to_server(servicer, server):
                     servicer.ImportGrammar,
                     request_deserializer=arcspeak_dot_v1_dot_grammar__pb2.ImportGrammarRequest.FromString,
                     response_serializer=arcspeak_dot_v1_dot_grammar__pb2.ImportGrammarResponse.SerializeToString,
+            ),
+            'SyncGrammar': grpc.stream_stream_rpc_method_handler(
+                    servicer.SyncGrammar,
+                    request_deserializer=arcspeak_dot_v1_dot_grammar__pb2.SyncGrammarRequest.FromString,
+                    response_serializer=arcspeak_dot_v1_dot_grammar__pb2.SyncGrammarResponse.SerializeToString,
             ),
             'ListLessons': grpc.unary_unary_rpc_method_handler(
                     servicer.ListLessons,
@@ -469,6 +486,33 @@ class GrammarService:
             '/arcspeak.v1.GrammarService/ImportGrammar',
             arcspeak_dot_v1_dot_grammar__pb2.ImportGrammarRequest.SerializeToString,
             arcspeak_dot_v1_dot_grammar__pb2.ImportGrammarResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SyncGrammar(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/arcspeak.v1.GrammarService/SyncGrammar',
+            arcspeak_dot_v1_dot_grammar__pb2.SyncGrammarRequest.SerializeToString,
+            arcspeak_dot_v1_dot_grammar__pb2.SyncGrammarResponse.FromString,
             options,
             channel_credentials,
             insecure,

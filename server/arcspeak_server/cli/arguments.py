@@ -2,7 +2,7 @@
 
 import click
 
-from arcspeak_server.cli.options import Command, Count, argument, choice, option, switch
+from arcspeak_server.cli.options import Command, Count, Percent, argument, choice, option, switch
 
 _GRAMMAR, _SOURCE, _TARGET, _FILE = map(argument, ("grammar", "source", "target", "file"))
 _JSON = switch("--json", "write JSON, one object a line")
@@ -117,6 +117,27 @@ _add(
 _add("teach", "dialogue.teach", "teach in a dialogue at the terminal", _GRAMMAR, *_SETTINGS, json=False)
 _add("generalize", "learning.generalize", "learn again from all the lessons; Synner forms its loops", _GRAMMAR)
 
+_add(
+    "sync",
+    "syncing.sync",
+    "make a grammar what its folder says, creating it if need be",
+    _GRAMMAR,
+    argument("folder"),
+    switch("--dry-run", "only say what would be added and removed"),
+    switch("--keep", "keep what was taught elsewhere since the last sync"),
+    switch("--force", "drop what was taught elsewhere since the last sync"),
+    _EXPECTED,
+)
+_add(
+    "dump",
+    "dumping.dump",
+    "write a grammar into a folder, changing only the lines that differ",
+    _GRAMMAR,
+    argument("folder"),
+    switch("--force", "also undo the folder's edits that were never synced"),
+    _REVISION,
+)
+
 # Probing
 
 _add(
@@ -160,6 +181,10 @@ _add(
     argument("file", required=False),
     option("--folds", "K", "cross-validate in K parts (default with no FILE: 5)", type=Count(2)),
     option("--failures", "N", "most to print (default: 10; all in JSON)", type=Count(), default=10),
+    option("--max-wrong", "N", "exit with 1 if more answers are wrong", type=Count()),
+    option("--min-right", "PERCENT", "exit with 1 if fewer answers are right", type=Percent()),
+    choice("--task", "understand speak round-trip", "the one that the gates apply to", default="understand"),
+    option("--against", "REVISION", "list the answers that differ from that revision's", type=Count(1)),
     _LENIENT,
     _REVISION,
 )

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from arcspeak_server import learners
+from arcspeak_server import guard
 from arcspeak_server.atn import to_data
 from arcspeak_server.cli.files import write_file
 from arcspeak_server.store import Taught, bundled
@@ -18,8 +18,8 @@ _LEVELS_SPREAD = 3
 
 def learned_text(name: str) -> str:
     settings, events = bundled.read_source(name)
-    course = Taught(frozenset(settings.options)).after(events).course
-    return _spread(to_data(learners.named(settings.learner)(course).atn)) + "\n"
+    taught = Taught(frozenset(settings.options)).after(events)
+    return _spread(to_data(guard.learn(settings.learner, taught.course, tuple(taught.verdicts.values())).atn)) + "\n"
 
 
 def _spread(value: Any, level: int = 0) -> str:

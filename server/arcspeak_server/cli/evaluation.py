@@ -6,28 +6,35 @@ from typing import Any
 
 from arcspeak import Client, Grammar, Lesson
 from arcspeak_server.cli.connection import connect
-from arcspeak_server.cli.learning import lesson_of
-from arcspeak_server.cli.lesson_files import FileLesson, read_lessons
+from arcspeak_server.cli.gates import change_lines, changed_answers, gate_lines, gates
+from arcspeak_server.cli.learning import known_to, lesson_of
 from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.progress import progress_bar
 from arcspeak_server.cli.scoring import RIGHT, STATES, TASKS, WRONG, Outcome, cross_validate, score
 from arcspeak_server.cli.terminal import counted, json_line, say, table
 from arcspeak_server.errors import ArcspeakError, InvalidInputError
+from arcspeak_server.files import FileLesson, read_lessons
 from arcspeak_server.meaning import read_meaning
 from arcspeak_server.meaning.notations import familiar
 
 FOLDS = 5
 
 
-def evaluate(options: Options) -> None:
+def evaluate(options: Options) -> int:
     folds = options.folds or (0 if options.file else FOLDS)
+    if options.against and folds:
+        raise InvalidInputError("--against compares answers on a FILE, and does not go with cross-validation")
+    before = []
     with connect(options) as client, progress_bar() as advance:
         grammar = client.get_grammar(options.grammar, revision=options.revision)
-        pairs = _from_file(options.file, grammar) if options.file else _from_grammar(client, grammar)
+        pairs = _from_file(options.file, client, grammar) if options.file else _from_grammar(client, grammar)
         if folds:
             outcomes = list(cross_validate(grammar, pairs, folds, options.lenient, advance))
         else:
             outcomes = list(score(client, grammar, [test for _, test in pairs], options.lenient, advance))
+        if options.against:
+            old = client.get_grammar(options.grammar, revision=options.against)
+            before = list(score(client, old, [test for _, test in pairs], options.lenient, advance))
     cases = defaultdict(list)
     for outcome in outcomes:
         cases[outcome.lesson.case].append(outcome)
@@ -40,16 +47,21 @@ def evaluate(options: Options) -> None:
         "cases": {case: _scores(cases[case]) for case in sorted(cases) if case},
         "failures": [_failure(it) for it in sorted(outcomes, key=lambda it: it.lesson.line) if it.state != RIGHT],
     }
+    checked = gates(summary, options)
+    changed = changed_answers(before, outcomes) if options.against else []
     if options.json:
-        say(json_line(summary))
+        compared = {"against": options.against, "changed": changed} if options.against else {}
+        say(json_line(summary | compared | {"gates": checked}))
     else:
         say(*_score_lines(summary), *_failure_lines(summary["failures"], options))
+        say(*change_lines(changed, options.against) if options.against else (), *gate_lines(checked))
+    return int(not all(gate["passed"] for gate in checked))
 
 
-def _from_file(path: str, grammar: Grammar) -> list[tuple[Lesson, FileLesson]]:
+def _from_file(path: str, client: Client, grammar: Grammar) -> list[tuple[Lesson, FileLesson]]:
     return [
         (lesson_of(it, path), _with_meaning(it, path, grammar) if it.event and not it.meaning else it)
-        for it in read_lessons(path)
+        for it in read_lessons(path, known_to(client, grammar.name, grammar.revision))
     ]
 
 
@@ -89,7 +101,7 @@ def _scores(outcomes: Sequence[Outcome]) -> dict[str, Any]:
 
 
 def _failure(outcome: Outcome) -> dict[str, Any]:
-    task, state, lesson, got = outcome
+    task, state, lesson, got, _ = outcome
     given = {"line": lesson.line, "case": lesson.case, "sentence": lesson.sentence, "meaning": lesson.meaning or None}
     return {"task": task, "state": state, **given, "got": got}
 

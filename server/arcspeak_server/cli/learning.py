@@ -2,16 +2,18 @@
 
 import json
 import re
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
-from arcspeak import Cd, Lesson, MeaningLike
+from arcspeak import Cd, Client, Lesson, Meaning, MeaningLike, NotFoundError
 from arcspeak_server.cli.connection import connect
-from arcspeak_server.cli.lesson_files import NULL, FileLesson, read_lessons, read_text
 from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.oracles import oracle_for
 from arcspeak_server.cli.progress import progress_bar
 from arcspeak_server.cli.updates import report_update
 from arcspeak_server.errors import InvalidInputError
+from arcspeak_server.files import NULL, FileLesson, Known, read_lessons, read_text
 
 _ROLE_AND_VALUE = re.compile(r"([^\s:=]+)\s*=\s*(.+)")
 _CONCEPT = re.compile(r"[^\s:=]+")
@@ -21,14 +23,31 @@ _JSON_SCALAR = re.compile(r'-?(0|[1-9]\d{0,17})(\.\d+)?|true|false|null|"[^"\\]*
 def learn(options: Options) -> None:
     if not (options.files or options.dictionary) and options.schema is None and options.language is None:
         raise InvalidInputError("name a lesson file, or give --schema, --language or --dictionary")
-    lessons = [lesson_of(lesson, path, options.force) for path in options.files for lesson in read_lessons(path)]
     common = _common(options)
     with connect(options) as client, oracle_for(options) as oracle, progress_bar() as advance:
+        known = known_to(client, options.grammar, schema=common["schema"])
+        lessons = [lesson_of(it, path, options.force) for path in options.files for it in read_lessons(path, known)]
         if oracle:
             update = client.teach(options.grammar, lessons, on_progress=advance, **oracle, **common)
         else:
             update = client.learn(options.grammar, lessons, on_progress=advance, **common)
     report_update(options, update, "" if update.lessons_added or update.verdicts_added else _declared(options))
+
+
+def known_to(client: Client, grammar: str, revision: int = 0, schema: str | None = None) -> Callable[[], Known]:
+    """What types a sheet's columns. The grammar is asked only if a sheet needs it."""
+
+    @cache
+    def known() -> Known:
+        try:
+            own = client.get_grammar(grammar, revision=revision).schema
+            meanings = [it.meaning for it in client.list_lessons(grammar, revision=revision)]
+        except NotFoundError:
+            return Known(schema or "")
+        records = [it.json for it in meanings if isinstance(it, Meaning) and it.json]
+        return Known(own if schema is None else schema, records)
+
+    return known
 
 
 def _declared(options: Options) -> str:

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from arcspeak import Answer, Client, Grammar, Lesson, Progress
 from arcspeak_server.cli.answers import why_not
-from arcspeak_server.cli.lesson_files import FileLesson
 from arcspeak_server.errors import InvalidInputError
+from arcspeak_server.files import FileLesson
 from arcspeak_server.meaning import read_meaning, value_of
 from arcspeak_server.service import local_client
 from arcspeak_server.text import tidy
@@ -33,6 +33,7 @@ class Outcome(NamedTuple):
     lesson: FileLesson
     got: str
     """The first result, or why there was none."""
+    answered: bool = True
 
 
 def score(
@@ -57,7 +58,7 @@ def score(
 
 def _understood(task: str, lesson: FileLesson, answer: Answer) -> Outcome:
     if not answer.results:
-        return Outcome(task, REFUSED if lesson.meaning else RIGHT, lesson, why_not(answer))
+        return Outcome(task, REFUSED if lesson.meaning else RIGHT, lesson, why_not(answer), answered=False)
     got = answer.results[0].meaning.penman
     right = read_meaning(got) in map(read_meaning, filter(None, (lesson.meaning, *lesson.readings)))
     return Outcome(task, RIGHT if right else WRONG, lesson, got)
@@ -65,7 +66,7 @@ def _understood(task: str, lesson: FileLesson, answer: Answer) -> Outcome:
 
 def _spoken(lesson: FileLesson, answer: Answer) -> Outcome:
     if not answer.results:
-        return Outcome("speak", REFUSED, lesson, why_not(answer))
+        return Outcome("speak", REFUSED, lesson, why_not(answer), answered=False)
     got = answer.results[0].sentence
     right = tidy(got) in map(tidy, (lesson.sentence, *lesson.also))
     return Outcome("speak", RIGHT if right else WRONG, lesson, got)

@@ -40,8 +40,11 @@ def report_all(options: Options, values: Sequence[object], headings: str, rows: 
 
 
 def report_update(options: Options, update: Update, did: str = "") -> None:
-    hint = f"Some of its generalizations are untested: try `arcspeak probe {update.grammar}`."
-    report(options, update, *update_lines(update, did), *[hint][: len(update.probes)])
+    report(options, update, *update_lines(update, did), *probe_hint(update))
+
+
+def probe_hint(update: Update) -> list[str]:
+    return [f"Some of its generalizations are untested: try `arcspeak probe {update.grammar}`."] * bool(update.probes)
 
 
 def update_lines(update: Update, did: str = "") -> list[str]:
@@ -49,8 +52,11 @@ def update_lines(update: Update, did: str = "") -> list[str]:
     parts = [counted(number, f"new {noun}") for noun, number in added.items() if number]
     did = did or " and ".join(parts + [f"{update.lessons_removed:,} replaced"] * bool(update.lessons_removed))
     lines = [f"{update.grammar}, revision {update.revision}: {did or 'nothing new'}."]
-    lines += overlap_lines(update) + change_lines(update.changes)
-    return lines + [f"  not applied, as it contradicts a lesson: “{it.sentence}”" for it in update.contradictions]
+    return lines + overlap_lines(update) + change_lines(update.changes) + contradiction_lines(update)
+
+
+def contradiction_lines(update: Update) -> list[str]:
+    return [f"  not applied, as it contradicts a lesson: “{it.sentence}”" for it in update.contradictions]
 
 
 def overlap_lines(update: Update) -> list[str]:

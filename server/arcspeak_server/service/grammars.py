@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from arcspeak.v1 import grammar_pb2 as pb
 from arcspeak_server.atn import to_data
 from arcspeak_server.service.calls import Call
+from arcspeak_server.service.contents import digest_of
 from arcspeak_server.service.pages import page
 from arcspeak_server.service.writing import expected_revision, identity_of
 from arcspeak_server.store import Entry, Store
@@ -28,6 +29,8 @@ def get_grammar(store: Store, request: pb.GetGrammarRequest, call: Call) -> pb.G
     revision = store.read(request.grammar, request.revision)
     grammar = grammar_message(revision)
     grammar.dictionary, grammar.schema, grammar.language = revision.dictionary, revision.schema, revision.language
+    if request.digest:
+        grammar.digest = digest_of(store.taught(revision), revision.settings.learner)
     if request.networks:
         grammar.networks = json.dumps(to_data(revision.atn), ensure_ascii=False)
     return pb.GetGrammarResponse(grammar=grammar)

@@ -53,7 +53,7 @@ def create_grammar(
             raise AlreadyExistsError(f"there is already a grammar {request.grammar!r}")
         return lesson_plan(writer, empty, call)._replace(summary="created")
 
-    update = publish(store, request, call, plan, create=_settings(empty)._replace(description=request.description))
+    update = publish(store, request, call, plan, create=settings_in(empty)._replace(description=request.description))
     return grammar_pb2.CreateGrammarResponse(grammar=grammar_message(store.entry(update.grammar, update.revision)))
 
 
@@ -92,10 +92,10 @@ def probes_wanted(request: pb.LearnRequest) -> int | None:
 
 def settings_if_new(request: pb.LearnRequest) -> Settings | None:
     """A request with nothing to teach makes no grammar."""
-    return _settings(request) if request.lessons or request.dictionary or request.schema or request.language else None
+    return settings_in(request) if request.lessons or request.dictionary or request.schema or request.language else None
 
 
-def _settings(request: pb.LearnRequest) -> Settings:
+def settings_in(request: pb.LearnRequest) -> Settings:
     name = request.learner or learners.DEFAULT
     if name not in learners.NAMES:
         raise InvalidInputError(f"there is no learner {shown(name)}; choose from {', '.join(learners.NAMES)}")
@@ -105,15 +105,10 @@ def _settings(request: pb.LearnRequest) -> Settings:
 def lesson_plan(writer: Writer | Standing, request: pb.LearnRequest, call: Call) -> Plan:
     """What a request adds to the history: a dictionary, schema or language that differs, and the lessons' changes."""
     settings, taught = writer.settings, writer.taught
-    if request.learner not in ("", settings.learner):
-        raise ConflictError(f"the grammar {request.grammar!r} uses the {settings.learner} learner, and cannot change")
-    if request.options and set(request.options) != set(settings.options):
-        raise ConflictError(f"the options of the grammar {request.grammar!r} were fixed when it was created")
-    if request.options and settings.learner == learners.DEFAULT:
-        raise InvalidInputError(f"the {settings.learner} learner has no options")
-    dictionary = _dictionary(request, settings.learner, taught.dictionary)
+    check_learner(request, settings)
+    dictionary = dictionary_in(request, settings.learner, taught.dictionary)
     events: list[Event] = [SetDictionary(dictionary)] if dictionary != taught.dictionary else []
-    events += _declarations(request, settings.learner, taught)
+    events += declarations_in(request, settings.learner, taught)
     lessons = read_lessons(request.lessons, dictionary, call.check)
     forgotten = [
         Forget(it) for it in dict.fromkeys([*request.forget, *(replaced(taught, lessons) if request.replace else ())])
@@ -124,7 +119,16 @@ def lesson_plan(writer: Writer | Standing, request: pb.LearnRequest, call: Call)
     return Plan(events, summary_of(events), remarks=overlaps(rest.taught, request.lessons, lessons, added))
 
 
-def _declarations(request: pb.LearnRequest, learner: str, taught: Taught) -> Iterator[Event]:
+def check_learner(request: pb.LearnRequest, settings: Settings) -> None:
+    if request.learner not in ("", settings.learner):
+        raise ConflictError(f"the grammar {request.grammar!r} uses the {settings.learner} learner, and cannot change")
+    if request.options and set(request.options) != set(settings.options):
+        raise ConflictError(f"the options of the grammar {request.grammar!r} were fixed when it was created")
+    if request.options and settings.learner == learners.DEFAULT:
+        raise InvalidInputError(f"the {settings.learner} learner has no options")
+
+
+def declarations_in(request: pb.LearnRequest, learner: str, taught: Taught) -> Iterator[Event]:
     """A schema or a language that differs from the grammar's. The learner checks what they say."""
     limits.within(len(request.schema), limits.SCHEMA_CHARACTERS, "the number of characters in the schema")
     limits.within(len(request.language), limits.LANGUAGE_CHARACTERS, "the number of characters in the language tag")
@@ -141,7 +145,7 @@ def _declarations(request: pb.LearnRequest, learner: str, taught: Taught) -> Ite
         yield SetLanguage(request.language)
 
 
-def _dictionary(request: pb.LearnRequest, learner: str, current: str) -> str:
+def dictionary_in(request: pb.LearnRequest, learner: str, current: str) -> str:
     limits.within(len(request.dictionary), limits.DICTIONARY_CHARACTERS, "the number of characters in the dictionary")
     if request.dictionary and learner == learners.DEFAULT:
         from arcspeak_server.meaning.cd import read_dictionary

@@ -77,9 +77,9 @@ def _sentence(text: str) -> str:
     return text.strip()
 
 
-def read_verdicts(messages: Sequence[pb.Verdict]) -> tuple[list[Verdict], list[Lesson]]:
+def read_verdicts(messages: Sequence[pb.Verdict], most: int = limits.PROBES) -> tuple[list[Verdict], list[Lesson]]:
     """The verdicts that do not abstain, and the lessons that their corrections make."""
-    limits.within(len(messages), limits.PROBES, "the number of verdicts")
+    limits.within(len(messages), most, "the number of verdicts")
     verdicts, corrections = [], []
     for position, message in enumerate(messages, 1):
         with _blaming(f"verdict {position}"):

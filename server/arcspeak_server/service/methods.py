@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from arcspeak.rpcs import RPCS, Rpc
-from arcspeak_server.service import answering, erasing, grammars, history, learning, probing, teaching
+from arcspeak_server.service import answering, erasing, grammars, history, learning, probing, syncing, teaching
 from arcspeak_server.service.calls import Call
 from arcspeak_server.store import Store
 
@@ -54,6 +54,7 @@ _LONG: dict[str, Function] = {
     "WithdrawVerdicts": probing.withdraw_verdicts,
     "ListGeneralizations": probing.list_generalizations,
     "SelfCheck": probing.self_check,
+    "SyncGrammar": syncing.sync_grammar,
     "CopyGrammar": grammars.copy_grammar,
     "ImportGrammar": grammars.import_grammar,
 }

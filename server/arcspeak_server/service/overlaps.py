@@ -51,7 +51,9 @@ def overlaps(
         if id(lesson) not in kept:
             update.lessons_repeated += 1
             if len(update.repeats) < LISTED:
-                same = next(it for it in earlier if it[0] == lesson)
+                same = next(
+                    it for it in earlier if (it[0].sentence, _meaning(it[0])) == (lesson.sentence, _meaning(lesson))
+                )
                 update.repeats.add(lesson=_message(lesson, 0, origin), known=_message(*same))
             continue
         if earlier and all(_meaning(it[0]) != _meaning(lesson) for it in earlier):

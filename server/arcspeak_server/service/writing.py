@@ -55,7 +55,7 @@ class Plan(NamedTuple):
     events: Sequence[Event]
     summary: str
     contradictions: Sequence[Verdict] = ()
-    """New verdicts that are reported instead of stored."""
+    """Verdicts that deny a lesson, which the reply reports."""
     learned: "Guarded | None" = None
     """The grammar that comes of the events, if it is known already."""
     remarks: pb.Update | None = None
@@ -113,11 +113,14 @@ def publish(
             update.revision = writer.head.number
             writer.commit_nothing(update.SerializeToString())
         else:
-            _write(writer, plan, update, progress or call.progress(), probes)
+            write_revision(writer, plan, update, progress or call.progress(), probes)
         return update
 
 
-def _write(writer: Writer, plan: Plan, update: pb.Update, progress: Progress, probes: int | None) -> None:
+def write_revision(
+    writer: Writer, plan: Plan, update: pb.Update, progress: Progress, probes: int | None, reply: Any = None
+) -> None:
+    """Learn, fill in the update, and commit. A retry will get `reply`, the message that holds the update, if any."""
     from arcspeak_server import guard
 
     taught = writer.after(plan.events)
@@ -131,8 +134,8 @@ def _write(writer: Writer, plan: Plan, update: pb.Update, progress: Progress, pr
     update.lessons_removed = sum(isinstance(event, Forget) for event in plan.events)
     update.verdicts_added = sum(isinstance(event, Verdict) for event in plan.events)
     update.changes.extend(_changes(writer, plan, learned, course))
-    denials = guard.contradictions(Course(tuple(added)), writer.taught.verdicts.values(), learned.atn.spelling)
-    update.contradictions.extend(map(verdict_message, denials))
+    denials = guard.contradictions(Course(tuple(added)), verdicts, learned.atn.spelling)
+    update.contradictions.extend(verdict_message(it) for it in denials if it not in plan.contradictions)
     if probes is None:
         probes = 0 if len(writer.taught.lessons) >= guard.learning.LARGE and len(added) <= 1 else PROBES
     if probes:
@@ -141,7 +144,12 @@ def _write(writer: Writer, plan: Plan, update: pb.Update, progress: Progress, pr
     model = model_for_write(writer.settings.learner, taught, learned.atn, len(added), progress)
     progress("storing", 0, 1)
     writer.commit(
-        plan.events, learned.atn, plan.summary, guard=learned.state, reply=update.SerializeToString(), derived=model
+        plan.events,
+        learned.atn,
+        plan.summary,
+        guard=learned.state,
+        reply=(reply or update).SerializeToString(),
+        derived=model,
     )
 
 

@@ -6,6 +6,7 @@ Only erasing replaces a revision, and gives it a new stamp. So a reader needs no
 
 from arcspeak_server.store.history import (
     AnyLesson,
+    Arrange,
     Event,
     Forget,
     Generalize,
@@ -18,13 +19,14 @@ from arcspeak_server.store.history import (
     Verdict,
     Withdraw,
 )
-from arcspeak_server.store.revisions import Derived, Entry, Revision, Settings
+from arcspeak_server.store.revisions import Derived, Entry, Revision, Settings, Synced
 from arcspeak_server.store.store import Store, open_store
 from arcspeak_server.store.tables import Request
 from arcspeak_server.store.writer import Writer
 
 __all__ = [
     "AnyLesson",
+    "Arrange",
     "Derived",
     "Entry",
     "Event",
@@ -39,6 +41,7 @@ __all__ = [
     "SetSchema",
     "Settings",
     "Store",
+    "Synced",
     "Taught",
     "Verdict",
     "Withdraw",

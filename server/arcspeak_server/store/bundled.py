@@ -1,15 +1,16 @@
-"""The grammars that come with the package: their settings, their lessons, and the ATN that was learned from them.
+"""The grammars that come with the package: each is a folder as `sync` reads it, with the ATN that was learned from it.
 
 A store copies one in when it is first used. From then on it is a grammar like any other, which no upgrade touches.
 """
 
 import json
 from functools import cache
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from arcspeak_server.learners.protocol import Lesson
-from arcspeak_server.meaning import from_json, read_meaning
+from arcspeak_server.meaning import read_meaning
 from arcspeak_server.store.event_codec import events_data
 from arcspeak_server.store.history import (
     AnyLesson,
@@ -20,9 +21,13 @@ from arcspeak_server.store.history import (
     SetLanguage,
     SetSchema,
     Taught,
+    Verdict,
 )
 from arcspeak_server.store.packing import json_bytes, pack
 from arcspeak_server.store.revisions import Given, Record, Settings, snapshot_of
+
+if TYPE_CHECKING:
+    from arcspeak_server.files import FileLesson
 
 _PACKAGES = Path(__file__).parents[2]
 _INSTALLED = _PACKAGES / "arcspeak_grammars"
@@ -37,36 +42,24 @@ def names() -> frozenset[str]:
 
 
 def read_source(name: str) -> tuple[Settings, list[Event]]:
-    import tomllib
+    from arcspeak_server.files.folders import read_folder
 
-    folder = FOLDER / name
-    about = tomllib.loads((folder / "grammar.toml").read_text(encoding="utf-8"))
-    path = folder / about.get("dictionary", "dictionary.txt")
-    dictionary = path.read_text(encoding="utf-8") if "dictionary" in about or path.exists() else ""
-    lines = (folder / "lessons.jsonl").read_bytes().splitlines()
-    generalize = about.get("generalize", [])
-    events: list[Event] = [SetDictionary(dictionary)] if dictionary else []
-    if (schema := folder / "schema.json").exists():
-        events.append(SetSchema(schema.read_text(encoding="utf-8")))
-    if "language" in about:
-        events.append(SetLanguage(about["language"]))
-    for count, line in enumerate(lines, 1):
-        events.append(_lesson(json.loads(line), dictionary))
-        if count in ([len(lines)] if generalize is True else generalize):
-            events.append(Generalize())
-    return Settings(about["learner"], about["description"], tuple(about.get("options", ()))), events
+    folder = read_folder(FOLDER / name)
+    given = ((SetDictionary, folder.dictionary), (SetSchema, folder.schema), (SetLanguage, folder.language))
+    events: list[Event] = [event(text) for event, text in given if text]
+    for count, lesson in enumerate(chain(*folder.lessons.values()), 1):
+        events += [_lesson(lesson, folder.dictionary), *[Generalize()] * (count in folder.generalize)]
+    events += [Verdict(it.sentence, read_meaning(it.meaning), it.correct) for it in chain(*folder.verdicts.values())]
+    return Settings(folder.learner, folder.description, folder.options), events
 
 
-def _lesson(fields: dict[str, Any], dictionary: str) -> AnyLesson:
-    sentence, forced = fields["sentence"], fields.get("forced", False)
-    if "event" not in fields:
-        meaning = fields["meaning"]
-        if meaning is None:
-            return Meaningless(sentence)
-        return Lesson(sentence, read_meaning(meaning) if isinstance(meaning, str) else from_json(meaning), "", forced)
+def _lesson(lesson: "FileLesson", dictionary: str) -> AnyLesson:
+    sentence, forced = lesson.sentence, lesson.forced
+    if not lesson.event:
+        return Lesson(sentence, read_meaning(lesson.meaning), "", forced) if lesson.meaning else Meaningless(sentence)
     from arcspeak_server.meaning import cd
 
-    event = cd.read_event(fields["event"])
+    event = cd.read_event(lesson.event)
     meaning = cd.meaning_of(sentence, event, cd.read_dictionary(dictionary), forced=forced)
     return Lesson(sentence, meaning, cd.write_event(event), forced)
 

@@ -7,6 +7,7 @@ from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.learners.protocol import Lesson
 from arcspeak_server.meaning import Meaning, make_meaning
 from arcspeak_server.store.history import (
+    Arrange,
     Erased,
     Event,
     Forget,
@@ -32,6 +33,7 @@ _KINDS: dict[str, tuple[Any, tuple[Any, ...]]] = {
     "language": (SetLanguage, (str,)),
     "generalize": (Generalize, ()),
     "restore": (Restore, (int,)),
+    "arrange": (Arrange, ([int], [int], [int])),
     "erased": (Erased, (bool,)),
 }
 """Each kind of event with its type and the shape of its fields, as `fits` takes it."""

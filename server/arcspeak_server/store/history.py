@@ -56,6 +56,15 @@ class Restore(NamedTuple):
     """That revision's `Entry.position`, which survives a copy or an import, as its number may not."""
 
 
+class Arrange(NamedTuple):
+    """Ends a sync: puts the lessons and the verdicts in the folder's order, and says where it generalizes."""
+
+    lessons: Sequence[int]
+    verdicts: Sequence[int]
+    """Ids. Those not listed follow in the order that they had."""
+    generalized_at: Sequence[int]
+
+
 class Erased(NamedTuple):
     """Stands where a lesson or a verdict was erased, so that the later ones keep their ids."""
 
@@ -64,12 +73,12 @@ class Erased(NamedTuple):
 
 AnyLesson = Lesson | Meaningless
 Setting = SetDictionary | SetSchema | SetLanguage
-Event = AnyLesson | Verdict | Forget | Withdraw | Setting | Generalize | Restore | Erased
+Event = AnyLesson | Verdict | Forget | Withdraw | Setting | Generalize | Restore | Arrange | Erased
 
 
 @dataclass(frozen=True)
 class Taught:
-    """What stands after some revisions. Lessons and verdicts are by id, oldest first."""
+    """What stands after some revisions. Lessons and verdicts are by id, in the order of teaching."""
 
     options: frozenset[str] = frozenset()
     lessons: Mapping[int, AnyLesson] = field(default_factory=dict)
@@ -130,6 +139,10 @@ class Taught:
                     language = event.tag
                 case Generalize():
                     generalized_at.append(last_lesson)
+                case Arrange():
+                    lessons = {it: lessons[it] for it in event.lessons if it in lessons} | lessons
+                    verdicts = {it: verdicts[it] for it in event.verdicts if it in verdicts} | verdicts
+                    generalized_at = list(event.generalized_at)
                 case Restore():
                     old = (earlier or {})[event.position]
                     lessons, dictionary, generalized_at = dict(old.lessons), old.dictionary, list(old.generalized_at)

@@ -82,6 +82,15 @@ class Derived(NamedTuple):
     data: bytes
 
 
+class Synced(NamedTuple):
+    """What a grammar's folder held at its last sync. A sync that changes nothing leaves it too, but no revision."""
+
+    number: int
+    """The revision that the sync left."""
+    hashes: bytes
+    """One for each lesson, verdict and setting."""
+
+
 class Record(NamedTuple):
     """A revision as it is stored, copied and exported. It does not depend on the grammar's name or numbering."""
 

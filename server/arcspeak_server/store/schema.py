@@ -24,6 +24,7 @@ MIGRATIONS: list[tuple[str, ...]] = [
         """CREATE TABLE arcspeak_derived (
             grammar TEXT NOT NULL, stamp TEXT NOT NULL, edition TEXT NOT NULL, turn BIGINT NOT NULL,
             data {blob} NOT NULL, PRIMARY KEY (grammar, stamp, edition))""",
+        "CREATE TABLE arcspeak_syncs (grammar TEXT PRIMARY KEY, number BIGINT NOT NULL, hashes {blob} NOT NULL)",
     ),
 ]
 """Append only. Each migration runs in the transaction that records it."""

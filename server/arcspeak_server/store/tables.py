@@ -10,7 +10,7 @@ from arcspeak_server.atn.effort import Check, no_check
 from arcspeak_server.errors import ConflictError, UnavailableError
 from arcspeak_server.store import bundled, packing, schema
 from arcspeak_server.store.database import Database, Execute
-from arcspeak_server.store.revisions import Derived, Entry, Record, Settings
+from arcspeak_server.store.revisions import Derived, Entry, Record, Settings, Synced
 
 _HEAD = "SELECT stamp FROM arcspeak_revisions WHERE grammar = ? ORDER BY number DESC LIMIT 1"
 _PINNED = "SELECT stamp FROM arcspeak_revisions WHERE grammar = ? AND number = ?"
@@ -121,6 +121,7 @@ class Tables:
         position: int,
         replies: Iterable[tuple[Request, bytes]] = (),
         derived: Derived | None = None,
+        synced: Synced | None = None,
         check: Check = no_check,
     ) -> list[str]:
         """Add revisions from a number and a position on, if `last_number` still stands. Gives their stamps.
@@ -141,7 +142,14 @@ class Tables:
                 _insert_reply(execute, name, request, reply)
             if derived:
                 _insert_derived(execute, name, stamps[-1], derived)
+            if synced:
+                execute("DELETE FROM arcspeak_syncs WHERE grammar = ?", name)
+                execute("INSERT INTO arcspeak_syncs VALUES (?, ?, ?)", name, *synced)
         return stamps
+
+    def synced(self, name: str) -> Synced | None:
+        rows = self._query("SELECT number, hashes FROM arcspeak_syncs WHERE grammar = ?", name)
+        return Synced(rows[0][0], bytes(rows[0][1])) if rows else None
 
     def derived(self, entry: Entry, edition: str) -> bytes | None:
         sql = "SELECT data FROM arcspeak_derived WHERE grammar = ? AND stamp = ? AND edition = ?"
@@ -181,6 +189,7 @@ def _remove(execute: Execute, name: str, first_number: int) -> None:
     """The hashes of the request ids stay, so that a late retry cannot bring back what was removed."""
     execute("DELETE FROM arcspeak_revisions WHERE grammar = ? AND number >= ?", name, first_number)
     execute("DELETE FROM arcspeak_derived WHERE grammar = ?", name)
+    execute("DELETE FROM arcspeak_syncs WHERE grammar = ?", name)
     execute("UPDATE arcspeak_requests SET fingerprint = ?, reply = ? WHERE grammar = ?", b"", b"", name)
 
 

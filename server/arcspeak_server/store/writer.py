@@ -11,7 +11,17 @@ from arcspeak_server.store.event_codec import events_data
 from arcspeak_server.store.history import Event, Taught, restored
 from arcspeak_server.store.loader import Loader
 from arcspeak_server.store.packing import base_of, chain_to, json_bytes, pack
-from arcspeak_server.store.revisions import Derived, Entry, Given, Record, Revision, Settings, revision_at, snapshot_of
+from arcspeak_server.store.revisions import (
+    Derived,
+    Entry,
+    Given,
+    Record,
+    Revision,
+    Settings,
+    Synced,
+    revision_at,
+    snapshot_of,
+)
 from arcspeak_server.store.tables import Request, Tables
 
 
@@ -41,6 +51,8 @@ class Writer:
         self.settings = settings
         self.number = (self._head.number if self._head else tables.last_number(name)) + 1
         """The number that `commit` will give."""
+        self.synced: Synced | None = None
+        """Set by a sync, to be stored with its commit."""
 
     @property
     def head(self) -> Revision | None:
@@ -50,6 +62,9 @@ class Writer:
     @property
     def taught(self) -> Taught:
         return self._loader.taught(self._head) if self._head else Taught(frozenset(self.settings.options))
+
+    def last_sync(self) -> Synced | None:
+        return self._tables.synced(self._name)
 
     def history(self) -> list[list[Event]]:
         """The events of each revision, oldest first."""
@@ -92,7 +107,7 @@ class Writer:
 
     def commit_nothing(self, reply: bytes) -> None:
         """End a write that had nothing new in it. A late retry then gets this reply, whatever has changed since."""
-        if self._head and self._request.id:
+        if self._head and (self._request.id or self.synced):
             self._append([], self._head.position + 1, reply)
 
     def rewrite(self, start: int, revisions: Iterable[Rewritten], reply: bytes) -> None:
@@ -118,6 +133,7 @@ class Writer:
             number=self._head.first_number + position if self._head else self.number,
             position=position,
             derived=derived,
+            synced=self.synced,
             replies=[(self._request, reply)] if self._request.id else [],
             check=self._check,
         )

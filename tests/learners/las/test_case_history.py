@@ -7,7 +7,7 @@ import pytest
 
 from arcspeak_server.atn import speak, understand
 from arcspeak_server.atn.networks import Kind
-from arcspeak_server.cli.lesson_files import read_text
+from arcspeak_server.files import read_text
 from arcspeak_server.learners import Course, Lesson
 from arcspeak_server.learners.las import learn
 from arcspeak_server.meaning import read_meaning
