@@ -155,6 +155,13 @@ def test_dump_never_undoes_edits_unasked(run, sheet):
     assert run("dump", "home", "home", "--force").status == 0 and sheet.read_text() == SHEET
 
 
+def test_dump_never_changes_the_type_of_a_column(run, sheet):
+    sheet.write_text("sentence,room\nten,10\nhall,hall\n")
+    run("sync", "home", "home")
+    run("forget", "home", "hall")
+    assert "would read differently" in run("dump", "home", "home").err
+
+
 def test_a_folder_of_every_kind_of_file(run):
     Path("all").mkdir()
     book = openpyxl.Workbook()
@@ -207,6 +214,8 @@ def test_synner_is_taught_in_the_folders_order(run):
         ("grammar.toml", "language =", "grammar.toml: Invalid value"),
         ("grammar.toml", 'learner = "las"', "created with the corpus learner"),
         ("verdicts.csv", "sentence,room\nhall,den", "verdicts.csv, line 2"),
+        ("schema.json", "", "schema.json, line 1"),
+        ("lessons.csv", "", "hold no lessons"),
         ("lessons-2.csv", "sentence,meaning\na,(b", "lessons-2.csv, line 2"),
     ],
 )

@@ -94,6 +94,7 @@ def test_times_and_merged_cells(tmp_path):
     ("cells", "schema", "values"),
     [
         (["5", "-2.5", "1,5"], None, [5, -2.5, 1.5]),
+        (["7.0", "1.25E+03", "０．５"], None, [7, 1250, 0.5]),
         (["5", "007"], None, ["5", "007"]),
         (["TRUE", "false"], None, [True, False]),
         (["[1, 2]", "[]"], None, [[1, 2], []]),
@@ -115,6 +116,7 @@ def test_a_key_that_was_taught_as_text_stays_text(read):
 
 
 def test_headings(read):
+    assert read("sentence,ROOM,n\na,hall,\nb,,null\n", records=[{"room": "den"}]) == ['{"room": "hall"}', ""]
     assert read("sentence,items.1.n,items.0.n,meaning.case\na,2,1,x\n") == [
         '{"items": [{"n": 1}, {"n": 2}], "case": "x"}'
     ]
@@ -130,6 +132,7 @@ def test_headings(read):
         ('sentence,n\na,"1,250"\n', "line 2: .*thousands mark"),
         ("sentence,hour\na,noon\n", "line 2: under 'hour', the schema does not allow 'noon'"),
         ("sentence,t,t.h\na,1,2\n", "line 2: under 't.h', another cell"),
+        ("sentence,n\na,1\nb,#DIV/0!\n", "line 3: .*a spreadsheet's error"),
         ("sentence,n,n\na,1,2\n", "line 1: two columns are headed n"),
         ("sentence,,n\na,1,2\n", "line 2: column 2 has no heading"),
         ('sentence,n\n"a,1\nb,2\n5",3\n', "line 2: a quote runs on"),

@@ -7,6 +7,7 @@ A lesson that the grammar has lost is taken out of its file. A new one goes at t
 import json
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ from arcspeak_server.files.folders import (
     SCHEMA_FILE,
     SETTINGS_FILE,
     Folder,
+    known_from,
     read_folder,
 )
 from arcspeak_server.files.lessons import WORKBOOK, format_of, lesson_in, verdict_in
@@ -70,13 +72,16 @@ def _changes(
     """Also says whether the folder would lose anything that it has."""
     stepwise = grammar.learner == "synner"
     rows = [_lesson_fields(it, stepwise) for it in lessons]
-    before, after = Known(folder.schema), Known(grammar.schema)
     overflow = path / (OVERFLOW_FILE if folder.lessons else "lessons.jsonl")
-    files, lost_lessons = _Rows(lesson_in, stepwise, before, after).changes(folder.lessons, rows, overflow)
+    files, lost_lessons = _Rows(lesson_in, stepwise, folder.schema, grammar.schema).changes(
+        folder.lessons, rows, overflow
+    )
     if not folder.lessons:
         files.setdefault(overflow, b"")
     rows = [{name: record(it)[name] for name in ("sentence", "meaning", "correct")} for it in verdicts]
-    more, loses = _Rows(verdict_in, stepwise, before, after).changes(folder.verdicts, rows, path / "verdicts.jsonl")
+    more, loses = _Rows(verdict_in, stepwise, folder.schema, grammar.schema).changes(
+        folder.verdicts, rows, path / "verdicts.jsonl"
+    )
     files |= more
     for name, file in (("schema", path / SCHEMA_FILE), ("dictionary", path / DICTIONARY_FILE)):
         old, new = getattr(folder, name), with_newlines(getattr(grammar, name))
@@ -123,9 +128,9 @@ class _Rows(NamedTuple):
 
     read: Callable[[Row], FileLesson | FileVerdict]
     stepwise: bool
-    before: Known
-    after: Known
-    """What types the columns of a sheet: the folder's schema, and the grammar's, which will replace it."""
+    old_schema: str
+    new_schema: str
+    """They type the columns of a sheet, before the dump and after it."""
 
     def changes(
         self, held: Mapping[Path, Sequence[FileLesson | FileVerdict]], wanted: Sequence[Fields], overflow: Path
@@ -133,6 +138,10 @@ class _Rows(NamedTuple):
         keys = [self._key(self.read(Row(0, 0, it))) for it in wanted]
         standing, missing = set(keys), Counter(keys)
         drafts: dict[Path, Draft] = {}
+
+        def known(file: Path, schema: str) -> Known:
+            return known_from(schema, (held[it] for it in takewhile(lambda it: it != file, held)))
+
         for file, rows in held.items():
             own = [self._key(it) for it in rows]
             missing.subtract(own)
@@ -140,14 +149,19 @@ class _Rows(NamedTuple):
                 if format_of(file) == WORKBOOK:
                     lines = ", ".join(str(rows[position].line) for position in sorted(gone))
                     raise ConflictError(f"{file}: dump cannot edit a workbook. Sync it, or delete its rows {lines}")
-                drafts[file] = Draft.of(file).without(gone, self.before)
+                drafts[file] = Draft.of(file).without(gone, known(file, self.old_schema))
+                if self._keys(drafts[file], known(file, self.new_schema)) != [it for it in own if it in standing]:
+                    cause = "the other rows would read differently without the forgotten ones"
+                    raise ConflictError(f"{file}: {cause}; give the columns' types in a schema, or edit the file")
         loses, new = bool(drafts), []
         for key, fields in reversed(list(zip(keys, wanted, strict=True))):
             missing[key] -= 1
             new += [fields] * (missing[key] >= 0)
         new.reverse()
         for file in [*list(held)[-1:], overflow] if new else ():
-            if format_of(file) != WORKBOOK and (draft := self._extended(drafts.get(file) or Draft.of(file), new)):
+            if format_of(file) != WORKBOOK and (
+                draft := self._extended(drafts.get(file) or Draft.of(file), new, known(file, self.new_schema))
+            ):
                 drafts[file] = draft
                 break
         else:
@@ -155,18 +169,20 @@ class _Rows(NamedTuple):
                 raise ConflictError(f"{overflow} cannot hold {json.dumps(new[0], ensure_ascii=False)}")
         return {file: draft.data() for file, draft in drafts.items()}, loses
 
-    def _extended(self, draft: Draft, new: Sequence[Fields]) -> Draft | None:
+    def _extended(self, draft: Draft, new: Sequence[Fields], known: Known) -> Draft | None:
         """None unless the new rows read back as they are, and leave the types of the old ones alone."""
-        known = self.after
+        if (old := self._keys(draft, known)) is None or not (longer := draft.followed_by(new, known)):
+            return None
+        return (
+            longer if self._keys(longer, known) == old + [self._key(self.read(Row(0, 0, it))) for it in new] else None
+        )
+
+    def _keys(self, draft: Draft, known: Known) -> list[Hashable] | None:
+        """None if the draft cannot be read."""
         try:
-            longer = draft.followed_by(new, known)
-            expected = [*draft.rows(known), *(Row(0, 0, it) for it in new)]
-            return longer if longer and self._keys(longer.rows(known)) == self._keys(expected) else None
+            return [self._key(self.read(row)) for row in draft.rows(known)]
         except (ArcspeakError, LineError):
             return None
-
-    def _keys(self, rows: Sequence[Row]) -> list[Hashable]:
-        return [self._key(self.read(row)) for row in rows]
 
     def _key(self, row: FileLesson | FileVerdict) -> Hashable:
         """Equal for rows that teach the same."""

@@ -14,6 +14,7 @@ from arcspeak_server.cli.progress import progress_bar
 from arcspeak_server.cli.updates import report_update
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.files import NULL, FileLesson, Known, read_lessons, read_text
+from arcspeak_server.files.text import read_schema_text
 
 _ROLE_AND_VALUE = re.compile(r"([^\s:=]+)\s*=\s*(.+)")
 _CONCEPT = re.compile(r"[^\s:=]+")
@@ -77,7 +78,7 @@ def settings(options: Options) -> dict[str, Any]:
     return {
         "learner": options.learner or "",
         "dictionary": _contents(options.dictionary) if options.dictionary else "",
-        "schema": options.schema and _contents(options.schema),
+        "schema": options.schema and read_schema_text(options.schema),
         "language": options.language,
         "options": options.switches,
     }

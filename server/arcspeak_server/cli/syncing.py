@@ -25,6 +25,8 @@ def sync(options: Options) -> int:
     folder = read_folder(Path(options.folder))
     if not folder.lessons:
         raise InvalidInputError(f"{options.folder}: the folder has no lesson file, such as lessons.csv")
+    if not (any(folder.lessons.values()) or options.force):
+        raise InvalidInputError(f"{options.folder}: its files hold no lessons; --force syncs an empty grammar")
     elsewhere = "keep" if options.keep else "drop" if options.force else "refuse"
     with connect(options) as client, progress_bar() as advance:
         send = partial(sender(client, options.grammar, folder), expected_revision=options.expected_revision)

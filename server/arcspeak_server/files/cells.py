@@ -18,6 +18,8 @@ Step = str | int
 
 _NUMBER = re.compile(r"[-+−]?(0|[1-9][0-9]{0,99})([.,][0-9]+)?([eE][-+]?[0-9]{1,2})?")
 _GROUPED = re.compile(r"[-+−]?[1-9][0-9]{0,2}([,.'’ \u00a0\u202f][0-9]{3})+([.,][0-9]+)?")
+_WIDE = str.maketrans("０１２３４５６７８９．－", "0123456789.-")
+_FAILED_FORMULA = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")
 _TRUTHS = {"true": True, "false": False}
 _ANSWERS = {"yes": True, "no": False, "1": True, "0": False}
 
@@ -34,9 +36,14 @@ def types_at(schema: Schema, path: Sequence[Step]) -> list[Type]:
     return [it for it in types if not isinstance(it, Anything)]
 
 
+def check_cell(cell: str) -> None:
+    if _FAILED_FORMULA.fullmatch(cell):
+        raise InvalidInputError(f"{cell} is a spreadsheet's error, not a value")
+
+
 def is_text_column(cells: Sequence[str]) -> bool:
     """Unless its cells are all numbers, all true or false, or all JSON lists and objects."""
-    filled = [cell for cell in cells if cell not in ("", "null")]
+    filled = [cell.translate(_WIDE) for cell in cells if cell not in ("", "null")]
     return not (
         all(_NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell) for cell in filled)
         or all(cell.casefold() in _TRUTHS for cell in filled)
@@ -45,16 +52,21 @@ def is_text_column(cells: Sequence[str]) -> bool:
 
 
 def plain_value(cell: str, separator: str) -> Any:
-    """What a cell spells: a number, a truth value, null, a JSON list or object, or else text."""
+    """What a cell spells: a number, a truth value, null, a JSON list or object, or else text.
+
+    Programs save a 7 in a sparse column as 7.0, and a workbook cannot tell them apart, so both are 7.
+    """
     if cell == "null" or cell[0] + cell[-1] in ("[]", "{}"):
         return parse_json(cell)
+    digits = cell.translate(_WIDE)
     # Where cells are divided by semicolons, the decimal mark is usually a comma, and a point may divide thousands.
-    if _GROUPED.fullmatch(cell) and ("." not in cell or separator == ";" or not _NUMBER.fullmatch(cell)):
+    if _GROUPED.fullmatch(digits) and ("." not in digits or separator == ";" or not _NUMBER.fullmatch(digits)):
         raise InvalidInputError(
             f"{shown(cell)} may have a thousands mark; write it without, or add a 0 to its decimals"
         )
-    if _NUMBER.fullmatch(cell):
-        return json.loads(cell.replace(",", ".").replace("−", "-").removeprefix("+"))
+    if _NUMBER.fullmatch(digits):
+        number = json.loads(digits.replace(",", ".").replace("−", "-").removeprefix("+"))
+        return int(number) if number == int(number) and abs(number) < 2**53 else number
     return _TRUTHS.get(cell.casefold(), cell)
 
 
@@ -70,8 +82,6 @@ def typed_value(cell: str, separator: str, schema: Schema, types: Sequence[Type]
             return [cell if as_text else plain_value(cell, separator)]
         return [typed_value(cell, separator, schema, items, as_text=as_text)]
     value = plain_value(re.sub(r"^0+(?=[0-9])", "", cell), separator)
-    if isinstance(value, float) and value.is_integer() and all(isinstance(it, Number) and it.whole for it in types):
-        value = int(value)
     for reading in (value, cell, _ANSWERS.get(cell.casefold(), cell)):
         if any(schema.admits(it, reading) for it in types):
             return reading

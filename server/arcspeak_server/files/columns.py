@@ -7,16 +7,15 @@ wake me at 7, alarm,  7             is    {"intent": "alarm", "time": {"hour": 7
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from arcspeak_server.errors import ArcspeakError, InvalidInputError
+from arcspeak_server.files.cells import check_cell, is_text_column, plain_value, typed_value, types_at
 from arcspeak_server.files.tables import Table, folded
 from arcspeak_server.files.text import LineError, Row
 from arcspeak_server.meaning import MAX_DEPTH
 from arcspeak_server.meaning.literals import shown
-
-if TYPE_CHECKING:
-    from arcspeak_server.meaning.schema import Schema
+from arcspeak_server.meaning.schema import Schema, read_schema
 
 NULL = "null"
 """The meaning of a sentence that is to be refused."""
@@ -54,9 +53,10 @@ def has_key_columns(table: Table) -> bool:
     return "event" not in names
 
 
-def key_paths(table: Table, schema: "Schema | None" = None) -> dict[int, KeyPath]:
+def key_paths(table: Table, known: Known) -> dict[int, KeyPath]:
     """By column. A heading that starts with # is for notes."""
     paths: dict[int, KeyPath] = {}
+    schema = read_schema(known.schema) if known.schema else None
     for column, heading in enumerate(table.headings):
         if not heading and (row := next((row for row in table.rows if row.cells[column]), None)):
             raise LineError(
@@ -70,17 +70,17 @@ def key_paths(table: Table, schema: "Schema | None" = None) -> dict[int, KeyPath
             path: KeyPath = ()
             for step in steps:
                 is_place = path and step.isdecimal() and len(step) < 5
-                path += (int(step) if is_place else _as_the_schema_spells(step, path, schema),)
+                path += (int(step) if is_place else _as_known(step, path, schema, known),)
             if path in paths.values():
                 raise LineError(table.line, f"two columns are headed {heading}")
             paths[column] = path
     return paths
 
 
-def _as_the_schema_spells(key: str, within: KeyPath, schema: "Schema | None") -> str:
-    from arcspeak_server.files.cells import types_at
-
+def _as_known(key: str, within: KeyPath, schema: Schema | None, known: Known) -> str:
+    """The key in the letter case that the schema or the other lessons give it."""
     names = [field.name for it in (types_at(schema, within) if schema else ()) for field in getattr(it, "fields", ())]
+    names += [name for it in known.records if isinstance(inner := value_at(it, within), Mapping) for name in inner]
     return key if key in names else next((name for name in names if name.casefold() == key.casefold()), key)
 
 
@@ -91,17 +91,14 @@ class _Column(NamedTuple):
 
 
 def _typed_columns(table: Table, known: Known) -> dict[int, _Column]:
-    from arcspeak_server.files import cells
-    from arcspeak_server.meaning.schema import read_schema
-
     schema = read_schema(known.schema) if known.schema else None
     columns = {}
-    for column, path in key_paths(table, schema).items():
+    for column, path in key_paths(table, known).items():
         taught = {type(value_at(record, path)) for record in known.records} - {type(None)}
-        as_text = taught == {str} or cells.is_text_column([row.cells[column] for row in table.rows])
-        read: Callable[[str], Any] = _text if as_text else partial(cells.plain_value, separator=table.separator)
-        if schema and (types := cells.types_at(schema, path)):
-            read = partial(cells.typed_value, separator=table.separator, schema=schema, types=types, as_text=as_text)
+        as_text = taught == {str} or is_text_column([row.cells[column] for row in table.rows])
+        read: Callable[[str], Any] = _text if as_text else partial(plain_value, separator=table.separator)
+        if schema and (types := types_at(schema, path)):
+            read = partial(typed_value, separator=table.separator, schema=schema, types=types, as_text=as_text)
         columns[column] = _Column(table.headings[column], path, read)
     return columns
 
@@ -111,16 +108,17 @@ def _text(cell: str) -> str | None:
 
 
 def _record(line: int, cells: list[str], columns: Mapping[int, _Column]) -> dict[str, Any] | None:
-    """None if the first key's cell says `null` and the others are empty."""
+    """None if one cell says `null` and the others are empty."""
     filled = [column for column in columns if cells[column]]
     if not filled:
-        raise LineError(line, "the lesson has no meaning; if it is to be refused, write null under the first key")
-    if filled == [min(columns)] and cells[filled[0]].casefold() == NULL:
+        raise LineError(line, "the lesson has no meaning; if it is to be refused, write null under one key")
+    if len(filled) == 1 and cells[filled[0]].casefold() == NULL:
         return None
     record = _Branch()
     for column in filled:
         heading, path, read = columns[column]
         try:
+            check_cell(cells[column])
             record.put(path, read(cells[column]))
         except ArcspeakError as error:
             raise LineError(line, f"under {shown(heading)}, {error}") from None
@@ -161,17 +159,14 @@ def value_at(value: Any, path: KeyPath) -> Any:
 
 def cells_for(fields: Mapping[str, Any], table: Table, known: Known) -> list[str]:
     """A new row of the table. It may not hold all of the fields: read it back to find out."""
-    from arcspeak_server.meaning.schema import read_schema
-
-    values = [fields.get(name) for name in folded(table.headings)]
-    if has_key_columns(table):
-        paths = key_paths(table, read_schema(known.schema) if known.schema else None)
-        for column, path in paths.items():
-            values[column] = value_at(fields.get("meaning"), path)
-        if "meaning" in (names := folded(table.headings)):
-            values[names.index("meaning")] = None
-    if fields.get("meaning", "") is None:
-        names = folded(table.headings)
-        place = names.index("meaning") if "meaning" in names else min(key_paths(table), default=0)
-        values[place] = NULL
+    names = folded(table.headings)
+    values = [fields.get(name) for name in names]
+    paths = key_paths(table, known) if has_key_columns(table) else {}
+    for column, path in paths.items():
+        values[column] = value_at(fields.get("meaning"), path)
+    is_null = fields.get("meaning", "") is None
+    if "meaning" in names and (paths or is_null):
+        values[names.index("meaning")] = NULL if is_null else None
+    elif is_null and paths:
+        values[min(paths)] = NULL
     return ["" if it is None else it if isinstance(it, str) else json.dumps(it, ensure_ascii=False) for it in values]

@@ -5,7 +5,7 @@
 
 import json
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from typing import Any
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.files.columns import Known
 from arcspeak_server.files.lessons import FORMATS, FileLesson, FileVerdict, lesson_in, read_rows, read_verdicts
-from arcspeak_server.files.text import naming, read_text
+from arcspeak_server.files.text import naming, read_schema_text, read_text
 
 SETTINGS_FILE, SCHEMA_FILE, DICTIONARY_FILE = "grammar.toml", "schema.json", "dictionary.txt"
 OVERFLOW_FILE = "taught.jsonl"
@@ -46,14 +46,13 @@ def read_folder(path: Path) -> Folder:
     with naming(path):
         files = sorted((it for it in path.iterdir() if not it.name.startswith((".", "~"))), key=lambda it: it.name)
     settings = _settings(path / SETTINGS_FILE)
-    schema = _optional_text(path / SCHEMA_FILE)
+    schema = read_schema_text(path / SCHEMA_FILE) if (path / SCHEMA_FILE).exists() else ""
     named = settings.pop("dictionary", "")
     dictionary = read_text(path / named) if named else _optional_text(path / DICTIONARY_FILE)
     lessons: dict[Path, list[FileLesson]] = {}
 
     def known() -> Known:
-        meanings = [it.meaning for rows in lessons.values() for it in rows]
-        return Known(schema, [json.loads(it) for it in meanings if it.startswith("{")])
+        return known_from(schema, lessons.values())
 
     for file in [*_main_files(files), *_named(files, "vocabulary"), *[it for it in files if it.name == OVERFLOW_FILE]]:
         with naming(file):
@@ -67,6 +66,11 @@ def read_folder(path: Path) -> Folder:
     return Folder(
         **settings, schema=schema, dictionary=dictionary, generalize=places, lessons=lessons, verdicts=verdicts
     )
+
+
+def known_from(schema: str, earlier: Iterable[Sequence[FileLesson | FileVerdict]]) -> Known:
+    """A sheet is typed in the light of the files that are read before it."""
+    return Known(schema, [json.loads(it.meaning) for rows in earlier for it in rows if it.meaning.startswith("{")])
 
 
 def _named(files: list[Path], start: str) -> list[Path]:

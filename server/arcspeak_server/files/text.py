@@ -1,5 +1,6 @@
 """A file's text, the rows that each format makes of it, and errors that name the file and the line."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -56,3 +57,15 @@ def with_newlines(text: str) -> str:
 def read_text(path: AnyPath) -> str:
     with naming(path):
         return with_newlines(decoded(Path(path).read_bytes())[0])
+
+
+def read_schema_text(path: AnyPath) -> str:
+    """The service checks what a schema says. Broken JSON is caught here, where the file's name is known."""
+    text = read_text(path)
+    try:
+        json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InvalidInputError(f"{path}, line {error.lineno}: the schema is not JSON: {error.msg}") from None
+    except (ValueError, RecursionError):
+        raise InvalidInputError(f"{path}: the schema is too deep, or has too long a number") from None
+    return text
