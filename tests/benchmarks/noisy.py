@@ -40,7 +40,7 @@ class Outcome(NamedTuple):
 
 def lessons_if_any(path):
     rows = read_lessons(path) if path.exists() else ()
-    return [Lesson(row.sentence, None if row.meaning in (None, "null") else read_meaning(row.meaning)) for row in rows]
+    return [Lesson(row.sentence, read_meaning(row.meaning) if row.meaning else None) for row in rows]
 
 
 def splits(folder, folds, most):
@@ -76,9 +76,9 @@ def outcome(atn, model, tidy, lesson, errors):
     answer, seconds = timed(understand_leniently, atn, lesson.sentence, lambda: model, tidy=tidy)
     lenient, strict = verdict(answer, lesson), verdict(understand(atn, lesson.sentence), lesson)
     best = answer.results[0] if answer.results else None
-    if errors and lenient == "wrong":
-        print(f"{best.confidence:.2f} {lesson.sentence}{' (strict)' * (not best.guesses)}")
-        print(f"   got  {write_json(best.meaning)}\n   want {lesson.meaning and write_json(lesson.meaning)}")
+    if errors and lenient != ("right" if lesson.meaning else "refused"):
+        print(f"{best.confidence if best else 0:.2f} {lesson.sentence}{' (strict)' * (strict != 'refused')}")
+        print(f"   got  {best and write_json(best.meaning)}\n   want {lesson.meaning and write_json(lesson.meaning)}")
     return Outcome(lesson.meaning is not None, lenient, strict, best.confidence if best else 0.0, seconds)
 
 
@@ -120,7 +120,7 @@ def main():
     parser.add_argument("names", nargs="*", default=CORPORA)
     parser.add_argument("--folds", type=int, default=0)
     parser.add_argument("--lessons", type=int, help="use only the first so many lines of train.jsonl")
-    parser.add_argument("--errors", action="store_true", help="list the wrong answers")
+    parser.add_argument("--errors", action="store_true", help="list the mistakes and refusals")
     arguments = parser.parse_args()
     outcomes = []
     for name in arguments.names:

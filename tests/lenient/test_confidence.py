@@ -114,7 +114,10 @@ def test_a_tidy_grammar_does_not_ask_for_its_model_to_read_strictly():
 def test_a_mended_reading_keeps_to_the_schema_and_to_the_verdicts(drinks):
     slip = "cancel teh tea for Ana"
     assert "read" in with_grammar(drinks, cancelling("Cancel")(None).atn, Form()).first(slip).guesses[0]
-    assert with_grammar(drinks, cancelling("Juggle")(None).atn, Form()).json(slip)["do"] == "Cancel"
+    juggling = with_grammar(drinks, cancelling("Juggle")(None).atn, Form())
+    juggling.model = replace(juggling.model, schema_text='{"properties": {"do": {"enum": ["Order", "Cancel"]}}}')
+    assert [to_json(it.meaning)["do"] for it in juggling.answer(slip, limit=9).results].count("Juggle") == 0
+    assert juggling.json(slip)["do"] == "Cancel"
     refuted = Pair(slip, from_json({"do": "Cancel", "drink": "tea", "who": "Ana"}))
     judged = with_grammar(drinks, replace(cancelling("Cancel")(None).atn, refuted=(refuted,)), Form())
     assert refuted.meaning not in [result.meaning for result in judged.answer(slip, limit=9).results]

@@ -35,6 +35,17 @@ def test_nested_records_are_found_in_new_sentences(lunches):
     assert lunches.share_right(made(lunch, 60, 2)) >= 0.9
 
 
+def test_any_jumble_is_read_into_the_shape_of_the_lessons(lunches):
+    rng = random.Random(1)
+    words = " ".join(lesson.sentence for lesson in lunches.course.lessons).split() + ["zorp", "2.5", "-"] * 20
+    types = {"item": str, "count": int, "size": str, "bread": str, "with": list, "without": list}
+    answers = [lunches.answer(" ".join(rng.choices(words, k=rng.randint(1, 9))), limit=3) for _ in range(60)]
+    records = [to_json(result.meaning) for answer in answers for result in answer.results]
+    assert len(records) > 60 and all(record.keys() == {"items"} for record in records)
+    for item in (item for record in records for item in record["items"]):
+        assert item.keys() >= {"item", "count"} and all(type(value) is types[key] for key, value in item.items())
+
+
 def test_a_script_without_spaces_is_learned_as_well():
     def unspaced(lesson):
         def written(text):
@@ -52,6 +63,10 @@ def test_new_names_and_numbers_are_copied_and_every_guess_is_named(drinks):
     assert to_json(result.meaning) == {"do": "Order", "count": 250, "drink": "coffee", "who": "Zoé Quill"}
     assert {"took 'Zoé Quill' as a new value of :who", 'guessed :do "Order"'} <= set(result.guesses)
     assert "skipped 'blimey'" in drinks.first("blimey cancel the tea for Ana").guesses
+
+
+def test_a_new_name_is_not_taken_for_a_known_one_that_is_spelt_like_it(drinks):
+    assert drinks.json("cancel the tea for Dovisa")["who"] == "Dovisa"
 
 
 def test_each_value_has_its_span(lunches):

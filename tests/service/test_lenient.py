@@ -3,13 +3,14 @@
 import pytest
 
 from arcspeak import Verdict
+from arcspeak_server.learners import no_progress
 from arcspeak_server.meaning import to_json
 from arcspeak_server.service import models
 from arcspeak_server.service.local import local_client
 from tests.reference.loose_lessons import drink, made
 from tests.rig.databases import KINDS, execute, new_store
 
-LESSONS = [(lesson.sentence, to_json(lesson.meaning)) for lesson in made(drink, 30, 1)]
+LESSONS = [(lesson.sentence, to_json(lesson.meaning)) for lesson in made(drink, 24, 1)]
 SENTENCE = "Zoé wants tea right away , make it 12"
 
 
@@ -20,6 +21,8 @@ def stored(url):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_first_lenient_call_learns_the_model_and_an_erasure_removes_it(kind, tmp_path, monkeypatch):
     url = new_store(kind, tmp_path)
+    if kind != "sqlite":  # one real child is enough
+        monkeypatch.setattr(models, "_learned_in_a_child", lambda *it: models._learned(*it, no_progress))
     with local_client(url) as client:
         client.learn("g", [*LESSONS, ("don't cancel the tea for Ana", None)])
         client.judge_probes(

@@ -14,27 +14,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arcspeak_server.lenient.classifiers import Floats
-from arcspeak_server.lenient.familiarity import Signs
 from arcspeak_server.lenient.proposals import Weights
+from arcspeak_server.lenient.signs import NEAR_MISSES, Signs
 
-NEAR_MISSES = Signs(
-    unknown=0.2,
-    inflected=0.02,
-    dropped=0.05,
-    ignored=0.03,
-    unsaid=0.05,
-    new_values=0.005,
-    new_pairs=0.01,
-    new_ending=0.02,
-    odd_numbers=0.002,
-)
-"""For each sign, the near misses that are expected to show it, for each sentence like the lessons."""
 COMMONEST = 0.25
 """No sign counts as commoner than this, bar those that any new sentence shows. With few lessons, all are common."""
 BASE, LEAD, UNFIT = -0.3, 0.7, 0.7
 """The first weights of a constant, the log odds against rivals, and the log of the share that fits the schema."""
 RANK_FIRMNESS, TRUST_FIRMNESS = 3.0, 2.0
 """How many trials, roughly, the first weights are worth."""
+FULL_COURSE = 0.25
+"""Added to the log odds, since the reader that is kept has a third more lessons than those that were tried."""
 _FLOOR = 0.002
 
 
@@ -88,10 +78,12 @@ def calibrate(trials: Sequence[Trial], priors: Sequence[Weights]) -> Calibration
             np.exp(-np.logaddexp(0, -odds)) - right
         ) @ summaries
 
+    trust = _minimum(loss, trust, TRUST_FIRMNESS)
+    trust[0] += FULL_COURSE * bool(trials)
     shown = summaries[right, -len(NEAR_MISSES) :] > 0
     rates = (shown.sum(0) + 1) / (len(shown) + 10)
     ceilings = Signs(*[COMMONEST] * len(NEAR_MISSES))._replace(new_values=1, new_pairs=1)
-    return Calibration(ranking, _minimum(loss, trust, TRUST_FIRMNESS), np.minimum(rates, ceilings))
+    return Calibration(ranking, trust, np.minimum(rates, ceilings))
 
 
 def _choose(field: Field, ranking: Floats) -> tuple[list[int], Floats, Floats]:

@@ -55,7 +55,7 @@ class Classifiers:
 
 
 def fit_classifiers(examples: Sequence[Bags], questions: Sequence[Sequence[int]], progress: Progress) -> Classifiers:
-    """A question is the answer of each example, numbered from 0 without gaps."""
+    """A question is the answer of each example, numbered from 0."""
     from scipy.sparse import csr_matrix
     from sklearn.svm import LinearSVC
 
@@ -72,10 +72,12 @@ def fit_classifiers(examples: Sequence[Bags], questions: Sequence[Sequence[int]]
     columns = [np.zeros((0, len(counts) + 1), np.float16)]
     for done, answers in enumerate(questions):
         progress("weighing words", done, len(questions))
-        weights = np.zeros((1, len(counts) + 1))
-        if max(answers):
+        taken = sorted(set(answers))
+        weights = np.zeros((taken[-1] + 1, len(counts) + 1), np.float16)
+        if len(taken) > 1:
             with warnings.catch_warnings(action="ignore"):  # of many answers to few examples, or a slow last step
                 svm = LinearSVC(C=STRICTNESS, dual=True, tol=0.1, random_state=0).fit(table, np.array(answers))
-            weights = np.column_stack([svm.coef_, svm.intercept_])
-        columns.append((np.vstack([-weights, weights]) if max(answers) == 1 else weights).astype(np.float16))
+            fitted = np.column_stack([svm.coef_, svm.intercept_])
+            weights[taken] = np.vstack([-fitted, fitted]) if len(taken) == 2 else fitted
+        columns.append(weights)
     return Classifiers(features, rarities, np.ascontiguousarray(np.vstack(columns).T))

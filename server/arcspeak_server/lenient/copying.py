@@ -1,8 +1,9 @@
 """How text and numbers get from a sentence into a meaning: "party mode" as `"Party Mode"`, or "$4.50" as `450`."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 
-from arcspeak_server.meaning import literal
+from arcspeak_server.meaning import literal, value_of
 
 CASINGS: Mapping[str, Callable[[str], str]] = {
     "written": str,
@@ -18,6 +19,12 @@ CASINGS: Mapping[str, Callable[[str], str]] = {
 def recased(text: str, casing: str) -> str:
     """The literal for some text."""
     return literal(CASINGS[casing](text))
+
+
+@lru_cache(maxsize=1 << 14)
+def type_of(value: str) -> str:
+    """The name of a literal's Python type."""
+    return type(value_of(value)).__name__
 
 
 def usual_casing(copies: Iterable[tuple[str, str]]) -> str:

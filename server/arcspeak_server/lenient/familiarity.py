@@ -12,63 +12,46 @@ from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
-from arcspeak_server.lenient.proposals import Anchor, Example, Weights
+from arcspeak_server.lenient.proposals import Anchor, Example
 from arcspeak_server.lenient.sentences import Sentence, alike
+from arcspeak_server.lenient.signs import Signs
 from arcspeak_server.meaning import LIST, OBJECT, Meaning, value_of
 
 NAMING = 0.8
 """A word names a value if this share of its uses are in values."""
-IMPLYING, BY_CHANCE = 0.9, 0.005
-"""A word implies a fact that this share of its lessons have, if chance would seldom give that."""
+IMPLYING, USUAL = 0.9, 0.7
+"""A word implies a fact that this share of its lessons have, unless the fact is in this share of all lessons anyway."""
+SURELY, PERHAPS = 0.005, 0.06
+"""How seldom chance would give that, for the word to imply the fact surely or perhaps."""
+OFTEN = 3
 LEEWAY = 1.5
 """A number is odd if it is below all that its role has had, or over so many times the largest."""
 
 
-class Signs(NamedTuple):
-    """Counts, all of which are 0 for a reading that is just like the lessons."""
-
-    unknown: float = 0
-    """Skipped words that are like none in the lessons."""
-    inflected: float = 0
-    """Skipped words that are only like one."""
-    dropped: float = 0
-    """Skipped numbers and words that name values."""
-    ignored: float = 0
-    """Words that imply facts, none of which the meaning has."""
-    unsaid: float = 0
-    """Values that no words give, though words gave them in every lesson."""
-    new_values: float = 0
-    new_pairs: float = 0
-    """Of known neighbours, with each value standing for its role."""
-    new_ending: float = 0
-    odd_numbers: float = 0
-
-
-SIGN_PRIORS = tuple(
-    map(
-        Weights,
-        Signs(unknown=-0.3, inflected=-0.1, dropped=-0.5, ignored=-0.5, unsaid=-0.3, new_pairs=-0.2, odd_numbers=-0.3),
-        Signs(-0.8, -0.3, -0.7, -0.5, unsaid=-1.0, new_values=-0.5, new_pairs=-0.4, new_ending=-0.2, odd_numbers=-1.0),
-    )
-)
-
-
 class Unexplained(NamedTuple):
-    """The places of the words behind the first four `Signs`."""
+    """The places of the words behind the first six `Signs`."""
 
     unknown: list[int]
     inflected: list[int]
     dropped: list[int]
     ignored: list[int]
+    strayed: list[int]
+    swallowed: list[int]
 
 
 @dataclass(frozen=True, eq=False)
 class Familiarity:
     words: frozenset[str]
     naming: frozenset[str]
+    framing: frozenset[str]
+    """The words that are often outside values, and never inside."""
+    unfinished: frozenset[str]
+    """The words that are often used, and never last."""
     implied: Mapping[str, frozenset[str]]
-    silent: frozenset[tuple[str, str]]
-    """The roles and values that some lesson has without words to give them."""
+    suggested: Mapping[str, frozenset[str]]
+    """The facts that each word surely implies, or else perhaps does."""
+    silent: Mapping[tuple[str, str], frozenset[str]]
+    """The roles and values that lessons have without words to give them, each with the roles that it never met."""
     pairs: frozenset[tuple[str, str]]
     ranges: Mapping[str, tuple[float, float]]
 
@@ -77,19 +60,27 @@ class Familiarity:
         return word in self.words or any(alike(word, known) for known in self._by_start.get(word[:2], ()))
 
     def unexplained(self, sentence: Sentence, meaning: Meaning, anchors: Sequence[Anchor]) -> Unexplained:
-        found = Unexplained([], [], [], [])
+        found = Unexplained([], [], [], [], [], [])
         used = {place for anchor in anchors for place in range(anchor.start, anchor.end)}
         in_values = {place for anchor in anchors if anchor.role for place in range(anchor.start, anchor.end)}
         facts = facts_in(meaning)
+        padded = ["^", *sentence.words, "$"]
+        for start, end, _, role, _, _ in anchors:
+            padded[start + 1 : end + 1] = [":" + role] * (end - start) if role else sentence.words[start:end]
         for place, word in enumerate(sentence.words):
             if place in in_values or not word[0].isalnum():
                 continue
             if word in self.naming or word.isdecimal():
-                found.dropped.extend([place] * (place not in used and word not in self._idle_numbers))
+                idle = (padded[place], word) in self.pairs or (word, padded[place + 2]) in self.pairs
+                found.dropped.extend([place] * (place not in used and not idle))
             elif word not in self.words:
                 (found.inflected if self.knows(word) else found.unknown).append(place)
             elif word in self.implied and facts.isdisjoint(self.implied[word]):
                 found.ignored.append(place)
+            elif word in self.suggested and facts.isdisjoint(self.suggested[word]):
+                found.strayed.append(place)
+        copied = [place for anchor in anchors if anchor.new for place in range(anchor.start, anchor.end)]
+        found.swallowed.extend(place for place in copied if sentence.words[place] in self.framing)
         return found
 
     def signs(self, sentence: Sentence, meaning: Meaning, anchors: Sequence[Anchor]) -> Signs:
@@ -99,18 +90,16 @@ class Familiarity:
             pair not in self.pairs and all(both) for pair, both in zip(pairwise(wording), pairwise(known), strict=True)
         ]
         odd = sum(not _within(number, self.ranges.get(role)) for role, number in _numbers(anchors))
-        unknown, inflected, dropped, ignored = (
-            min(len(places), 3) for places in self.unexplained(sentence, meaning, anchors)
+        silent, roles = _silent(meaning, anchors), _roles(meaning)
+        words = Signs(*[min(len(places), 3) for places in self.unexplained(sentence, meaning, anchors)])
+        return words._replace(
+            unsaid=len(silent - self.silent.keys()),
+            misplaced=len({role for it in silent for role in roles.intersection(self.silent.get(it, ()))}),
+            new_values=sum(anchor.new for anchor in anchors),
+            new_pairs=sum(new) ** 0.5,
+            new_ending=new[-1] or _last_word(sentence) in self.unfinished,
+            odd_numbers=odd,
         )
-        unsaid = len(_silent(meaning, anchors) - self.silent)
-        return Signs(
-            unknown, inflected, dropped, ignored, unsaid, sum(it.new for it in anchors), sum(new) ** 0.5, new[-1], odd
-        )
-
-    @cached_property
-    def _idle_numbers(self) -> set[str]:
-        """Those that lessons have outside any value, such as the 1 of "on the 1st floor"."""
-        return {word for word in self.words - self.naming if word.isdecimal()}
 
     @cached_property
     def _by_start(self) -> dict[str, list[str]]:
@@ -123,10 +112,9 @@ class Familiarity:
 def learn_familiarity(
     examples: Sequence[Example], anchors: Sequence[Sequence[Anchor]], vocabulary: Collection[Example]
 ) -> Familiarity:
-    inside: Counter[str] = Counter(word for example in vocabulary for word in example.sentence.words)
-    outside: Counter[str] = Counter()
+    inside = Counter({word for example in vocabulary for word in example.sentence.words})
     facts: Counter[str] = Counter()
-    company: dict[str, Counter[str]] = defaultdict(Counter)
+    company: dict[str, list[set[str]]] = defaultdict(list)
     pairs: set[tuple[str, str]] = set()
     numbers: dict[str, list[float]] = defaultdict(list)
     for (sentence, meaning), own in zip(examples, anchors, strict=True):
@@ -135,26 +123,36 @@ def learn_familiarity(
         facts.update(own_facts)
         pairs.update(pairwise(wording))
         for word in set(wording).intersection(sentence.words):
-            outside[word] += 1
-            company[word].update(own_facts)
+            company[word].append(own_facts)
         for role, number in _numbers(own):
             numbers[role].append(number)
-    implied = {
-        word: frozenset(
-            fact
-            for fact, count in seen.items()
-            if count >= max(3, IMPLYING * outside[word]) and (facts[fact] / len(examples)) ** count < BY_CHANCE
-        )
-        for word, seen in company.items()
-    }
-    return Familiarity(
-        frozenset(inside.keys() | outside.keys()),
-        frozenset(word for word, count in inside.items() if count >= NAMING * (count + outside[word])),
-        {word: own_facts for word, own_facts in implied.items() if own_facts},
-        frozenset().union(*map(_silent, [it.meaning for it in examples], anchors)),
-        frozenset(pairs),
-        {role: (min(own), max(max(own), LEEWAY * max(own))) for role, own in numbers.items()},
+    uses = inside + Counter({word: len(lessons) for word, lessons in company.items()})
+    often = {word for word, count in uses.items() if count >= OFTEN and word[0].isalpha()}
+    shares = {fact: count / len(examples) for fact, count in facts.items()}
+    implied, suggested = (
+        {word: found for word in sorted(company) if (found := _implications(company[word], shares, chance))}
+        for chance in (SURELY, PERHAPS)
     )
+    return Familiarity(
+        words=frozenset(uses),
+        naming=frozenset(word for word, count in inside.items() if count >= NAMING * uses[word]),
+        framing=frozenset(often - inside.keys()),
+        unfinished=frozenset(often.difference(_last_word(it.sentence) for it in (*examples, *vocabulary))),
+        implied=implied,
+        suggested=suggested,
+        silent=_strangers(examples, anchors),
+        pairs=frozenset(pairs),
+        ranges={role: (min(own), max(max(own), LEEWAY * max(own))) for role, own in numbers.items()},
+    )
+
+
+def _implications(lessons: Sequence[set[str]], shares: Mapping[str, float], chance: float) -> frozenset[str]:
+    """From the facts of a word's lessons. Each of the few that has none of them adds its own likeliest excuse."""
+    seen = Counter(fact for facts in lessons for fact in facts if shares[fact] < USUAL)
+    least = max(2, IMPLYING * len(lessons))
+    implied = {fact for fact, count in seen.items() if count >= least and shares[fact] ** count < chance}
+    exceptions = [sorted(facts) for facts in lessons if implied and facts and implied.isdisjoint(facts)]
+    return frozenset(implied.union(max(facts, key=lambda it: (seen[it] - 0.9) / shares[it]) for facts in exceptions))
 
 
 def wording_of(sentence: Sentence, anchors: Sequence[Anchor]) -> list[str]:
@@ -168,8 +166,28 @@ def wording_of(sentence: Sentence, anchors: Sequence[Anchor]) -> list[str]:
 
 def facts_in(meaning: Meaning) -> set[str]:
     """Its concepts, its roles, and each attribute's role with its value."""
-    facts = {*meaning.concepts, *[":" + role for _, role, _ in (*meaning.edges, *meaning.attributes)]}
+    facts = {*meaning.concepts, *[":" + role for role in _roles(meaning)]}
     return facts.union([f":{role} {value}" for _, role, value in meaning.attributes]) - {OBJECT, LIST}
+
+
+def _strangers(
+    examples: Sequence[Example], anchors: Sequence[Sequence[Anchor]]
+) -> dict[tuple[str, str], frozenset[str]]:
+    """A silent value that few lessons have has had no chance to meet anything."""
+    met: dict[tuple[str, str], list[set[str]]] = defaultdict(list)
+    for (_, meaning), own in zip(examples, anchors, strict=True):
+        for value in sorted(_silent(meaning, own)):
+            met[value].append(_roles(meaning))
+    roles = frozenset(role for example in examples for role in _roles(example.meaning))
+    return {value: roles.difference(*own) if len(own) >= OFTEN else frozenset() for value, own in met.items()}
+
+
+def _roles(meaning: Meaning) -> set[str]:
+    return {role for _, role, _ in (*meaning.edges, *meaning.attributes)}
+
+
+def _last_word(sentence: Sentence) -> str:
+    return next((word for word in reversed(sentence.words) if word[0].isalnum()), "")
 
 
 def _silent(meaning: Meaning, anchors: Sequence[Anchor]) -> set[tuple[str, str]]:

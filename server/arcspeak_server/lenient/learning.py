@@ -4,7 +4,6 @@ Readers are learned from three quarters of the lessons and tried on the rest, an
 set the confidence, and say whom to believe when the two differ. The reader that is kept is learned from all.
 """
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,18 +15,18 @@ from arcspeak_server.atn.effort import no_check
 from arcspeak_server.errors import LimitError
 from arcspeak_server.learners import Course, Learner, Lesson, Progress, no_progress
 from arcspeak_server.lenient.calibration import Calibration, Trial, calibrate
-from arcspeak_server.lenient.familiarity import SIGN_PRIORS, learn_familiarity
+from arcspeak_server.lenient.familiarity import learn_familiarity
 from arcspeak_server.lenient.graphs.trainer import GraphTrainer
 from arcspeak_server.lenient.model import Form, Model, Tally
 from arcspeak_server.lenient.objections import learn_objections
 from arcspeak_server.lenient.proposals import Example, shuffled
-from arcspeak_server.lenient.records.places import walk
-from arcspeak_server.lenient.records.survey import are_vocabulary, objects_by_path
+from arcspeak_server.lenient.records.survey import are_vocabulary
 from arcspeak_server.lenient.records.trainer import RecordTrainer
 from arcspeak_server.lenient.sentences import MOST_WORDS, Sentence
+from arcspeak_server.lenient.signs import SIGN_PRIORS
 from arcspeak_server.lenient.statistics import Statistics, field_of
 from arcspeak_server.meaning import Meaning, is_json, to_json
-from arcspeak_server.meaning.schema import Schema, induce_schema
+from arcspeak_server.meaning.schema import Schema
 from arcspeak_server.text import learn_spelling
 
 FOLDS = 4
@@ -56,11 +55,10 @@ def learn_model(course: Course, learner: Learner, *, tidy: bool = False, progres
     lessons, vocabulary = _split_records(usable) if of_records else _split_graphs(usable)
     if len(lessons) < FEWEST_LESSONS or (tidy and not of_records):
         return model
-    given = model.schema
-    if of_records and not given:
-        model = replace(model, schema_text=_induced(lessons, vocabulary))
     lessons = shuffled(lessons)[:MOST_LESSONS]
-    trainer = RecordTrainer(lessons, vocabulary, given, progress) if of_records else GraphTrainer(lessons, vocabulary)
+    trainer = (
+        RecordTrainer(lessons, vocabulary, model.schema, progress) if of_records else GraphTrainer(lessons, vocabulary)
+    )
     trials = _Trials(lessons, vocabulary, trainer, model.schema)
     trials.run(progress)
     calibration = calibrate([trial for trial, _ in trials.done.values()], [*trainer.priors, *SIGN_PRIORS])
@@ -89,22 +87,6 @@ def _split_graphs(examples: Sequence[Example]) -> tuple[list[Example], list[Exam
     if FOLDS * len(larger) < len(examples):
         return list(examples), []
     return larger, [it for it in examples if not it.meaning.edges]
-
-
-def _induced(lessons: Sequence[Example], vocabulary: Sequence[Example]) -> str:
-    """The induced schema, with room for the vocabulary. Its lists of strings are only those seen so far, so the reader
-    may go beyond them where the lessons show new names."""
-    records = [to_json(it.meaning) for it in lessons]
-    source = induce_schema(zip([it.sentence.text for it in lessons], records, strict=True)).source
-    unused = {it.meaning.attributes[0][1] for it in vocabulary}.difference(
-        *(it for own in objects_by_path(records).values() for it in own)
-    )
-    for place, keywords in list(walk(source)):
-        if place[:1] == ("$defs",) and len(place) == 2:
-            keywords.pop("enum", None)
-        if isinstance(keywords, dict) and keywords.get("type") == "object":
-            keywords["properties"].update({key: {} for key in sorted(unused)})
-    return json.dumps(source)
 
 
 class _Trials:

@@ -37,7 +37,7 @@ class Model:
     spelling: Spelling = field(default_factory=Spelling)
     language: str = ""
     schema_text: str = ""
-    """Given or induced. Empty if the meanings are not JSON."""
+    """Empty if none was given."""
     statistics: Statistics | None = None
     objections: tuple[Objection, ...] = ()
     form: Form = Form()

@@ -54,7 +54,7 @@ class Statistics:
 
     def _skips(self, sentence: Sentence, proposal: Proposal) -> Iterator[str]:
         """Every known word is weighed. Those that count as skipped are unknown, or mean what the reading lacks."""
-        unknown, _, dropped, ignored = self.familiarity.unexplained(sentence, proposal.meaning, proposal.anchors)
+        unknown, _, dropped, ignored, _, _ = self.familiarity.unexplained(sentence, proposal.meaning, proposal.anchors)
         for skipped, run in groupby(range(len(sentence.words)), {*unknown, *dropped, *ignored}.__contains__):
             if skipped:
                 places = list(run)

@@ -128,6 +128,5 @@ def _end_with_parent(stage: str, done: int, total: int) -> None:
 
 
 if __name__ == "__main__":
-    os.nice(10)  # on a busy machine, reads come first
     course, tidy = pickle.load(sys.stdin.buffer)
     sys.stdout.buffer.write(_learned(course, tidy, _end_with_parent))

@@ -15,6 +15,8 @@ from arcspeak_server.lenient.graphs.cues import Cues, Features
 from arcspeak_server.lenient.graphs.items import Fact, Item
 from arcspeak_server.lenient.sentences import Bags, Sentence, runs
 
+GRADES = 4
+"""Of a count: never, once, a few times and often."""
 ANCHOR_RUN = 4
 """The length of the runs of letters through which the forms of a word share weights."""
 

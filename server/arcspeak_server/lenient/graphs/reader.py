@@ -14,9 +14,11 @@ from arcspeak_server.lenient.proposals import PROPOSALS, Anchor, Proposal, Weigh
 from arcspeak_server.lenient.sentences import Sentence
 from arcspeak_server.meaning import Meaning
 
-BREADTH = Breadth(drafts=8, options=12, spread=2 * UNIT)
+BREADTH = Breadth(drafts=15, options=12, spread=4 * UNIT)
 """Wider misses fewer meanings, and takes longer."""
-CONCEPT_SHARE, VALUE_SHARE = 0.3, 0.7
+CONTENDING = 2 * UNIT
+"""A meaning that is further behind the best is not proposed."""
+CONCEPT_SHARE, VALUE_SHARE = 0.4, 0.7
 """The weight of the classifiers in the search. They say nothing of where an item belongs, which matters most for
 concepts, and they are the surer guide to which values there are."""
 
@@ -39,6 +41,7 @@ class GraphReader:
             check()
             drafts |= {draft.items: draft for draft in beam if draft.items and not draft.node}
         ranked = sorted(drafts.values(), key=lambda draft: -draft.score)[:PROPOSALS]
+        ranked = [draft for draft in ranked if draft.score > ranked[0].score - CONTENDING]
         expected = {label: it for label, it in margins.items() if it > 0 and label in self.cues.inventory.by_label}
         proposals: dict[Meaning, Proposal] = {}
         for draft in ranked:

@@ -10,6 +10,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from arcspeak_server.lenient.graphs.cues import Features, Part
+from arcspeak_server.lenient.graphs.evidence import GRADES
 from arcspeak_server.lenient.graphs.items import ATTRIBUTE, CLOSE, ROOT, TOP, Item, assemble
 from arcspeak_server.lenient.graphs.options import ANCHORED, SILENT, Option, Options
 from arcspeak_server.meaning import Meaning
@@ -199,8 +200,9 @@ class Search:
         if key not in self._shortlists:
             fit = self._options.scores(setting).get
             ranked = [
-                (score + fit(option.label, 0) + fit(slot, 0), option)
+                (score + fit(option.label, 0) + of_slot, option)
                 for slot in node.free
+                for of_slot in [fit(slot, 0)]
                 for score, option in self._fillers(node.concept, slot)
             ]
             ranked.sort(key=_score, reverse=True)
@@ -210,8 +212,10 @@ class Search:
 
     def _fillers(self, concept: str, slot: str) -> list[tuple[int, Option]]:
         if (concept, slot) not in self._familiar:
+            known, grade = self._options.evidence.cues.weights, self._evidence.familiarity
+            rows = [known.get(f"f{level}", {}) for level in range(GRADES)]
             ranked = [
-                (option.score + self._total([self._familiarity(concept, option)]), option)
+                (option.score + rows[grade(concept, option.item)].get(slot[0] + option.how, 0), option)
                 for option in self._by_slot[slot]
             ]
             self._familiar[concept, slot] = _best_values(ranked) if slot[0] == ATTRIBUTE else ranked

@@ -24,7 +24,7 @@ OPEN_VALUES = 2
 """The different texts that must be copied into a slot in one style for it to take new ones. One number is enough."""
 MOST_JUDGED = 300
 """Only the commonest labels get a classifier. The rest must have an anchor."""
-TRAINING_SHARE = 0.4
+TRAINING_SHARE = 0.3
 """How much of their final weight the classifiers have while the search is trained. More leaves it less to learn."""
 HINT_FOLDS = 4
 SMALLEST_WEIGHT = 5
@@ -35,7 +35,7 @@ class GraphTrainer:
     """Its examples are trees."""
 
     priors: Sequence[Weights] = PRIORS
-    trials = 250
+    trials = 200
 
     def __init__(self, examples: Sequence[Example], vocabulary: Sequence[Example]) -> None:
         self._examples, self._vocabulary = examples, vocabulary

@@ -18,6 +18,8 @@ from arcspeak_server.meaning import literal, value_of
 
 SPELT, LISTED, EXACT, AS_WRITTEN, PER_WORD = 2.0, 2.5, 1.0, 0.5, 0.3
 """The worth of a span that spells a value or is listed for it, and what is added for a closer or a longer match."""
+TELLING = 0.4
+"""What a span loses if its words, with a neighbour, are hardly ever a value."""
 SPOKEN = 0.8
 """A key at the top is linked if this share of its values is spelt out. The rest are left to the classifiers."""
 SCALES = (1, 100, 60, 1000, 3600)
@@ -60,6 +62,7 @@ def align(
     options = [_spelt(*lesson, vocabulary, scales) for lesson in zip(sentences, records, strict=True)]
     spoken = _spoken_paths(options) - {(tag,)}
     options = [{leaf: spans for leaf, spans in own.items() if path_of(leaf[0]) in spoken} for own in options]
+    _favour_telling_contexts(sentences, options)
     links = [_best_links(own, Counter()) for own in options]
     free = [_free_phrases(*lesson) for lesson in zip(sentences, links, strict=True)]
     unsaid = [
@@ -122,6 +125,32 @@ def _spoken_paths(options: Sequence[_Options]) -> set[Path]:
         for (place, value), spans in own.items():
             spelt[path_of(place)].append(bool(spans) or _is_number(value))
     return {path for path, flags in spelt.items() if len(path) > 1 or sum(flags) >= SPOKEN * len(flags)}
+
+
+def _favour_telling_contexts(sentences: Sequence[Sentence], options: Sequence[_Options]) -> None:
+    """Of the two spellings in "the garage door in the garage", the room is the one whose neighbours seldom come without
+    a room. Changes the options in place."""
+
+    def contexts(sentence: Sentence, start: int, end: int) -> list[Words]:
+        words = ("^", *sentence.words, "$")
+        return [words[start : end + 1], words[start + 1 : end + 2]]
+
+    linked = Counter(
+        it
+        for sentence, own in zip(sentences, options, strict=True)
+        for it in {it for spans in own.values() for span in spans for it in contexts(sentence, *span)}
+    )
+    lengths = set(map(len, linked))
+    padded = [("^", *sentence.words, "$") for sentence in sentences]
+    met = Counter(
+        it
+        for words in padded
+        for it in {words[at : at + n] for n in lengths for at in range(len(words))} & linked.keys()
+    )
+    for sentence, own in zip(sentences, options, strict=True):
+        for spans in own.values():
+            for span in spans:
+                spans[span] += TELLING * sum(linked[it] / met[it] - 1 for it in contexts(sentence, *span))
 
 
 def _free_phrases(sentence: Sentence, links: Sequence[Link]) -> dict[_Span, Words]:

@@ -38,7 +38,6 @@ class Batch:
     """Its tables are indexed by position, sentence and label, so it is fastest on sentences of about one length."""
 
     def __init__(self, lattices: Sequence[Lattice], labels: int) -> None:
-        self._lattices = lattices
         lengths = [it.length for it in lattices]
         self._firsts = np.cumsum([0, *lengths])
         first_spans = np.cumsum([0, *(len(it.rows) - ROLES * it.length for it in lattices)])
@@ -105,12 +104,12 @@ class Batch:
         )
         return chances, scale[-1] + np.log(waiting[-1, :, -1])
 
-    def taught(self) -> Chances:
+    def taught(self, lattices: Sequence[Lattice]) -> Chances:
         """The lessons' own paths, as certainties."""
         labels = self._shape[2]
         arcs: list[bool] = []
         skips, moves = np.zeros((self._words, labels)), np.zeros((labels, labels))
-        for first, it in zip(self._firsts, self._lattices, strict=False):
+        for first, it in zip(self._firsts, lattices, strict=False):
             own = set(it.taught)
             arcs += [arc in own for arc in zip(it.starts.tolist(), it.ends.tolist(), it.labels.tolist(), strict=True)]
             for (_, done, before), (start, _, label) in pairwise([(0, 0, -1), *it.taught, (it.length, 0, -1)]):

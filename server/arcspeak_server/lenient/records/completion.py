@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import nlargest
-from math import log
+from math import exp, inf, log
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ SHARPNESS = 4.0
 """Turns an SVM's margins into about the logs of chances."""
 MOST_VALUES = 100
 """Of one key, that are outcomes of their own."""
+MOST_WHOLES = 150
 REPEATS = 3
 """A key's spoken values are outcomes if they come so often on average. Otherwise they are names."""
 FEW_VALUES = 3
@@ -42,19 +43,21 @@ UNHEARD = -4.0
 class Evidence(NamedTuple):
     """For one way to complete an object. The first four are sums of the logs of chances."""
 
-    silent: float
+    silent: float = 0
     """Of the values that no span gives, and of the absence of keys that spans never give."""
-    presence: float
+    presence: float = 0
     """Of the presence or absence of the keys that spans give."""
-    spoken: float
+    spoken: float = 0
     """Of the values that spans gave."""
-    unsaid: float
+    unsaid: float = 0
     """That values which are usually said went unsaid."""
-    oddness: float
+    whole: float = 0
+    """The margin, from a classifier of their own, of its outcomes taken together."""
+    oddness: float = 0
     """How surprising it is that pairs of its outcomes never met in a lesson."""
 
 
-PRIOR = Evidence(silent=1.0, presence=0.3, spoken=0.3, unsaid=1.0, oddness=-1.5)
+PRIOR = Evidence(silent=1.0, presence=0.3, spoken=0.3, unsaid=1.0, whole=1.0, oddness=-1.5)
 
 
 class Outcome(NamedTuple):
@@ -80,6 +83,8 @@ class Completer:
     classifiers: Classifiers
     oddness: NDArray[np.float32]
     """For two kinds of outcome that never met, about how often chance would have had them meet."""
+    wholes: Mapping[tuple[int, ...], int]
+    """For each common set of kinds of outcome, its answer to the classifiers' last question. The rest have 0."""
 
     @cached_property
     def columns(self) -> dict[str, dict[str, int]]:
@@ -93,9 +98,10 @@ class Completer:
 
     def judge(self, bags: Bags) -> "Judgement":
         sizes = [len(key.outcomes) for key in self.keys]
-        scores = SHARPNESS * self.classifiers.margins(bags)
+        margins, wholes = np.split(self.classifiers.margins(bags), [sum(sizes)])
+        scores = SHARPNESS * margins
         totals = np.logaddexp.reduceat(scores, np.cumsum([0, *sizes[:-1]])) if sizes else scores
-        return Judgement(self, (scores - totals.repeat(sizes)).tolist())
+        return Judgement(self, (scores - totals.repeat(sizes)).tolist(), wholes.tolist())
 
 
 class _Choice(NamedTuple):
@@ -107,11 +113,12 @@ class _Choice(NamedTuple):
 class Judgement:
     """What the classifiers make of one object."""
 
-    def __init__(self, completer: Completer, logs: list[float]) -> None:
+    def __init__(self, completer: Completer, logs: list[float], wholes: list[float]) -> None:
+        self._wholes = wholes
         self._completer = completer
         self._logs = logs
         self._present = {
-            key: log(1.0001 - np.exp(logs[columns[ABSENT]])) if ABSENT in columns else 0.0
+            key: log(1.0001 - exp(logs[columns[ABSENT]])) if ABSENT in columns else 0.0
             for key, columns in completer.columns.items()
         }
         self._unsaid = {key.name: self._choices(key) for key in completer.keys}
@@ -126,7 +133,7 @@ class Judgement:
         ways: list[tuple[float, tuple[_Choice, ...]]] = [(0.0, ())]
         for key, columns in self._completer.columns.items():
             if key in fixed:
-                settled.append(_Choice(0.0, columns[fixed[key]], Evidence(0, 0, 0, 0, 0)))
+                settled.append(_Choice(0.0, columns[fixed[key]], Evidence()))
             elif key in spoken:
                 settled.append(self._said(key, spoken[key]))
             elif len(choices := self._unsaid[key]) == 1:
@@ -142,6 +149,8 @@ class Judgement:
         evidence = np.array(
             [sum(column) for column in zip(*[it.evidence for it in choices], [0.0] * len(PRIOR), strict=True)]
         )
+        whole = self._completer.wholes.get(tuple(sorted(kinds.tolist())))
+        evidence[-2] = (self._wholes[whole] if whole else -1) - max(-1, *self._wholes[1:], -1)
         evidence[-1] = np.log1p(self._completer.oddness.take(kinds, 0).take(kinds, 1).sum() / 2)
         added = {
             key.name: json.loads(it.value)
@@ -154,22 +163,23 @@ class Judgement:
         columns, present = self._completer.columns[key], self._present[key]
         column = columns.get(OTHER if isinstance(value, dict | list) else text_of(value), columns.get(OTHER, -1))
         which = max(self._logs[column] - present, UNHEARD) if column >= 0 else 0.0
-        return _Choice(0.0, column, Evidence(0, present, which, 0, 0))
+        return _Choice(0.0, column, Evidence(presence=present, spoken=which))
 
     def _choices(self, key: Key) -> list[_Choice]:
         """For when no span gives the key. If it is never absent and has no usual value, there are none."""
         choices = []
         present = self._present[key.name]
+        floor = -2 * SPREAD if ABSENT in self._completer.columns[key.name] else -inf
         for outcome, column in zip(key.outcomes, self._completer.columns[key.name].values(), strict=True):
             chance = self._logs[column]
-            if outcome.value == OTHER or (chance < -4 * SPREAD and outcome.value != ABSENT):
+            if outcome.value == OTHER or (chance < floor and outcome.value != ABSENT):
                 continue
             if not key.spoken:
-                evidence = Evidence(chance, 0, 0, 0, 0)
+                evidence = Evidence(silent=chance)
             elif outcome.value == ABSENT:
-                evidence = Evidence(0, chance, 0, 0, 0)
+                evidence = Evidence(presence=chance)
             else:
-                evidence = Evidence(chance - present, present, 0, outcome.silence, 0)
+                evidence = Evidence(silent=chance - present, presence=present, unsaid=outcome.silence)
             worth = evidence.silent + PRIOR.presence * evidence.presence + PRIOR.unsaid * evidence.unsaid
             choices.append(_Choice(worth, column, evidence))
         choices.sort(reverse=True)
@@ -227,4 +237,9 @@ def _completer(objects: Sequence[_Object], tag: str | None, progress: Progress) 
         has[range(len(objects)), [key.outcomes[answer].kind for answer in question]] = 1
     expected = np.minimum(3, 0.3 + np.outer(has.sum(0), has.sum(0)) / len(objects))
     oddness = np.where(has.T @ has, 0, expected).astype(np.float32)
-    return Completer(tuple(keys), fit_classifiers([it.bags for it in objects], questions, progress), oddness)
+    sets = [tuple(np.flatnonzero(row).tolist()) for row in has]
+    common = [own for own, count in Counter(sets).most_common(MOST_WHOLES) if count > 1]
+    wholes = {own: number for number, own in enumerate(common, 1)}
+    bags = [it.bags for it in objects]
+    questions.append([wholes.get(own, 0) for own in sets])
+    return Completer(tuple(keys), fit_classifiers(bags, questions, progress), oddness, wholes)

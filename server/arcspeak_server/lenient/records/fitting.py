@@ -5,8 +5,7 @@ learned of a topping serves for a topping left out. The optimizer is Adam (Kingm
 rare features move little, and each step drops some of the features so that none is relied on alone.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -32,17 +31,22 @@ BARRED = -30.0
 
 def fit_network(inventory: Inventory, lessons: Sequence[Aligned], progress: Progress) -> Network:
     labels = inventory.labels
-    lattices = []
-    for done, lesson in enumerate(sorted(lessons, key=lambda it: len(it.sentence.words))):
-        progress("reading the lessons", done, len(lessons))
-        lattices.append(lesson_lattice(inventory, lesson))
     parts = np.unique(_indicators([_parts(label) for label in labels]).toarray().T, axis=0)
-    counts = Counter(feature for lattice in lattices for row in lattice.rows for feature in row)
-    features = {it: number for number, (it, _) in enumerate(counts.most_common(MOST_WEIGHTS // len(parts)))}
-    groups = list(_grouped(lattices))
-    batches = [Batch(group, len(labels)) for group in groups]
-    tables = [_feature_table(group, features) for group in groups]
-    taught = [batch.taught() for batch in batches]
+    numbers: dict[str, int] = {}
+    batches, taught, tables = [], [], []
+    groups = list(_grouped(lessons))
+    for done, group in enumerate(groups):
+        progress("reading the lessons", done, len(groups))
+        lattices = [lesson_lattice(inventory, lesson) for lesson in group]
+        batches.append(Batch(lattices, len(labels)))
+        taught.append(batches[-1].taught(lattices))
+        tables.append(_feature_table(lattices, numbers))
+    heights = [table.shape[0] for table in tables]
+    tables = [csr_array((it.data, it.indices, it.indptr), shape=(it.shape[0], len(numbers))) for it in tables]
+    everything = vstack(tables, format="csr")
+    commonest = np.sort(np.argsort(-everything.sum(0), kind="stable")[: MOST_WEIGHTS // len(parts)])
+    everything, features = everything[:, commonest], np.array(list(numbers), object)[commonest]
+    del tables, numbers
     move_parts = _indicators([_move_parts(before, after) for before in labels for after in labels])
     possible = np.array([[_can_follow(before, after) for after in labels] for before in labels])
     barred = np.where(possible | (sum(it.moves for it in taught) > 0), 0, BARRED).astype(np.float32)
@@ -56,7 +60,6 @@ def fit_network(inventory: Inventory, lessons: Sequence[Aligned], progress: Prog
         moves = (move_parts @ by_move.weights).reshape(barred.shape) + barred
         return Scores(by_row.weights @ parts, by_source.weights @ parts, moves)
 
-    everything = vstack(tables, format="csr")
     random = np.random.default_rng(0)
     for step in range(STEPS):
         progress("learning to find values", step, STEPS)
@@ -65,22 +68,22 @@ def fit_network(inventory: Inventory, lessons: Sequence[Aligned], progress: Prog
         rows = everything @ now.rows
         sources, moves = np.zeros_like(now.sources), np.zeros_like(now.moves)
         first = 0
-        for batch, table, wanted in zip(batches, tables, taught, strict=True):
-            scores = now._replace(rows=rows[first : first + table.shape[0]])
+        for batch, height, wanted in zip(batches, heights, taught, strict=True):
+            scores = now._replace(rows=rows[first : first + height])
             expected, _ = batch.chances(scores, batch.arc_scores(scores))
             excess = batch.usage(Chances(*map(np.subtract, expected, wanted)))
             scores.rows[:] = excess.rows
             sources += excess.sources
             moves += excess.moves
-            first += table.shape[0]
+            first += height
         by_row.descend(everything.T @ rows @ parts.T, step)
+        del rows, scores, now
         by_source.descend(sources @ parts.T, step)
         by_move.descend(move_parts.T @ moves.ravel(), step)
     final = weights()
     kept = np.abs(final.rows).max(1) >= SMALLEST_WEIGHT
-    names = tuple(feature for feature, keep in zip(features, kept, strict=True) if keep)
-    table16 = np.vstack([final.rows[kept], np.zeros(len(labels), np.float32)]).astype(np.float16)
-    return Network(inventory, names, table16, final.sources, final.moves)
+    compact = np.vstack([final.rows[kept], np.zeros(len(labels), np.float32)]).astype(np.float16)
+    return Network(inventory, tuple(features[kept]), compact, final.sources, final.moves)
 
 
 class _Adam:
@@ -124,10 +127,11 @@ def _indicators(rows: Sequence[Sequence[Hashable]]) -> "csr_array[np.float32]":
     return _ones([[numbers.setdefault(name, len(numbers)) for name in row] for row in rows], len(numbers))
 
 
-def _feature_table(lattices: Sequence[Lattice], features: Mapping[str, int]) -> "csr_array[np.float32]":
+def _feature_table(lattices: Sequence[Lattice], numbers: dict[str, int]) -> "csr_array[np.float32]":
+    """New features are given the next numbers."""
     rows = [row for it in lattices for row in it.rows[: ROLES * it.length]]
     rows += [row for it in lattices for row in it.rows[ROLES * it.length :]]
-    return _ones([[features[feature] for feature in row if feature in features] for row in rows], len(features))
+    return _ones([[numbers.setdefault(feature, len(numbers)) for feature in row] for row in rows], len(numbers))
 
 
 def _ones(rows: Sequence[Sequence[int]], width: int) -> "csr_array[np.float32]":
@@ -136,11 +140,11 @@ def _ones(rows: Sequence[Sequence[int]], width: int) -> "csr_array[np.float32]":
     return csr_array((np.ones(len(columns), np.float32), columns, cuts), shape=(len(rows), width))
 
 
-def _grouped(lattices: Sequence[Lattice]) -> Iterator[list[Lattice]]:
-    group: list[Lattice] = []
-    for lattice in lattices:
-        if group and (len(group) + 1) * lattice.length > BATCH_WORDS:
+def _grouped(lessons: Sequence[Aligned]) -> Iterator[list[Aligned]]:
+    group: list[Aligned] = []
+    for lesson in sorted(lessons, key=lambda it: len(it.sentence.words)):
+        if group and (len(group) + 1) * len(lesson.sentence.words) > BATCH_WORDS:
             yield group
             group = []
-        group.append(lattice)
+        group.append(lesson)
     yield group

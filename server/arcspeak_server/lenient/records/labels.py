@@ -7,20 +7,22 @@ second "a" has the path `("items", 0, "count")` and opens an item at depth 2, wh
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from arcspeak_server.lenient.copying import usual_casing
+from arcspeak_server.lenient.copying import type_of, usual_casing
 from arcspeak_server.lenient.phrases import Entry, Phrases, Sense
 from arcspeak_server.lenient.records.declared import Declared
 from arcspeak_server.lenient.records.places import ITEM, Link, Path, Record, key_of, path_of
 from arcspeak_server.lenient.records.survey import rival_keys
 from arcspeak_server.lenient.sentences import Sentence, words_of
-from arcspeak_server.meaning import literal, value_of
+from arcspeak_server.meaning import literal
 
 MOST_PATHS = 120
 """Only the commonest get labels. Records that nest without end have a path for every depth."""
 COPIED = 0.6
 """A key takes new text if this share of its values is spelt out, and the schema or a value seen once allows it."""
+VERBATIM = 0.97
 OUTSIDE = ""
 """The use of a word that is in no value."""
 
@@ -67,7 +69,7 @@ class Slot(NamedTuple):
     """The most words in a new value, or 0 if it takes none."""
     casing: str = "written"
     verbatim: bool = False
-    """Whether even a known value is given as it was written."""
+    """Whether nearly all are as they were written, so that "Martina" is not taken for a known "Martin"."""
     scale: int = 1
 
 
@@ -99,6 +101,15 @@ class Inventory:
     phrases: Phrases
     uses: Mapping[str, Mapping[str, int]]
     """By word and key, the lessons that have the word in a value of that key, or else `OUTSIDE`."""
+
+    @cached_property
+    def borrowers(self) -> dict[str, list[tuple[int, Slot]]]:
+        """By key, the numbers and slots of the labels that can use its phrases."""
+        found = defaultdict(list)
+        for number, label in enumerate(self.labels):
+            for key in label.slot.lenders:
+                found[key].append((number, label.slot))
+        return found
 
 
 def take_inventory(
@@ -164,7 +175,7 @@ def _slots(
     for senses in phrases.senses.values():
         for key, value in senses:
             values[key].add(value)
-    types = {key: frozenset(type(value_of(it)).__name__ for it in own) for key, own in values.items()}
+    types = {key: frozenset(type_of(it) for it in own) for key, own in values.items()}
     numeric = {key for key, own in types.items() if own & {"int", "float"} and scales.get(key, 1) == 1}
     texts: dict[str, list[tuple[str, str]]] = defaultdict(list)
     copies: dict[str, list[tuple[str, str, int]]] = defaultdict(list)
@@ -186,7 +197,10 @@ def _slots(
             slot = slot._replace(
                 longest=max(length for _, _, length in copies[key]) * 3 // 2 + 2,
                 casing=usual_casing(copy[:2] for copy in copies[key]),
-                verbatim=all(literal(text) == value for text, value in texts[key]),
+                verbatim=sum(literal(text) == value for text, value in texts[key]) >= VERBATIM * len(texts[key]),
             )
         slots[key] = slot
-    return {path: slots[key_of(path)] for path in paths}
+    found: dict[Path, set[str]] = defaultdict(set)
+    for link in (link for lesson in lessons for link in lesson.links):
+        found[path_of(link.place)].add(type_of(link.value))
+    return {it: slots[key_of(it)]._replace(types=frozenset(found[it] or types[key_of(it)])) for it in paths}

@@ -15,11 +15,11 @@ from typing import NamedTuple
 import numpy as np
 
 from arcspeak_server.lenient.classifiers import Indices
-from arcspeak_server.lenient.copying import scaled
+from arcspeak_server.lenient.copying import scaled, type_of
 from arcspeak_server.lenient.phrases import Entry
 from arcspeak_server.lenient.records.labels import OUTSIDE, Aligned, Inventory
 from arcspeak_server.lenient.sentences import Sentence
-from arcspeak_server.meaning import value_of
+from arcspeak_server.meaning import literal
 
 ROLES = 4
 """A word has a row of features for when it is skipped, inside a value, the first of one and the last of one."""
@@ -46,6 +46,7 @@ class Source(IntEnum):
 
 class Found(NamedTuple):
     source: Source
+    as_written: bool
     lessons: int
     value: str
 
@@ -85,7 +86,10 @@ def lattice_of(
     length, counts = len(sentence.words), inventory.counts[tag]
     values, known = _known_values(inventory, sentence, tag, {label for _, _, label in taught}, own_entries)
     longest = np.array(
-        [label.slot.longest * bool(count) for label, count in zip(inventory.labels, counts, strict=True)]
+        [
+            label.slot.longest * bool(count and "str" in label.slot.types)
+            for label, count in zip(inventory.labels, counts, strict=True)
+        ]
     )
     widest = int(longest.max())
     copied = {(start, end) for start in range(length) for end in range(start + 1, min(length, start + widest) + 1)}
@@ -115,20 +119,23 @@ def _known_values(
     values: dict[Arc, Found] = {}
     known: dict[Span, set[str]] = defaultdict(set)
     counts = inventory.counts[tag]
-    slots = [(number, label.slot) for number, label in enumerate(inventory.labels)]
 
     def offer(arc: Arc, found: Found) -> None:
-        values[arc] = max(values.get(arc, found), found)
+        """Where "Pizza" and "pizza" are both known, the one that is written wins, however rare."""
+        old = values.get(arc, found)
+        best = max(old, found, key=lambda it: (min(it.source, Source.ONCE), *it[1:]))
+        values[arc] = best._replace(source=max(old.source, found.source))
 
     for start, end, phrase, exact in inventory.phrases.mentions(sentence.words):
+        written = literal(sentence.quote(start, end))
         for sense, lessons in inventory.phrases.senses[phrase].items():
             lessons -= (phrase, sense) in own_entries
             if lessons:
                 known[start, end].add(sense.key if exact else "~" + sense.key)
-            kind = type(value_of(sense.value)).__name__
-            for label, slot in slots:
+            kind = type_of(sense.value)
+            for label, slot in inventory.borrowers.get(sense.key, ()):
                 sure = lessons > 1 and exact and sense.key == slot.key
-                if sense.key in slot.lenders and kind in slot.types and (counts[label] or sure):
+                if kind in slot.types and (counts[label] or sure):
                     if not lessons:
                         source = Source.NEW
                     elif counts[label] <= (label in own_labels and bool(tag)):
@@ -137,11 +144,11 @@ def _known_values(
                         source = Source.BORROWED
                     else:
                         source = Source.KNOWN if sure else Source.ONCE if exact else Source.INFLECTED
-                    offer((start, end, label), Found(source, lessons, sense.value))
+                    offer((start, end, label), Found(source, sense.value == written, lessons, sense.value))
     for start, end, number, _ in sentence.numbers:
-        for label, slot in slots:
+        for label, (_, _, slot, _) in enumerate(inventory.labels):
             if counts[label] and (value := scaled(number, slot.scale, "int" in slot.types, "float" in slot.types)):
-                values[start, end, label] = Found(Source.NUMBER, 0, value)
+                values[start, end, label] = Found(Source.NUMBER, False, 0, value)
     return values, known
 
 

@@ -95,11 +95,12 @@ class Network:
                 if step == ITEM:
                     step = last_items[place] = last_items[place] + (depth == opens) if place in last_items else 0
                 place = (*place, step)
-            found = lattice.values.get((start, end, number))
-            if found and not (slot.verbatim and found.value.startswith('"')):
+            found, words = lattice.values.get((start, end, number)), sentence.words[start:end]
+            if found and not (slot.verbatim and (start, end) in sentence.spellings(found.value)):
                 yield Link(start, end, place, found.value)
             else:
-                yield Link(start, end, place, recased(sentence.quote(start, end), slot.casing), new=not found)
+                new = not found or words not in self.inventory.phrases.senses
+                yield Link(start, end, place, recased(sentence.quote(start, end), slot.casing), new)
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

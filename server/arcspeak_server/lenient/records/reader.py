@@ -20,7 +20,7 @@ from arcspeak_server.meaning.json_notation import FIRST, REST
 TAGS, TAG_SPREAD, PATH_SPREAD = 3, 4.0, 7.0
 """The tags tried, and how far the log of a tag's or a path's chance may be behind the best."""
 
-PRIORS = (Weights(1.0, 0.3), Weights(1.0, 0.3), *map(Weights, PRIOR, (0.3, 0.1, 0.1, 0.2, -0.5)))
+PRIORS = (Weights(1.0, 0.3), Weights(1.0, 0.3), *map(Weights, PRIOR, (0.3, 0.1, 0.1, 0.2, 0.3, -0.5)))
 """For the logs of the chances of the path and of the tag, and then for the `Evidence` of the objects."""
 _RANKING = np.array([weights.rank for weights in PRIORS])
 

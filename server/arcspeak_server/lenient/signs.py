@@ -1,0 +1,53 @@
+"""The signs that a reading is wrong, or that its sentence is a near miss, and what each is first taken to be worth."""
+
+from typing import NamedTuple
+
+from arcspeak_server.lenient.proposals import Weights
+
+
+class Signs(NamedTuple):
+    """Counts, all of which are 0 for a reading that is just like the lessons."""
+
+    unknown: float = 0
+    """Skipped words that are like none in the lessons."""
+    inflected: float = 0
+    """Skipped words that are only like one."""
+    dropped: float = 0
+    """Skipped numbers and words that name values, unless a lesson skips them beside the same neighbour."""
+    ignored: float = 0
+    """Words that surely imply facts, none of which the meaning has."""
+    strayed: float = 0
+    """The same, of words that are too rare for that to be sure."""
+    swallowed: float = 0
+    """Words that the lessons have only outside values, taken into a new one."""
+    unsaid: float = 0
+    """Values that no words give, though words gave them in every lesson."""
+    misplaced: float = 0
+    """Roles that no lesson has beside one of the silent values, such as a brightness for a timer."""
+    new_values: float = 0
+    new_pairs: float = 0
+    """Of known neighbours, with each value standing for its role."""
+    new_ending: float = 0
+    odd_numbers: float = 0
+
+
+_RANK = Signs(unknown=-0.3, inflected=-0.1, dropped=-0.5, ignored=-0.5, unsaid=-0.3, new_pairs=-0.2, odd_numbers=-0.3)
+_TRUST = Signs(
+    -0.8, -0.3, -0.7, -0.5, -0.3, -0.5, unsaid=-1, misplaced=-1, new_values=-0.5, new_pairs=-0.4, odd_numbers=-1
+)
+SIGN_PRIORS = tuple(map(Weights, _RANK, _TRUST))
+NEAR_MISSES = Signs(
+    unknown=0.2,
+    inflected=0.01,
+    dropped=0.05,
+    ignored=0.06,
+    strayed=0.06,
+    swallowed=0.03,
+    unsaid=0.05,
+    misplaced=0.03,
+    new_values=0.005,
+    new_pairs=0.01,
+    new_ending=0.02,
+    odd_numbers=0.002,
+)
+"""For each sign, the near misses that are expected to show it, for each sentence like the lessons."""
