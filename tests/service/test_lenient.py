@@ -10,8 +10,8 @@ from arcspeak_server.service.local import local_client
 from tests.reference.loose_lessons import drink, made
 from tests.rig.databases import KINDS, execute, new_store
 
-LESSONS = [(lesson.sentence, to_json(lesson.meaning)) for lesson in made(drink, 24, 1)]
-SENTENCE = "Zoé wants tea right away , make it 12"
+LESSONS = [(lesson.sentence, to_json(lesson.meaning)) for lesson in made(drink, 30, 1)]
+SENTENCE = "Zoé wants tea right away , erm , make it 12"
 
 
 def stored(url):

@@ -27,6 +27,9 @@ from arcspeak_server.text import Spelling
 Registers = tuple[tuple[str, frozenset[str]], ...]
 """Register names, in order, each with the values that it may still take."""
 
+ATTEMPT, ATTEMPTS = "attempt", ("first", "second")
+"""A register by which a start network keeps some of its arcs for sentences that the others cannot parse."""
+
 
 class Lookahead(NamedTuple):
     """A test on the next token of the sentence, as for a/an: whether its key starts with one of `beginnings`."""

@@ -64,12 +64,26 @@ def _text_rule(data: Any) -> TextRule:
     def pairs(listed: Any) -> frozenset[tuple[str, str]]:
         return frozenset((text(first), text(second)) for first, second in of(list, listed))
 
-    rule = _read(TextRule(), data, pairs=pairs, not_first=texts, not_last=texts, marks=texts, links=texts)
+    rule = _read(
+        TextRule(),
+        data,
+        pairs=pairs,
+        not_first=texts,
+        not_last=texts,
+        not_after=texts,
+        small_after=texts,
+        marks=_texts_or_none,
+        links=texts,
+    )
     try:
         re.compile(rule.pattern)
     except re.error as error:
         raise ValueError(f"a pattern is malformed: {error}") from None
     return rule
+
+
+def _texts_or_none(data: Any) -> frozenset[str] | None:
+    return None if data is None else texts(data)
 
 
 def _read(blank: _Plain, data: Any, **readers: Any) -> _Plain:

@@ -16,8 +16,8 @@ from arcspeak_server.text.number_formats import NumberFormat
 A_NUMBER = "<number>"
 """Stands for any digits among the tokens that text may not hold."""
 
-PLURAL, ORDINAL, UNIT, DIGITS, FIRST, LAST = "plural", "ordinal", "unit", "digits", "first", "last"
-TRAITS = (PLURAL, ORDINAL, UNIT, DIGITS, FIRST, LAST)
+PLURAL, ORDINAL, UNIT, DIGITS, EXACT, FIRST, LAST = "plural", "ordinal", "unit", "digits", "exact", "first", "last"
+TRAITS = (PLURAL, ORDINAL, UNIT, DIGITS, EXACT, FIRST, LAST)
 
 _UNLIKELY = -6.0
 """The weight of text that is not written as its examples are, and of a number out of bounds."""
@@ -55,10 +55,14 @@ class TextRule(NamedTuple):
     """Two tokens that begin another slot, such as "on" and "monday"."""
     not_first: frozenset[str] = frozenset()
     not_last: frozenset[str] = frozenset()
-    marks: frozenset[str] = frozenset()
-    """The punctuation that it may begin or end with."""
+    not_after: frozenset[str] = frozenset()
+    """Words that take in a part of the text, as "au" does the article of Le Havre."""
+    marks: frozenset[str] | None = frozenset()
+    """The punctuation that it may begin or end with; None for any."""
     name: bool = False
     """Whether it begins and ends with capitalized words. Those are taken for the name's, whatever else they mean."""
+    small_after: frozenset[str] = frozenset()
+    """The words after which a name may be typed without capitals, if none of its words is known."""
     links: frozenset[str] | None = None
     """The small words that may stand within a name, as "del" does; None if any may."""
     most_words: int = 0
@@ -74,10 +78,12 @@ class TextRule(NamedTuple):
         first = tokens[start]
         if not self._may_border(first) or first.key in self.not_first:
             return
-        if not self.attached and _runs_on(tokens, start):
+        if (not self.attached and _runs_on(tokens, start)) or (start and tokens[start - 1].key in self.not_after):
             return
         words, weight, capitalized = 0, 0.0, False
         small = self.name and first.text[0].islower()
+        if small and not (start and tokens[start - 1].key in self.small_after):
+            return
         for end in range(start + 1, len(tokens) + 1):
             token, previous = tokens[end - 1], tokens[end - 2] if end - 1 > start else None
             if previous is None or previous.end != token.start:
@@ -87,9 +93,9 @@ class TextRule(NamedTuple):
                 is_link = self.name and token.text[0].islower() and not small
                 if words > self.most_words > 0 or (is_link and self.links is not None and token.key not in self.links):
                     return
-            key = A_NUMBER if token.key.isdecimal() else token.key
+            key = _kind(token)
             is_own = capitalized and key[0].isalpha()
-            if not is_own and (key in barred or (previous and (previous.key, key) in self.pairs)):
+            if not is_own and (key in barred or (previous and (_kind(previous), key) in self.pairs)):
                 return
             if small and (known[end - 1] or capitalized or key == A_NUMBER):
                 return
@@ -104,10 +110,14 @@ class TextRule(NamedTuple):
         return self.name and token.text[0].isalpha() and not token.text[0].islower()
 
     def _may_border(self, token: Token) -> bool:
-        return token.key[0].isalnum() or token.key in self.marks
+        return token.key[0].isalnum() or self.marks is None or token.key in self.marks
 
     def _matches(self, text: str) -> bool:
         return not self.pattern or re.search(self.pattern, text) is not None
+
+
+def _kind(token: Token) -> str:
+    return A_NUMBER if token.key.isdecimal() else token.key
 
 
 def _runs_on(tokens: Sequence[Token], position: int) -> bool:
@@ -125,6 +135,8 @@ def trait_of(trait: str, said: Decimal | str, language: Language | None) -> str:
         return letters[0] if trait == FIRST else letters[-1]
     if language and trait in (PLURAL, ORDINAL):
         return language.plural(said) if trait == PLURAL else language.ordinal(said)
+    if trait == EXACT:
+        return str(said)
     if said != said.to_integral_value() or "." in str(said):
         return "fraction"
     number = abs(int(said))

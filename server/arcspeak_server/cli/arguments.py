@@ -195,6 +195,7 @@ _add(
     _GRAMMAR,
     option("--network", "NAME", "one network or word class alone, in full"),
     switch("--changes", "what the revision changed"),
+    switch("--schema", "the JSON Schema that its meanings keep to, given or induced"),
     option("--sentence", "SENTENCE", "this sentence's path through the networks"),
     choice("--as notation", "graph ham cd", "show the sentence's meaning instead"),
     option("--meaning", "MEANING", "show this meaning instead: PENMAN or JSON, or an event with --as cd"),

@@ -24,6 +24,9 @@ def show(options: Options) -> int:
         if options.json:
             say(json_line(vars(grammar) | {"networks": json.loads(grammar.networks)}))
             return 0
+        if options.schema:
+            say(*_schema(grammar))
+            return 0
         if options.sentence is not None:
             answer = client.understand(grammar.name, options.sentence, revision=grammar.revision, explain=True)
             if not answer.results:
@@ -46,8 +49,9 @@ def _format(path: str) -> str:
 
 def _check(options: Options) -> None:
     chosen = [options.network, options.changes or None, options.sentence, options.meaning, options.json or None]
-    if len(chosen) - chosen.count(None) > 1 or (options.json and options.output):
-        raise InvalidInputError("give only one of --network, --changes, --sentence, --meaning and --json")
+    chosen.append(options.schema or None)
+    if len(chosen) - chosen.count(None) > 1 or ((options.json or options.schema) and options.output):
+        raise InvalidInputError("give only one of --network, --changes, --schema, --sentence, --meaning and --json")
     if options.notation and options.sentence is None and options.meaning is None:
         raise InvalidInputError("--as needs --sentence or --meaning")
     if options.output and _format(options.output) not in drawing.FORMATS:
@@ -56,6 +60,12 @@ def _check(options: Options) -> None:
 
 def networks_of(grammar: Grammar) -> Atn:
     return from_data(json.loads(grammar.networks))
+
+
+def _schema(grammar: Grammar) -> list[str]:
+    if not (text := networks_of(grammar).schema):
+        raise InvalidInputError(f"{grammar.name} has no schema: the default learner makes one for JSON meanings")
+    return json.dumps(json.loads(text), indent=2, ensure_ascii=False).split("\n")
 
 
 def _networks(client: Client, grammar: Grammar, options: Options) -> _Shown:

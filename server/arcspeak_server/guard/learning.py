@@ -40,7 +40,7 @@ def learn(
 
 def amends(course: Course, verdicts: Sequence[Verdict], known: int, previous: Guarded | None) -> bool:
     """Whether the last grammar can be built on. It cannot if a yes speaks against one of its repairs."""
-    if previous is None or known < max(LARGE, len(course.lessons) - 1):
+    if previous is None or previous.atn.schema or known < max(LARGE, len(course.lessons) - 1):
         return False
     atn = previous.atn
     confirmed = judged(course, verdicts, atn.spelling).confirmed if atn.refuted else []
@@ -61,7 +61,8 @@ def relearn(
     old = without_registers(old) if old and old.refuted else old
     if learner != learners.DEFAULT:
         return run(course, known=known, previous=old, progress=progress)
-    confirmed, _, telling = judged(course, verdicts, Spelling())
+    confirmed, refused, telling = judged(course, verdicts, Spelling())
+    course = replace(course, refused=tuple(Lesson(*pair) for pair in refused))
     for pairs in telling, confirmed:
         lessons = (*course.lessons, *(Lesson(*pair) for pair in pairs))
         learned = run(replace(course, lessons=lessons), known=known, previous=old, progress=progress)
@@ -82,7 +83,7 @@ def guarded(
     """Apply the verdicts to a learner's grammar. When `amending`, it holds the repairs of `previous` already."""
     atn = learned.atn
     standing = judged(course, verdicts, atn.spelling)
-    if not standing.refused and not atn.refuted:
+    if atn.schema or not (standing.refused or atn.refuted):  # a grammar with a schema was learned with the verdicts
         return Guarded(atn, learned.changes)
     before = refuted_in(previous.state if previous else None)
     done = set(atn.refuted)

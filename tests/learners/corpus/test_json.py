@@ -83,11 +83,11 @@ def test_a_closed_list_stays_closed_until_a_word_is_added():
     assert list(atn.networks) == list(bundled("en").networks)
 
 
-def test_a_new_wording_taught_once_is_understood_everywhere_but_not_yet_said():
+def test_a_new_wording_taught_once_is_understood_everywhere_but_not_said_first():
     atn = home("en", ("switch on the fan", {"intent": "turn_on", "device": "fan"}))
     meaning = {"intent": "turn_on", "device": "radio", "room": "office"}
     assert read(atn, "switch on the radio in the office") == [meaning]
-    assert said(atn, meaning) == ["turn on the radio in the office"]
+    assert said(atn, meaning)[0] == "turn on the radio in the office"
 
 
 def test_a_list_keeps_its_order_at_any_length():

@@ -14,7 +14,7 @@ from arcspeak_server.atn.compiled.lexicon import Lexicon
 from arcspeak_server.atn.compiled.moves import Columns
 from arcspeak_server.atn.compiled.plans import Planner
 from arcspeak_server.atn.compiled.states import States
-from arcspeak_server.atn.networks import Atn, Pair
+from arcspeak_server.atn.networks import ATTEMPT, ATTEMPTS, Atn, Pair
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.text import Spelling
 
@@ -60,6 +60,10 @@ class Tables:
     def __init__(self, atn: Atn, lexicon: Lexicon, states: States, rote: Pairs, refuted: Pairs) -> None:
         self.lexicon, self.states, self.spelling, self.rote, self.refuted = lexicon, states, atn.spelling, rote, refuted
         self.configurations = Configurations(states)
+        self.starts = [self.configurations.start]
+        """Where the parser starts: with each value of the register `ATTEMPT` in turn, if the grammar has it."""
+        if ATTEMPT in states.registers:
+            self.starts = [self.configurations.at(states.start, ((ATTEMPT, frozenset([it])),)) for it in ATTEMPTS]
         features = {name: Decider(test, {}, self.configurations) for name, test in atn.features.items()}
         self.choosers = {
             name: Chooser(name, choices, states, features, self.configurations) for name, choices in atn.choices.items()

@@ -141,7 +141,7 @@ class Chart:
         value = move.rule.arc.open_value
         assert value
         if value.rule is not None:
-            for end, entry in self._ruled(value, position):
+            for end, entry in self._ruled(value, position) if position < len(tokens) else ():
                 target = move.narrowing(entry.word.registers) if value.traits else move.target
                 self._effort.spend(1)
                 if target and self._columns[end].table[target]:

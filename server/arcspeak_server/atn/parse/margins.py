@@ -38,9 +38,16 @@ def chosen(atn: Atn, readings: list[Reading]) -> list[Reading] | str:
     for reading, lead in zip(rivals, leads, strict=False):
         path, share = [(it.rule.arc, it.word) for it in reading.taken], math.exp(-lead) / total
         doubts = [_between(reading, other, share) for other in rivals if other is not reading][:1]
-        confidence = round(share * belief_in(path), 6)
-        found.append(reading._replace(confidence=confidence, doubts=(*doubts_in(path), *doubts)))
+        confidence = share * belief_in(path)
+        found.append(reading._replace(confidence=round(confidence, 6), doubts=(*doubts_in(path), *doubts)))
     return found
+
+
+def is_as_taught(reading: Reading) -> bool:
+    """What a second attempt must be: free of guesses, and of unsaid values, whose clues its arcs do not check."""
+    words = [it.word for it in reading.taken if it.word]
+    has_guess = any(it.rule.arc.guessed for it in reading.taken) or any(it.guessed for it in words)
+    return not has_guess and not any(it.meaning and not it.text for it in words)
 
 
 def _between(one: Reading, other: Reading, belief: float) -> Doubt:

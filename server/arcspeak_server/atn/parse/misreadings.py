@@ -58,7 +58,7 @@ def _expected(tables: Tables, sentence: str, keys: list[str], effort: Effort) ->
     """The words that could follow these keys, likeliest first, and what else could."""
     table = tables.columns.table(ANY_TOKEN)
     chart = Chart(sentence, keys, [*[tables.columns[key] for key in keys], Column(table, [])], tables.spelling, effort)
-    chart.parse(tables.configurations.start)
+    chart.parse(tables.starts[0])
     queue: list[Configuration] = list(dict.fromkeys(configuration for (configuration, _), _ in chart.agenda))
     costs: dict[str, int] = {}
     others = {"(the end)"} if any(is_whole(item) for item, _ in chart.agenda) else set()

@@ -7,7 +7,7 @@ from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.effort import Check, Effort
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.parse.chart import Chart, Node
-from arcspeak_server.atn.parse.margins import CANDIDATES, chosen
+from arcspeak_server.atn.parse.margins import CANDIDATES, chosen, is_as_taught
 from arcspeak_server.atn.parse.misreadings import why_not_understood
 from arcspeak_server.atn.parse.ranking import Ranking
 from arcspeak_server.atn.parse.readings import Reading, read, read_all
@@ -40,10 +40,17 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
     rote = tables.rote.meanings(keys) if atn.rote else []
     refuted = tables.refuted.meanings(keys) if atn.refuted else []
     effort = Effort("parsing the sentence", check)
-    chart = Chart(sentence, keys, list(map(tables.columns.__getitem__, [*keys, ""])), spelling, effort)
+    columns = list(map(tables.columns.__getitem__, [*keys, ""]))
+    chart = Chart(sentence, keys, columns, spelling, effort)
+    is_last_resort = False
     traced = explain or bool(atn.schema)
     try:
-        root = chart.parse(tables.configurations.start)
+        root = chart.parse(tables.starts[0])
+        if not root and tables.starts[1:]:
+            reached = chart.reached
+            chart = Chart(sentence, keys, columns, spelling, effort)
+            root, is_last_resort = chart.parse(tables.starts[1]), True
+            chart.reached = reached
         readings: list[Reading] | None = []
         if root and atn.choices:
             readings = tested_readings(tables, root, sentence, max(limit, 2) + len(refuted), explain, effort)
@@ -55,6 +62,8 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
     except LimitError:
         if not (readings := _distinct([], rote, refuted, max(limit, 2))):
             raise
+    if is_last_resort:
+        readings, root = [it for it in readings if it.meaning in rote or is_as_taught(it)], []
     if not readings:
         if root and atn.choices and not refuted:
             return Answer((), failure=why_tests_fail(tables, root, sentence, effort))
@@ -69,7 +78,7 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
         readings = best
     spans = [(token.start, token.end) for token in spelling.tokens(sentence)] if explain else []
     results = []
-    answerable = settled(readings)
+    answerable = [it for it in readings if not it.doubts] if atn.schema else settled(readings)
     for meaning, cost, mention, taken, confidence, doubts in (answerable or readings)[: limit if answerable else None]:
         if len(meaning.concepts) > MAX_DEPTH:
             make_meaning(meaning.concepts, meaning.edges, meaning.attributes)  # raises if it is too large or deep

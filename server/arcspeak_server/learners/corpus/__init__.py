@@ -1,6 +1,7 @@
 """The default learner, which needs only sentences and their meanings. `induction` lists its stages."""
 
 from arcspeak_server.atn.networks import Atn
+from arcspeak_server.learners.corpus import records
 from arcspeak_server.learners.corpus.changes import changes
 from arcspeak_server.learners.corpus.induction import induce
 from arcspeak_server.learners.corpus.one_more import extend
@@ -14,6 +15,8 @@ LARGE = 500
 
 
 def learn(course: Course, *, known: int = 0, previous: Atn | None = None, progress: Progress = no_progress) -> Learned:
+    if records.suits(course):
+        return records.learn(course, progress)
     if previous and LARGE <= known == len(course.lessons) - 1:
         atn = extend(previous, course.lessons[-1])
         advice = Change("quick", "the lesson was added without relearning; generalize to learn all that it implies")

@@ -159,7 +159,13 @@ class _Reader:
                 )
             case "string":
                 pattern, format = keywords.get("pattern", ""), keywords.get("format", "")
-                return Text(pattern, format, keywords.get("minLength", 0), keywords.get("maxLength"))
+                return Text(
+                    pattern,
+                    format,
+                    keywords.get("minLength", 0),
+                    keywords.get("maxLength"),
+                    keywords.get("x-vocabulary") is True,
+                )
             case "integer" | "number":
                 return Number(name == "integer", _bound(keywords, "minimum", 1), _bound(keywords, "maximum", -1))
         return Choice(("false", "true") if name == "boolean" else ("null",))

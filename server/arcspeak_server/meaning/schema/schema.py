@@ -73,7 +73,7 @@ class Schema:
             case Number(whole, low, high):
                 number = isinstance(value, int | float) and not isinstance(value, bool)
                 return number and _within(value, low, high) and not (whole and value != int(value))
-            case Text(pattern, _, shortest, longest):
+            case Text(pattern, _, shortest, longest, _):
                 sized = isinstance(value, str) and _within(len(value), shortest, longest)
                 return sized and (not pattern or re.search(pattern, value) is not None)
         return True

@@ -34,6 +34,8 @@ class Text:
     format: str = ""
     shortest: int = 0
     longest: int | None = None
+    listed: bool = False
+    """Whether only the values that are taught are read, though any is valid: `"x-vocabulary": true`."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,143 @@
+"""Cuts every lesson into carriers, markers and values, so that all together they need the fewest different phrases.
+
+The search starts several times, with different leanings. Where it ends about equally well in several ways, the lessons
+do not say which is right, and all of them are kept.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from arcspeak_server.learners.corpus.records.align import roles as kinds
+from arcspeak_server.learners.corpus.records.align.layout import Layout, Use
+from arcspeak_server.learners.corpus.records.align.moves import counted_in, counted_out, move_words
+from arcspeak_server.learners.corpus.records.align.roles import Roles
+from arcspeak_server.learners.corpus.records.align.search import Alignment, Index, Search
+from arcspeak_server.learners.corpus.records.anchors import Example
+from arcspeak_server.learners.corpus.records.cuts import Cut
+from arcspeak_server.learners.corpus.records.likeness import stems_of
+from arcspeak_server.learners.corpus.records.settings import Settings
+from arcspeak_server.learners.corpus.records.shapes import Shapes
+from arcspeak_server.learners.protocol import Progress
+from arcspeak_server.text.tokens import is_word
+
+_LEANINGS: tuple[Mapping[str, float], ...] = (
+    {kinds.BEFORE: 1.5, kinds.AFTER: 1.0},
+    {},
+    {kinds.BEFORE: 3.0},
+    {kinds.AFTER: 3.0},
+)
+_LONGEST_LESSON = 120
+"""Tokens. A longer lesson is kept by rote, since cutting it would take too long."""
+
+
+class Cuttings(NamedTuple):
+    """Ways of cutting all the lessons that can be cut, the best first."""
+
+    ways: tuple[tuple[Cut, ...], ...]
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.ways[0]))
+
+
+def aligned(examples: Sequence[Example], shapes: Shapes, settings: Settings, progress: Progress) -> Cuttings:
+    words = Counter(word for it in examples for word in it.sentence.words)
+    letters = sum(count for word, count in words.items() if word[0].isalpha() and not is_word(word))
+    pace = settings.letters_per_word if 2 * letters > words.total() else 1.0
+    stems = stems_of(words)
+    layouts = [
+        Layout(it, stems, shapes, settings, pace) for it in examples if len(it.sentence.words) <= _LONGEST_LESSON
+    ]
+    roles = Roles([(it.concepts(), it.free_words()) for it in layouts])
+    for layout in layouts:
+        layout.roles = roles
+    aligner = _Aligner(layouts, settings, progress)
+    runs: list[tuple[float, dict[int, Alignment]]] = []
+    for number in range(settings.starts):
+        if not runs or aligner.spent() * (number + 1) < aligner.budget * number:
+            runs.append(aligner.run(number))
+    runs.sort(key=lambda run: run[0])
+    if len(runs) > 1 and aligner.spent() < aligner.budget:
+        runs.insert(0, aligner.cross([alignments for _, alignments in runs]))
+    kept = [alignments for cost, alignments in runs if cost <= runs[0][0] + settings.near * len(layouts)]
+    ways = (
+        tuple(Cut(layouts[n].example, layouts[n].said(it.segments)) for n, it in sorted(way.items())) for way in kept
+    )
+    return Cuttings(tuple(ways))
+
+
+class _Aligner:
+    def __init__(self, layouts: Sequence[Layout], settings: Settings, progress: Progress) -> None:
+        index = Index(layouts)
+        self._searches = [Search(layout, index) for layout in layouts]
+        self._settings, self._progress = settings, progress
+        self._effort = 0
+        self.budget = settings.effort + settings.effort_per_lesson * len(layouts)
+
+    def spent(self) -> int:
+        return self._effort + sum(search.effort for search in self._searches)
+
+    def run(self, number: int) -> tuple[float, dict[int, Alignment]]:
+        """The first cuts are made with nothing counted, so that no lesson has more say than another."""
+        alignments = {}
+        for lesson, search in enumerate(self._searches):
+            self._progress("cutting lessons", lesson, len(self._searches))
+            if found := search.best(_LEANINGS[number % len(_LEANINGS)]):
+                alignments[lesson] = found
+        self._count_in(alignments)
+        return self._improved(alignments, random.Random(number))
+
+    def cross(self, runs: list[dict[int, Alignment]]) -> tuple[float, dict[int, Alignment]]:
+        """Starts from the best run, and tries how each other run cuts all the lessons that have some word."""
+        alignments = {lesson: it._replace(segments=list(it.segments)) for lesson, it in runs[0].items()}
+        self._count_in(alignments)
+        having: dict[str, list[int]] = {}
+        for lesson in alignments:
+            for word in dict.fromkeys(self._searches[lesson].layout.free_words()):
+                having.setdefault(word, []).append(lesson)
+        for other in runs[1:]:
+            for lessons in having.values():
+                differing = [it for it in lessons if it in other and other[it].segments != alignments[it].segments]
+                self._try(alignments, {it: other[it]._replace(segments=list(other[it].segments)) for it in differing})
+        return self._improved(alignments, random.Random(len(runs)))
+
+    def _improved(self, alignments: dict[int, Alignment], order: random.Random) -> tuple[float, dict[int, Alignment]]:
+        for round in range(self._settings.rounds):
+            changed = False
+            for lesson in order.sample(sorted(alignments), len(alignments)):
+                self._progress("cutting lessons", round, self._settings.rounds)
+                uses = self._uses(lesson, alignments[lesson])
+                counted_out(uses)
+                found = self._searches[lesson].best({})
+                counted_in(uses)
+                if found and found.segments != alignments[lesson].segments:
+                    changed |= self._try(alignments, {lesson: found})
+            if self.spent() < self.budget:
+                moved, effort = move_words(self._searches, alignments)
+                changed, self._effort = changed or moved, self._effort + effort
+            if not changed or self.spent() > self.budget:
+                break
+        cost = sum(counted_out(self._uses(*it)) for it in alignments.items())
+        return round_off(cost + 100 * (len(self._searches) - len(alignments))), alignments
+
+    def _try(self, alignments: dict[int, Alignment], changes: dict[int, Alignment]) -> bool:
+        old = [use for lesson in changes for use in self._uses(lesson, alignments[lesson])]
+        new = [use for it in changes.items() for use in self._uses(*it)]
+        if round_off(counted_out(old) - counted_in(new)) > 0:
+            alignments.update(changes)
+            return True
+        counted_out(new)
+        counted_in(old)
+        return False
+
+    def _count_in(self, alignments: dict[int, Alignment]) -> None:
+        counted_in(use for it in alignments.items() for use in self._uses(*it))
+
+    def _uses(self, lesson: int, alignment: Alignment) -> list[Use]:
+        return [*filter(None, map(self._searches[lesson].use, alignment.segments)), *alignment.unsaid]
+
+
+def round_off(cost: float) -> float:
+    """So that the last digits of a sum decide nothing."""
+    return round(cost, 6)

@@ -1,0 +1,173 @@
+"""The words that are read for an object itself, as a graph of which may follow which, and the order of its slots.
+
+Two words that lessons show in the same place may take each other's followers. A filler, such as "please", is a phrase
+that lessons have with and without, to no effect; it may stand anywhere.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import combinations
+from math import log
+from typing import NamedTuple
+
+from arcspeak_server.learners.corpus.records.anchors import COPY, PHRASE
+from arcspeak_server.learners.corpus.records.frames.usage import ObjectUse, Phrase, Usage
+from arcspeak_server.learners.corpus.records.settings import Settings
+from arcspeak_server.learners.corpus.records.shapes import Key, Shape, Sort
+
+START, END = "", " "
+"""Stand for the two ends of a carrier among its words."""
+
+_LONGEST_FILLER = 3
+_FIXED_ORDER = 6
+"""Lessons that must show two bare slots of an inner object in one order, and none in the other, to forbid that."""
+_MOST_WORDS = 60
+"""In a carrier with more different words than this, almost any two have a neighbour in common."""
+
+
+class Stop(NamedTuple):
+    """What may come after one word of a carrier."""
+
+    onward: Mapping[str, float]
+    """The next word, at once or after some slots, with its cost."""
+    guessed: frozenset[str]
+    """Those of them that no lesson has here."""
+    at_once: frozenset[str]
+    slots_at_once: frozenset[Key]
+    """The words and slots that lessons have right after it."""
+    slots: frozenset[Key]
+    """The slots that they have before the next word."""
+
+
+class Carrier(NamedTuple):
+    stops: Mapping[str, Stop]
+    pauses: bool
+    """Whether punctuation may stand among its words and slots."""
+    fees: Mapping[Key, float]
+    reversals: Mapping[Key, Mapping[Key, float | None]]
+    """For each slot, the cost of coming after another that lessons put later; None if it cannot."""
+    placed: frozenset[Key]
+    """Slots of text with no marker, which are read only where lessons have them."""
+
+
+def carrier_of(shape: Shape, usage: Usage, settings: Settings) -> Carrier:
+    uses = usage.objects[shape]
+    follows: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    at_once: dict[str, set[str | Key]] = defaultdict(set)
+    slots: dict[str, set[Key]] = defaultdict(set)
+    pauses = bool(shape.fixed) or shape in usage.shapes.tops
+    for use in uses:
+        sentence, last, is_fresh = use.cut.example.sentence, START, True
+        for gap, placed in zip(use.said.between(), [*use.said.slots, None], strict=True):
+            pauses |= any(map(sentence.is_pause, gap))
+            words = [sentence.words[p] for p in gap if not sentence.is_pause(p)]
+            for word in words if placed else [*words, END]:
+                follows[last][word] += use.weight
+                at_once[last] |= {word} if is_fresh else set()
+                last, is_fresh = word, True
+            if placed:
+                at_once[last] |= {placed.key} if is_fresh else set()
+                slots[last].add(placed.key)
+                is_fresh = False
+    stops = {}
+    for word, guessed in _substitutions(follows).items():
+        total = sum(follows[word].values())
+        onward = {it: log(total / count) / 2 + max(0.0, -log(count)) for it, count in sorted(follows[word].items())}
+        stops[word] = Stop(
+            onward | dict.fromkeys(sorted(guessed), settings.new_pair + log(1 + total) / 2),
+            frozenset(guessed),
+            frozenset(it for it in at_once[word] if isinstance(it, str)),
+            frozenset(it for it in at_once[word] if isinstance(it, Key)),
+            frozenset(slots[word]),
+        )
+    total = sum(use.weight for use in uses)
+    counts = {
+        key: sum(use.weight for use in uses for it in use.said.slots if it.key == key)
+        for key in usage.shapes.slots[shape]
+    }
+    fees = {key: log((total + 0.3) / (count + 0.3)) / 2 for key, count in counts.items()}
+    bare = {it.key for use in uses for it in use.said.slots if it.value.mode == COPY and it.start == it.value.start}
+    return Carrier(stops, pauses, fees, _reversals(shape, uses, usage, settings), frozenset(bare))
+
+
+def _substitutions(follows: Mapping[str, Mapping[str, float]]) -> dict[str, set[str]]:
+    """For each word, the new followers that it gets from words with which it has a neighbour in common."""
+    guessed: dict[str, set[str]] = {word: set() for word in sorted(follows)}
+    leaders = {word: {it for it in follows if word in follows[it]} - {START} for word in follows}
+    for one, other in combinations(guessed, 2) if len(guessed) <= _MOST_WORDS else ():
+        if (follows[one].keys() & follows[other].keys()) - {END} or leaders[one] & leaders[other]:
+            guessed[one] |= follows[other].keys() - follows[one].keys() - {END, one}
+            guessed[other] |= follows[one].keys() - follows[other].keys() - {END, other}
+    return guessed
+
+
+def _reversals(
+    shape: Shape, uses: list[ObjectUse], usage: Usage, settings: Settings
+) -> dict[Key, dict[Key, float | None]]:
+    order: dict[tuple[Key, Key], float] = defaultdict(float)
+    for use in uses:
+        for earlier, later in combinations(use.said.slots, 2):
+            order[earlier.key, later.key] += use.weight
+    slots = usage.shapes.slots[shape]
+    markers = {key: {(it.before, it.after) for it in usage.slots.get(slot.label, ())} for key, slot in slots.items()}
+    is_inner = not shape.fixed and shape not in usage.shapes.tops
+    found: dict[Key, dict[Key, float | None]] = {key: {} for key in slots}
+    for (first, second), count in sorted(order.items()):
+        if (second, first) not in order:
+            one, other = slots[first].options, slots[second].options
+            sorts = {it.sort for it in one} & {it.sort for it in other} & {Sort.NUMBER, Sort.TEXT}
+            same_markers = markers[first] & markers[second] or ((), ()) in markers[first] | markers[second]
+            is_confusable = (sorts or set(one) & set(other)) and same_markers
+            cost = log(1 + count) * settings.new_order * (1 + 2 * is_inner) + settings.confusable_order * bool(
+                is_confusable
+            )
+            found[first][second] = None if is_inner and count >= _FIXED_ORDER and markers[first] == {((), ())} else cost
+    return found
+
+
+def fillers_of(usage: Usage) -> tuple[Phrase, ...]:
+    """A word that tells one object from another, marks a slot or says a value is no filler."""
+    carriers = {it: {use.carrier for use in uses} for it, uses in usage.objects.items() if it.sort == Sort.OBJECT}
+    homes: dict[str, set[Shape]] = defaultdict(set)
+    without: dict[Phrase, set[tuple[Shape, Phrase]]] = defaultdict(set)
+    for shape, found in carriers.items():
+        for carrier in found:
+            for start, word in enumerate(carrier):
+                homes[word].add(shape)
+                without[carrier[:start] + carrier[start + 1 :]].add((shape, (word,)))
+            without[carrier].add((shape, ()))
+    telling = {
+        it
+        for rest, cuts in without.items()
+        for shape, it in cuts
+        if rest and any(s is not shape and p != it for s, p in cuts)
+    }
+    marking: dict[str, float] = defaultdict(float)
+    for use in (use for uses in usage.slots.values() for use in uses):
+        for word in {*use.before[-1:], *use.after[:1], *(use.phrase[-1:] if use.way == PHRASE else ())}:
+            marking[word] += use.weight
+    telling |= {(word,) for word, weight in marking.items() if 2 * weight >= usage.spread[word] or weight >= 2}
+    fillers = set()
+    for found in carriers.values():
+        for carrier in found:
+            for start, end in combinations(range(len(carrier) + 1), 2):
+                phrase, rest = carrier[start:end], carrier[:start] + carrier[end:]
+                if end - start <= _LONGEST_FILLER and rest in found and phrase[-1:] not in telling:
+                    is_common = all(len(homes[word]) > 1 for word in phrase)
+                    fillers |= {phrase} if is_common or (rest and (start == 0 or end == len(carrier))) else set()
+    return tuple(sorted(fillers))
+
+
+def separators_of(shape: Shape, usage: Usage, conjunction: Phrase) -> dict[Phrase, float]:
+    """The cost of each phrase between a list's items. One never seen with two items borrows from other lists."""
+    counts: dict[Phrase, float] = defaultdict(float)
+    lists = [it for it in usage.objects if it.sort == Sort.LIST]
+    for source in [shape] if any(len(it.said.slots) > 1 for it in usage.objects[shape]) else lists:
+        for use in usage.objects[source]:
+            for gap in use.said.between()[1:-1]:
+                counts[use.cut.example.sentence.words[gap.start : gap.stop]] += use.weight
+    if conjunction in counts:
+        counts[",",] += 0.3
+    for phrase in [it for it in counts if it and it[0][0].isalpha() and ((",",) in counts)]:
+        counts[",", *phrase] += 0.3
+    return {phrase: log(sum(counts.values()) / count) for phrase, count in sorted(counts.items())}

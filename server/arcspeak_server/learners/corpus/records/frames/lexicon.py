@@ -1,0 +1,145 @@
+"""The phrases that are read as each value of a slot.
+
+Beside those that lessons have for the slot, a value is known by its words under other keys, by its own name and
+CLDR's, and by other forms of all these. No such guess ever takes a phrase that lessons use for something else.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from math import log
+from typing import NamedTuple
+
+from arcspeak_server.learners.corpus.records.anchors import PHRASE, names_of
+from arcspeak_server.learners.corpus.records.frames.endings import changes_among, other_forms
+from arcspeak_server.learners.corpus.records.frames.usage import Phrase, SlotUse, Usage
+from arcspeak_server.learners.corpus.records.likeness import alike
+from arcspeak_server.learners.corpus.records.settings import Settings
+from arcspeak_server.learners.corpus.records.shapes import Shape, Slot, Sort
+from arcspeak_server.learners.corpus.records.vocabulary import Entry
+from arcspeak_server.meaning.schema import Choice
+from arcspeak_server.text import Spelling
+
+_Senses = dict[tuple[Phrase, str], float]
+"""How often each phrase has each literal."""
+
+_BORROWED = 1.5
+"""The cost of a phrase that lessons have for the value, but not in this slot."""
+
+
+class Sense(NamedTuple):
+    phrase: Phrase
+    code: str
+    cost: float
+    guessed: bool = False
+
+
+class Lexicon:
+    def __init__(self, usage: Usage, entries: Sequence[Entry], spelling: Spelling, settings: Settings) -> None:
+        self._usage, self._entries, self._spelling, self._settings = usage, entries, spelling, settings
+        self._taught: dict[tuple[str, Shape], _Senses] = defaultdict(lambda: defaultdict(float))
+        self._having: dict[tuple[str, str], set[int]] = defaultdict(set)
+        for label, uses in usage.slots.items():
+            for use in uses:
+                if use.way == PHRASE:
+                    node = use.placed.value.node
+                    self._taught[label, node.shape][use.phrase, node.code] += use.weight
+                    for word in (*use.before, *use.phrase, *use.after):
+                        self._having[word, node.code].add(id(use.sentence))
+        self._changes = changes_among(usage.spread, least=2)
+        self._senses: dict[tuple[str, Shape], tuple[Sense, ...]] = {}
+
+    def core(self, use: SlotUse) -> range:
+        """The positions in a value's phrase that are left without the common words at its ends, such as an article."""
+        code, phrase = use.placed.value.node.code, use.phrase
+        senses = self._taught[use.slot.label, use.placed.value.node.shape]
+        own = [p for p, word in enumerate(phrase) if 2 * len(self._having[word, code]) > self._usage.spread[word]]
+        core = range(own[0], own[-1] + 1) if own and code[0] == '"' else range(len(phrase))
+        is_shared = any(other != code and set(it) & set(phrase[core.start : core.stop]) for it, other in senses)
+        return range(len(phrase)) if is_shared else core
+
+    def senses(self, slot: Slot, shape: Shape) -> tuple[Sense, ...]:
+        if (slot.label, shape) not in self._senses:
+            self._senses[slot.label, shape] = tuple(sorted(self._find(slot, shape)))
+        return self._senses[slot.label, shape]
+
+    def _find(self, slot: Slot, shape: Shape) -> list[Sense]:
+        taught = self._taught.get((slot.label, shape), {})
+        totals: dict[Phrase, float] = defaultdict(float)
+        for (phrase, _), count in taught.items():
+            totals[phrase] += count
+        found = [Sense(*it, 0.5 - log(count / totals[it[0]] * min(1.0, count))) for it, count in taught.items()]
+        taken = set(totals)
+
+        def offer(offers: list[tuple[Phrase, str]], cost: float, guessed: bool) -> None:
+            """A phrase that two values lay claim to is given to both, and so is read as neither."""
+            new = [it for it in dict.fromkeys(offers) if it[0] and it[0] not in taken]
+            found.extend(Sense(*it, cost, guessed) for it in new)
+            taken.update(phrase for phrase, _ in new)
+
+        offer(list(self._borrowed(slot, shape, taught)), _BORROWED, False)
+        offer(list(self._named(shape, found)), _BORROWED, True)
+        offer([(it, sense.code) for sense in found for it in _hyphenations(sense.phrase)], _BORROWED, True)
+        if shape.sort == Sort.CHOICE:
+            changes = dict.fromkeys([*changes_among(it for sense in found for it in sense.phrase), *self._changes])
+            forms = [(it, sense.code) for sense in found for it in other_forms(sense.phrase, changes)]
+            offer([it for it in forms if not self._is_known(it[0])], self._settings.new_form, True)
+        return [*found, *(it for it in self._vocabulary(slot, shape) if it[:2] not in taught)]
+
+    def _vocabulary(self, slot: Slot, shape: Shape) -> Iterator[Sense]:
+        allowed = set(shape.type.literals) if isinstance(shape.type, Choice) else None
+        keys = {slot.key.name, slot.label.partition(":")[0].removesuffix(" item")}
+        for key, code, text in self._entries:
+            is_kind = code in allowed if allowed is not None else code.startswith('"') == (shape.sort == Sort.TEXT)
+            if is_kind and (key in keys or (allowed is not None and code.startswith('"'))) and not slot.key.mark:
+                phrase = tuple(self._spelling.keys(text))
+                yield from (Sense(it, code, 0.5) for it in dict.fromkeys([phrase, *_hyphenations(phrase)]))
+
+    def _borrowed(
+        self, slot: Slot, shape: Shape, taught: Mapping[tuple[Phrase, str], float]
+    ) -> Iterator[tuple[Phrase, str]]:
+        """Strings share their words by value. Numbers do if the two slots have some word in common."""
+        allowed = set(shape.type.literals) if isinstance(shape.type, Choice) else set()
+        for (label, other), senses in sorted(self._taught.items(), key=repr):
+            counts_alike = other.sort == shape.sort == Sort.NUMBER and not senses.keys().isdisjoint(taught)
+            for use in self._usage.slots[label]:
+                node = use.placed.value.node
+                if use.way == PHRASE and node.shape is other:
+                    is_own = label == slot.label and (other is shape or node.code in allowed)
+                    if (
+                        is_own
+                        or counts_alike
+                        or (node.code in allowed and node.code[0] == '"' and not use.slot.key.mark)
+                    ):
+                        core = self.core(use)
+                        yield from ((it, node.code) for it in (use.phrase, use.phrase[core.start : core.stop]))
+
+    def _named(self, shape: Shape, found: Sequence[Sense]) -> Iterator[tuple[Phrase, str]]:
+        """A value that has words is not known by its own name too, unless others of its list are."""
+        codes = [it for it in shape.type.literals if it[0] == '"'] if isinstance(shape.type, Choice) else []
+        listed = {entry.code for entry in self._entries}
+        names = {
+            code: [tuple(self._spelling.word_keys(it)) for it in names_of(json.loads(code), self._spelling)]
+            for code in codes
+            if code not in listed
+        }
+        said = {sense.code for sense in found}
+        by_name = any(_same(sense.phrase, names[sense.code][-1]) for sense in found if sense.code in names)
+        for code, own in names.items():
+            for name in own if by_name or code not in said else own[:-1]:
+                if not (len(name) == 1 and self._is_known(name)):
+                    yield name, code
+
+    def _is_known(self, phrase: Phrase) -> bool:
+        return all(word in self._usage.spread for word in phrase)
+
+
+def _same(one: Phrase, other: Phrase) -> bool:
+    return len(one) == len(other) and all(map(alike, one, other))
+
+
+def _hyphenations(phrase: Phrase) -> list[Phrase]:
+    """A hyphen or a space inside a name makes no difference."""
+    if "-" in phrase[1:-1]:
+        return [tuple(word for word in phrase if word != "-")]
+    return [(phrase[0], "-", phrase[1])] if len(phrase) == 2 and all(len(it) > 1 for it in phrase) else []

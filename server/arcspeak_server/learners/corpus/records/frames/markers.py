@@ -1,0 +1,138 @@
+"""The markers that are read around each slot's value, and the ways in which the value is read between them.
+
+A slot has the markers that lessons give it, those of its namesakes in other objects, and new pairings of a marker
+before with one after, where either is enough to tell the slot from its neighbours.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import product
+from math import log
+from typing import NamedTuple
+
+from arcspeak_server.learners.corpus.records.align.layout import FENCES
+from arcspeak_server.learners.corpus.records.anchors import COPY, PHRASE
+from arcspeak_server.learners.corpus.records.frames.lexicon import Lexicon
+from arcspeak_server.learners.corpus.records.frames.usage import Phrase, SlotUse, Usage
+from arcspeak_server.learners.corpus.records.settings import Settings
+from arcspeak_server.learners.corpus.records.shapes import Shape, Slot, Sort
+from arcspeak_server.text.number_words import COUNT, ORDINAL
+from arcspeak_server.text.numbers import KINDS, MONTH
+
+Pair = tuple[Phrase, Phrase]
+BARE: Pair = (), ()
+
+_UNSEEN = 0.05
+_MOST_PAIRED = 5
+"""The commonest markers of each side, which are paired anew."""
+_TRIMMED = 0.3
+"""What a marker counts for that was only found as the edge of a value's phrase."""
+
+
+class Frame(NamedTuple):
+    before: Phrase
+    after: Phrase
+    cost: float
+    ways: Mapping[str, float]
+    """The cost of each way of saying the value here: a mode, or the name of a shape."""
+    unlikely: tuple[str, ...] = ()
+    """Literals that share a phrase with another, and that lessons never have between these markers."""
+    guessed: bool = False
+
+    @property
+    def is_fenced(self) -> bool:
+        return _is_fenced((self.before, self.after))
+
+
+def frames_of(owner: Shape, slot: Slot, usage: Usage, lexicon: Lexicon, settings: Settings) -> tuple[Frame, ...]:
+    uses = usage.slots.get(slot.label, [])
+    if any(use.owner is owner for use in uses):  # where bare text stands is all that tells what it is
+        uses = [use for use in uses if use.owner is owner or use.way != COPY or use.before]
+    shared: dict[Pair, float] = defaultdict(float)
+    local: dict[Pair, float] = defaultdict(float)
+    seen: dict[Pair, list[SlotUse]] = defaultdict(list)
+    for use in uses:
+        core = lexicon.core(use) if use.way == PHRASE else range(len(use.phrase))
+        trimmed = use.before + use.phrase[: core.start], use.phrase[core.stop :] + use.after
+        for pair, share in {trimmed: _TRIMMED, (use.before, use.after): 1.0}.items():
+            shared[pair] += use.weight * share
+            local[pair] += use.weight * share * (use.owner is owner)
+            seen[pair].append(use)
+    paired = [it for it in _pairings(shared, _neighbours(owner, slot, usage)) if it not in shared]
+    ways = _Ways(owner, slot, uses, usage, settings)
+    frames = []
+    for pair in sorted([*shared, *paired]):
+        chance = (shared.get(pair, 0.0) + _UNSEEN) / (sum(shared.values()) + 1)
+        chance = (local.get(pair, 0.0) + chance) / (sum(local.values()) + 1)
+        like = seen.get(pair) or [use for it, found in seen.items() if _overlap(it, pair) for use in found]
+        frames.append(Frame(*pair, -log(chance), ways.between(pair, like), _unlikely(uses, like), not local.get(pair)))
+    return tuple(frame for frame in frames if frame.ways)
+
+
+class _Ways:
+    def __init__(self, owner: Shape, slot: Slot, uses: list[SlotUse], usage: Usage, settings: Settings) -> None:
+        self._settings = settings
+        self._sorts = {it.sort for it in slot.options}
+        self._objects = [it.name for it in slot.options if not it.is_scalar]
+        self._kinds = {use.way for use in uses if use.way in KINDS} or {COUNT}
+        fellows = (use for it in usage.shapes.slots[owner].values() for use in usage.slots.get(it.label, ()))
+        if MONTH not in self._kinds and not owner.fixed and any(use.way == MONTH for use in fellows):
+            self._kinds |= {COUNT, ORDINAL}  # the day of a date is said in both ways
+        self._fenced: dict[str, set[bool]] = defaultdict(set)
+        for use in uses:
+            self._fenced[use.way].add(_is_fenced((use.before, use.after)))
+
+    def between(self, pair: Pair, uses: list[SlotUse]) -> dict[str, float]:
+        counts: dict[str, float] = defaultdict(float)
+        for use in uses:
+            counts[use.way] += use.weight
+        ways = [*self._objects, PHRASE]
+        worded = {use.placed.value.node.code for use in uses if use.way == PHRASE}
+        if Sort.NUMBER in self._sorts and (pair != BARE or len(worded) > 2 or not counts.keys().isdisjoint(KINDS)):
+            ways += sorted(self._kinds)
+        if Sort.TEXT in self._sorts and COPY in counts:
+            ways.append(COPY)
+        most = max(counts.values())
+        return {
+            way: min(log(most / counts[way]) / 2, self._settings.new_frame)
+            if way in counts
+            else self._settings.new_frame
+            for way in ways
+            if _is_fenced(pair) or self._fenced.get(way) != {True}
+        }
+
+
+def _is_fenced(pair: Pair) -> bool:
+    return not FENCES.isdisjoint(pair[0]) and not FENCES.isdisjoint(pair[1])
+
+
+def _overlap(one: Pair, other: Pair) -> bool:
+    return any(mine and mine == theirs for mine, theirs in zip(one, other, strict=True))
+
+
+def _neighbours(owner: Shape, slot: Slot, usage: Usage) -> set[Pair]:
+    others = [it.label for it in usage.shapes.slots[owner].values() if it.key != slot.key]
+    return {(use.before, use.after) for label in others for use in usage.slots.get(label, ())}
+
+
+def _pairings(counts: Mapping[Pair, float], neighbours: set[Pair]) -> list[Pair]:
+    ranked = sorted(counts, key=lambda pair: (-counts[pair], pair))
+    sides = [list(dict.fromkeys(pair[side] for pair in ranked))[:_MOST_PAIRED] for side in (0, 1)]
+    return [
+        (before, after)
+        for before, after in product(*sides)
+        if sum(it in FENCES for it in before) == sum(it in FENCES for it in after)
+        and (
+            (before and all(before != it for it, _ in neighbours))
+            or (after and all(after != it for _, it in neighbours))
+        )
+    ]
+
+
+def _unlikely(uses: list[SlotUse], here: list[SlotUse]) -> tuple[str, ...]:
+    codes: dict[Phrase, set[str]] = defaultdict(set)
+    for use in uses:
+        if use.way == PHRASE:
+            codes[use.phrase].add(use.placed.value.node.code)
+    shared = {code for found in codes.values() if len(found) > 1 for code in found}
+    return tuple(sorted(shared - {use.placed.value.node.code for use in here}))

@@ -1,0 +1,118 @@
+"""The learner's stages, each a function of those before it. Every one gives a frozen value that can be printed."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from arcspeak_server.atn import Atn
+from arcspeak_server.errors import InvalidInputError
+from arcspeak_server.learners.corpus.records.align import Cuttings, aligned
+from arcspeak_server.learners.corpus.records.anchors import Example, example_of
+from arcspeak_server.learners.corpus.records.choose import Choices, choices_in
+from arcspeak_server.learners.corpus.records.emit import emitted
+from arcspeak_server.learners.corpus.records.frames import Frames, frames_in
+from arcspeak_server.learners.corpus.records.repairs import repaired
+from arcspeak_server.learners.corpus.records.sentences import sentence_of, spelling_of
+from arcspeak_server.learners.corpus.records.settings import Settings
+from arcspeak_server.learners.corpus.records.shapes import Shapes
+from arcspeak_server.learners.corpus.records.terms import in_terms
+from arcspeak_server.learners.corpus.records.trees import Catalogue
+from arcspeak_server.learners.corpus.records.verification import verified
+from arcspeak_server.learners.corpus.records.vocabulary import entries_among, has_place, with_entries
+from arcspeak_server.learners.protocol import Course, Lesson, Progress
+from arcspeak_server.meaning import is_json, to_json
+from arcspeak_server.meaning.literals import shown
+from arcspeak_server.meaning.schema import Record, Schema, induce_schema, read_schema
+from arcspeak_server.text import Spelling
+from arcspeak_server.text.language import language_of
+
+
+class Stages:
+    """Works out each stage when it is first asked for."""
+
+    def __init__(self, course: Course, settings: Settings, progress: Progress) -> None:
+        self._course, self._settings, self._progress = course, settings, progress
+        self.has_schema = bool(course.schema)
+        if course.language:
+            language_of(course.language)
+        self._given = read_schema(course.schema) if course.schema else None
+        pairs = [(it.sentence.strip(), _json_of(it, position)) for position, it in enumerate(course.lessons)]
+        words = entries_among(pairs, self._given)
+        self.entries = sorted(set(words.values()))
+        for position, entry in words.items():
+            if self._given and not has_place(entry, self._given):
+                sentence, where = shown(entry.text), f"/{entry.key}: {entry.code[:40]} is not one of its values"
+                raise InvalidInputError(f"lesson {position + 1}, {sentence}, breaks the schema at {where}")
+        self.positions: dict[Lesson, int] = {}
+        """The lessons that teach sentences, in an order of the learner's own, each with its place in the course."""
+        for position in sorted(range(len(pairs)), key=lambda it: (pairs[it][0], course.lessons[it].meaning.key)):
+            sentence, meaning = pairs[position]
+            if position not in words:
+                self.positions.setdefault(Lesson(sentence, course.lessons[position].meaning), position)
+                if fault := self._given and self._given.fault(meaning):
+                    raise InvalidInputError(f"lesson {position + 1}, {shown(sentence)}, breaks the schema {fault}")
+        self._lessons: Sequence[tuple[str, Any]] = [pairs[position] for position in self.positions.values()]
+
+    @cached_property
+    def schema(self) -> Schema:
+        """The one that is enforced."""
+        return self._given or self._induced
+
+    @cached_property
+    def _induced(self) -> Schema:
+        source = with_entries(induce_schema(self._lessons).source, self.entries)
+        return read_schema(json.dumps(source, ensure_ascii=False), checked=True)
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        return spelling_of(self._lessons, self._course.language)
+
+    @cached_property
+    def _shaped(self) -> tuple[Shapes, list[Example]]:
+        """A schema that names no key cannot guide learning, though it is still enforced."""
+        guides = any(isinstance(it, Record) and it.fields for it in self.schema.options(self.schema.root))
+        catalogue = Catalogue(
+            self.schema if guides else self._induced, [meaning for _, meaning in self._lessons], self.entries
+        )
+        sentences = [sentence_of(text, self.spelling) for text, _ in self._lessons]
+        trees = in_terms(catalogue, sentences)
+        return catalogue.shapes(trees), [example_of(*it, self.spelling) for it in zip(sentences, trees, strict=True)]
+
+    @property
+    def shapes(self) -> Shapes:
+        return self._shaped[0]
+
+    @property
+    def anchors(self) -> list[Example]:
+        return self._shaped[1]
+
+    @cached_property
+    def cuts(self) -> Cuttings:
+        return aligned([it for it in self.anchors if it.sentence.words], self.shapes, self._settings, self._progress)
+
+    @cached_property
+    def frames(self) -> Frames:
+        self._progress("finding frames", 0, 1)
+        return frames_in(self.cuts, self.shapes, self.entries, self.spelling, self._settings)
+
+    @cached_property
+    def choices(self) -> Choices:
+        return choices_in(self.frames, self.entries, self.spelling, self._settings, self._progress)
+
+    @cached_property
+    def grammar(self) -> Atn:
+        lessons, course = list(self.positions), self._course
+        atn = repaired(self.networks, lessons, course.refused, course.meaningless, self._progress)
+        return verified(atn, lessons, self._progress)
+
+    @cached_property
+    def networks(self) -> Atn:
+        schema = json.dumps(self.schema.source, ensure_ascii=False, separators=(",", ":"))
+        return emitted(self.frames, self.choices, schema, self.spelling, self._settings)
+
+
+def _json_of(lesson: Lesson, position: int) -> dict[str, Any]:
+    if not is_json(lesson.meaning):
+        raise InvalidInputError(f"lesson {position + 1}, {shown(lesson.sentence)}, needs a JSON object as its meaning")
+    return to_json(lesson.meaning)

@@ -1,0 +1,157 @@
+"""Finds how a value that a sentence does not hold is made of numbers that it does.
+
+450 cents is "$4.50" at a scale of 100; 90 minutes is the sum "1 hour and 30 minutes"; the hour 8 is "nine", shifted by
+"quarter to"; and "07:30" is two numbers in a template. Each term becomes a leaf of the lesson's tree.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from itertools import combinations, pairwise
+
+from arcspeak_server.atn.compounds import COMPOUND, SUM, number_literal
+from arcspeak_server.learners.corpus.records.sentences import Sentence
+from arcspeak_server.learners.corpus.records.shapes import SHIFT, Key, Node, Shape, Sort
+from arcspeak_server.learners.corpus.records.trees import Catalogue
+from arcspeak_server.meaning import OBJECT, literal
+from arcspeak_server.meaning.schema import Choice, Number
+from arcspeak_server.text.number_words import COUNT
+
+BACKWARD = "-"
+"""Ends a shift from which the number is taken away: `60-`."""
+
+_SCALES = ("100", "0.01", "60", "1000", "0.001", "7", "24", "3600", "12", "1000000")
+_SUMS = (
+    *(("1", "0.01"), ("100", "1"), ("60", "1"), ("1000", "1"), ("1", "0.001"), ("3600", "60"), ("3600", "1")),
+    *(("12", "1"), ("24", "1"), ("7", "1"), ("3600", "60", "1")),
+)
+_SHIFTS = (12, -1, -12, 11)
+_HOUR = 60
+_NEAR = 4
+"""The most tokens between two terms of a sum."""
+_CLOCK_AND_CALENDAR = {"00:00": (23, 59), "00:00:00": (23, 59, 59), "0000-00-00": (9999, 12, 31), "00-00": (31, 31)}
+"""The greatest values of the fields of ISO 8601's times and dates."""
+_DIGITS = re.compile("[0-9]{1,9}")
+
+_Parts = list[tuple[Key, Node]]
+
+
+def in_terms(catalogue: Catalogue, sentences: Sequence[Sentence]) -> list[Node]:
+    templates = _templates(catalogue.trees, sentences)
+    trees = [_templated(tree, templates, catalogue) for tree in catalogue.trees]
+    lessons = list(zip(trees, sentences, strict=True))
+    ordinary = {word for tree, it in lessons if _all_heard(tree, it) for word in it.words}
+    return [_Splitter(catalogue, tree, it, ordinary).split(tree) for tree, it in lessons]
+
+
+def _all_heard(tree: Node, sentence: Sentence) -> bool:
+    wanted = {Decimal(it.code) for _, _, it in tree.walk() if it.shape.sort == Sort.NUMBER}
+    return wanted - {0, 1} <= {it.value for it in sentence.numbers}
+
+
+def _templates(trees: Sequence[Node], sentences: Sequence[Sentence]) -> dict[Shape, str]:
+    """Strings of one layout, whose numbers are heard though some are not copied whole."""
+    uses = defaultdict(list)
+    for tree, sentence in zip(trees, sentences, strict=True):
+        for _, _, node in tree.walk():
+            if node.shape.sort == Sort.TEXT:
+                uses[node.shape].append((node.value, sentence))
+    templates = {}
+    for shape, found in uses.items():
+        layouts = {tuple(_DIGITS.split(value)) for value, _ in found}
+        heard = sum(
+            any(str(it.value) in map(_plain, _DIGITS.findall(value)) for it in at.numbers) for value, at in found
+        )
+        if len(layouts) == 1 and 2 * heard > len(found) and not all(value in it.text for value, it in found):
+            widths = [min(map(len, runs)) for runs in zip(*(_DIGITS.findall(it) for it, _ in found), strict=True)]
+            templates[shape] = "".join(it + "0" * width for it, width in zip(layouts.pop(), [*widths, 0], strict=True))
+    return templates
+
+
+def _plain(digits: str) -> str:
+    return str(int(digits))
+
+
+def _templated(node: Node, templates: dict[Shape, str], catalogue: Catalogue) -> Node:
+    if node.shape not in templates:
+        return replace(node, parts=tuple((key, _templated(it, templates, catalogue)) for key, it in node.parts))
+    template, parts = templates[node.shape], []
+    highs = [it for field in re.split("[T ]", template) for it in _CLOCK_AND_CALENDAR.get(field.rstrip("Z"), ())]
+    numbers = _DIGITS.findall(node.value)
+    for index, digits in enumerate(numbers):
+        type = Number(True, 0, highs[index] if len(highs) == len(numbers) else None)
+        parts.append((Key(str(index)), Node(catalogue.shape(f"{template} {index}", Sort.NUMBER, type), _plain(digits))))
+    return Node(catalogue.shape(template, Sort.OBJECT, concept=COMPOUND + template), node.code, tuple(parts))
+
+
+class _Splitter:
+    def __init__(self, catalogue: Catalogue, tree: Node, sentence: Sentence, ordinary: set[str]) -> None:
+        """`ordinary` are words that stand for no scale, as lessons have them with no number to scale."""
+        self._catalogue = catalogue
+        leaves = [node for _, _, node in tree.walk() if node.shape.is_scalar]
+        wanted = {Decimal(it.code) for it in leaves if it.shape.sort == Sort.NUMBER}
+        texts = " ".join(it.code.casefold() for it in leaves if it.shape.sort == Sort.TEXT)
+        self._heard = Counter(value for _, value in {(it.start, it.value) for it in sentence.numbers})
+        spans = {(it.start, it.end) for it in sentence.numbers if it.kind == COUNT}
+        self._spare = [
+            it
+            for it in sentence.numbers
+            if it.kind == COUNT
+            and it.value not in wanted
+            and not any(a <= it.start and it.end <= b and (a, b) != (it.start, it.end) for a, b in spans)
+            and sentence.words[it.start] not in re.findall(r"\w+", texts)
+        ]
+        self._articles = [
+            it
+            for it in self._spare
+            if it.value == 1
+            and not sentence.words[it.start].isdecimal()
+            and ordinary.issuperset(sentence.words[it.end : it.end + 1])
+        ]
+
+    def split(self, node: Node) -> Node:
+        parts: _Parts = []
+        for key, part in node.parts:
+            parts += self._number(node, key, part) if part.shape.sort == Sort.NUMBER else [(key, self.split(part))]
+        return replace(node, parts=tuple(parts))
+
+    def _number(self, owner: Node, key: Key, leaf: Node) -> _Parts:
+        value = Decimal(leaf.code)
+        self._heard[value] -= 1
+        ways = self._ways(owner, key, leaf, value) if self._heard[value] < 0 else iter(())
+        if way := next(ways, None):
+            return way
+        # A number that the schema names, and several keys share, has words of its own, such as "$" and "dollars".
+        is_month = isinstance(leaf.shape.type, Number) and leaf.shape.type.high == 12
+        is_shared = len(self._catalogue.references.get(leaf.shape, ())) > 1 and not is_month
+        return [(key, self._sum(leaf, [("1", value)]) if is_shared else leaf)]
+
+    def _ways(self, owner: Node, key: Key, leaf: Node, value: Decimal) -> Iterator[_Parts]:
+        if owner.shape.concept in (OBJECT, "[]"):
+            for scales in (*_SUMS, *((it,) for it in _SCALES)):
+                for found in combinations(self._spare[:6], len(scales)):
+                    if any(b.start - a.end > _NEAR for a, b in pairwise(found)) or (
+                        len(found) == 1 and found[0] in self._articles
+                    ):
+                        continue
+                    numbers = [it.value for it in found]
+                    terms = list(zip(scales, numbers, strict=True))
+                    if value and all(numbers) and sum(Decimal(scale) * it for scale, it in terms) == value:
+                        yield [(key, self._sum(leaf, terms))]
+        is_clock = value == int(value) and 0 <= value < _HOUR and owner.shape.sort == Sort.OBJECT
+        for said in [it.value for it in sorted(self._spare, key=self._articles.__contains__) if is_clock]:
+            shift = f"{_HOUR}{BACKWARD}" if _HOUR - said == value and 1 < said <= _HOUR // 2 else str(value - said)
+            if shift.endswith(BACKWARD) or (value - said in _SHIFTS and 0 < said <= 24 and value < 24):
+                shape = self._catalogue.shape(f"{key}{SHIFT}", Sort.CHOICE, Choice(()))
+                shifted = Node(leaf.shape, number_literal(said))
+                yield [(key, shifted), (Key(key.name, SHIFT), Node(shape, literal(shift)))]
+
+    def _sum(self, leaf: Node, terms: list[tuple[str, Decimal]]) -> Node:
+        parts = []
+        for scale, number in terms:
+            shape = self._catalogue.shape(f"{leaf.shape} × {scale}", Sort.NUMBER, Number())
+            parts.append((Key(scale), Node(shape, number_literal(number))))
+        shape = self._catalogue.shape(f"{leaf.shape} in terms", Sort.OBJECT, leaf.shape.type, SUM)
+        return Node(shape, leaf.code, tuple(parts))

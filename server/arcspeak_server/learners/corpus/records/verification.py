@@ -1,0 +1,68 @@
+"""Runs every lesson through the new networks, both ways, and sees to it that each comes out as it was taught.
+
+A lesson that is not understood is kept by rote. One whose meaning would be said in other words has its own noted, to
+come first. The arcs that lessons take are counted on the way, for drawings and for the guard.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from arcspeak_server.atn import Answer, Atn, Pair, speak, understand
+from arcspeak_server.atn.networks import digest_of
+from arcspeak_server.errors import LimitError
+from arcspeak_server.learners.protocol import Lesson, Progress
+from arcspeak_server.meaning import Meaning, to_json
+
+_LESSONS_NOTED = 3
+_MOST_SPOKEN = 300
+"""Speaking is the slower way. The wordings of further meanings are noted without trying."""
+
+
+def verified(atn: Atn, lessons: Sequence[Lesson], progress: Progress) -> Atn:
+    meanings: dict[tuple[str, ...], set[Meaning]] = defaultdict(set)
+    wordings: dict[Meaning, list[str]] = defaultdict(list)
+    for sentence, meaning, *_ in lessons:
+        meanings[tuple(atn.spelling.keys(sentence))].add(meaning)
+        wordings[meaning].append(sentence)
+    takers: dict[tuple[str, int], list[int]] = defaultdict(list)
+    rote, taught = [], {}
+    for number, (sentence, meaning, *_) in enumerate(lessons):
+        progress("checking lessons", number, len(lessons))
+        read = attempted_reading(atn, sentence).results
+        is_only = len(meanings[tuple(atn.spelling.keys(sentence))]) == 1
+        if not (read and is_only and to_json(read[0].meaning) == to_json(meaning)):
+            rote.append(Pair(sentence, meaning))
+            continue
+        said = (
+            attempted_wording(atn, meaning).results
+            if number < _MOST_SPOKEN and sentence == wordings[meaning][0]
+            else ()
+        )
+        if sentence == wordings[meaning][0] and not (said and said[0].sentence in wordings[meaning]):
+            taught[digest_of(meaning)] = sentence
+        for arc in {step[:2] for result in (*read, *said) for step in result.steps}:
+            takers[arc].append(number)
+    networks = {
+        name: tuple(
+            replace(arc, support=len(takers[name, index]), lessons=tuple(takers[name, index][:_LESSONS_NOTED]))
+            for index, arc in enumerate(arcs)
+        )
+        for name, arcs in atn.networks.items()
+    }
+    return replace(atn, networks=networks, rote=tuple(rote), taught=dict(sorted(taught.items())))
+
+
+def attempted_reading(atn: Atn, sentence: str) -> Answer:
+    """With its steps. Input past a limit has no result."""
+    try:
+        return understand(atn, sentence, explain=True)
+    except LimitError:
+        return Answer(())
+
+
+def attempted_wording(atn: Atn, meaning: Meaning, limit: int = 1) -> Answer:
+    try:
+        return speak(atn, meaning, limit=limit, explain=True)
+    except LimitError:
+        return Answer(())
