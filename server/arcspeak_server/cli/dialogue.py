@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 import arcspeak
 from arcspeak import Answer, Client, Lesson, Update
 from arcspeak_server.atn import drawing
+from arcspeak_server.authoring import taught_meaning, typed_meaning
 from arcspeak_server.cli.answers import failure_lines
 from arcspeak_server.cli.connection import connect
-from arcspeak_server.cli.learning import settings, taught_meaning, typed_meaning
+from arcspeak_server.cli.learning import settings
 from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.oracles import person
 from arcspeak_server.cli.showing import networks_of

@@ -9,11 +9,12 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import tomlkit
 
 from arcspeak import Grammar, Lesson, Verdict
+from arcspeak_server.authoring import lesson_fields
 from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.files import write_file
 from arcspeak_server.cli.options import Options
@@ -71,7 +72,7 @@ def _changes(
 ) -> tuple[Files, bool]:
     """Also says whether the folder would lose anything that it has."""
     stepwise = grammar.learner == "synner"
-    rows = [_lesson_fields(it, stepwise) for it in lessons]
+    rows = [lesson_fields(it, grammar.learner) for it in lessons]
     overflow = path / (OVERFLOW_FILE if folder.lessons else "lessons.jsonl")
     files, lost_lessons = _Rows(lesson_in, stepwise, folder.schema, grammar.schema).changes(
         folder.lessons, rows, overflow
@@ -92,12 +93,6 @@ def _changes(
     if (settings := _settings(path, folder, grammar, generalize, bool(files))) is not None:
         files[path / SETTINGS_FILE] = settings
     return files, lost_lessons or loses or folder.language not in ("", grammar.language)
-
-
-def _lesson_fields(lesson: Lesson, stepwise: bool) -> dict[str, Any]:
-    fields = record(lesson)
-    names = ["sentence", "event" if "event" in fields else "meaning", *["forced"] * (stepwise and lesson.forced)]
-    return {name: fields[name] for name in names}
 
 
 def _settings(

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from arcspeak import Client, Grammar, Lesson
+from arcspeak_server.authoring import known_to, lesson_of
 from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.gates import change_lines, changed_answers, gate_lines, gates
-from arcspeak_server.cli.learning import known_to, lesson_of
 from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.progress import progress_bar
 from arcspeak_server.cli.scoring import RIGHT, STATES, TASKS, WRONG, Outcome, cross_validate, score

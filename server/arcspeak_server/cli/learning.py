@@ -1,24 +1,17 @@
 """`learn`, `add` and `generalize`."""
 
-import json
-import re
-from collections.abc import Callable
-from functools import cache
 from typing import Any
 
-from arcspeak import Cd, Client, Lesson, Meaning, MeaningLike, NotFoundError
+from arcspeak import Lesson
+from arcspeak_server.authoring import known_to, lesson_of, taught_meaning
 from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.oracles import oracle_for
 from arcspeak_server.cli.progress import progress_bar
 from arcspeak_server.cli.updates import report_update
 from arcspeak_server.errors import InvalidInputError
-from arcspeak_server.files import NULL, FileLesson, Known, read_lessons, read_text
+from arcspeak_server.files import read_lessons, read_text
 from arcspeak_server.files.text import read_schema_text
-
-_ROLE_AND_VALUE = re.compile(r"([^\s:=]+)\s*=\s*(.+)")
-_CONCEPT = re.compile(r"[^\s:=]+")
-_JSON_SCALAR = re.compile(r'-?(0|[1-9]\d{0,17})(\.\d+)?|true|false|null|"[^"\\]*"')
 
 
 def learn(options: Options) -> None:
@@ -33,22 +26,6 @@ def learn(options: Options) -> None:
         else:
             update = client.learn(options.grammar, lessons, on_progress=advance, **common)
     report_update(options, update, "" if update.lessons_added or update.verdicts_added else _declared(options))
-
-
-def known_to(client: Client, grammar: str, revision: int = 0, schema: str | None = None) -> Callable[[], Known]:
-    """What types a sheet's columns. The grammar is asked only if a sheet needs it."""
-
-    @cache
-    def known() -> Known:
-        try:
-            own = client.get_grammar(grammar, revision=revision).schema
-            meanings = [it.meaning for it in client.list_lessons(grammar, revision=revision)]
-        except NotFoundError:
-            return Known(schema or "")
-        records = [it.json for it in meanings if isinstance(it, Meaning) and it.json]
-        return Known(own if schema is None else schema, records)
-
-    return known
 
 
 def _declared(options: Options) -> str:
@@ -89,23 +66,3 @@ def _contents(path: str) -> str:
     if not text.strip():
         raise InvalidInputError(f"{path}: the file is empty")
     return text
-
-
-def lesson_of(lesson: FileLesson, path: str, force: bool = False) -> Lesson:
-    meaning = Cd(lesson.event) if lesson.event else lesson.meaning or None
-    return Lesson(lesson.sentence, meaning, lesson.forced or force, f"{path}, line {lesson.line}")
-
-
-def taught_meaning(text: str) -> MeaningLike | None:
-    """As `typed_meaning`, or `null` for a sentence that means nothing."""
-    return None if text.strip() == NULL else typed_meaning(text)
-
-
-def typed_meaning(text: str) -> MeaningLike:
-    """PENMAN, JSON or an event. For vocabulary, `shark` is `(x / shark)` and `room=attic` is `{"room": "attic"}`."""
-    text = text.strip()
-    if not text or text.startswith(("(", "{")):
-        return text
-    if found := _ROLE_AND_VALUE.fullmatch(text):
-        return {found[1]: json.loads(found[2], strict=False) if _JSON_SCALAR.fullmatch(found[2]) else found[2]}
-    return f"(x / {text})" if _CONCEPT.fullmatch(text) else Cd(text)

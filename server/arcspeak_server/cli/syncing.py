@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from arcspeak import Client, Contents, Sync, TaughtElsewhereError, Verdict
+from arcspeak_server.authoring import lesson_of
 from arcspeak_server.cli.connection import connect
-from arcspeak_server.cli.learning import lesson_of
 from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.progress import progress_bar
 from arcspeak_server.cli.terminal import counted
