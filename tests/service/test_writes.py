@@ -15,6 +15,8 @@ from arcspeak import (
     Verdict,
 )
 from arcspeak.v1 import language_pb2, language_pb2_grpc
+from arcspeak_server.meaning import is_json, read_meaning, write_json
+from arcspeak_server.service.notations import record_json
 
 WAITS = [(f"wait {n} minutes", {"intent": "wait", "minutes": n}) for n in (3, 12, 40)]
 NAP = ("Wait 3 minutes.", {"intent": "nap", "minutes": 3})
@@ -113,3 +115,20 @@ def test_a_sync_is_one_repeatable_write(client, name):
     assert (done.update.revision, done.removed.lesson_count, done.elsewhere.lesson_count) == (3, 2, 1)
     assert [it.id for it in client.list_lessons(name)] == [3, 2] and client.get_grammar(name).description == "Timers"
     assert not client.sync_grammar(name, WAITS[:0:-1]).changed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{}",
+        '{"é\\"": "a\\n", "b": 1.5, "a": null}',
+        '{"a": [1]}',
+        "(x / {} :a +)",
+        "(x / {} :a 1 :a 2)",
+        '(x / {} :@concept "c")',
+        "(x / y)",
+    ],
+)
+def test_the_short_cut_to_a_records_json_agrees_with_the_notation(text):
+    meaning = read_meaning(text)
+    assert record_json(meaning) == (write_json(meaning) if is_json(meaning) else "")

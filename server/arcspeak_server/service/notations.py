@@ -7,7 +7,8 @@ from arcspeak.v1 import meaning_pb2 as pb
 from arcspeak_server import meaning as graphs
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.meaning import Meaning
-from arcspeak_server.meaning.literals import shown
+from arcspeak_server.meaning.json_graphs import CONCEPT
+from arcspeak_server.meaning.literals import is_symbol, literal, shown
 
 
 def given(message: pb.Meaning) -> tuple[str, Any]:
@@ -57,8 +58,8 @@ def add_notations(message: pb.Meaning, meaning: Meaning, numbers: dict[int, int]
         message.graph.concepts.extend([meaning.concepts[node] for node in numbers])
         for source, role, target in meaning.edges:
             message.graph.edges.add(source=numbers[source], role=role, target=numbers[target])
-        for node, role, literal in meaning.attributes:
-            message.graph.attributes.add(node=numbers[node], role=role, literal=literal)
+        for node, role, text in meaning.attributes:
+            message.graph.attributes.add(node=numbers[node], role=role, literal=text)
     if pb.NOTATION_HAM in notations:
         ham = graphs.to_ham(meaning)
         propositions = [proposition._asdict() for proposition in ham.propositions]
@@ -67,4 +68,15 @@ def add_notations(message: pb.Meaning, meaning: Meaning, numbers: dict[int, int]
 
 def meaning_message(meaning: Meaning) -> pb.Meaning:
     """For lessons, probes and verdicts: PENMAN, and also JSON if that is what the meaning is."""
-    return pb.Meaning(penman=str(meaning), json=graphs.write_json(meaning) if graphs.is_json(meaning) else "")
+    return pb.Meaning(penman=str(meaning), json=record_json(meaning))
+
+
+def record_json(meaning: Meaning) -> str:
+    """The JSON of a record, or else nothing. Every answer has it, so a flat record is built from its literals."""
+    if meaning.concepts[0] != graphs.OBJECT:
+        return ""
+    members = {role: text for _, role, text in meaning.attributes}
+    flat = not meaning.edges and len(members) == len(meaning.attributes) and CONCEPT not in members
+    if flat and not any(map(is_symbol, members.values())):
+        return "{" + ", ".join([f"{literal(key)}: {members[key]}" for key in sorted(members)]) + "}"
+    return graphs.write_json(meaning) if graphs.is_json(meaning) else ""

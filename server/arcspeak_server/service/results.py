@@ -6,9 +6,9 @@ from typing import Any
 from arcspeak.v1 import language_pb2 as pb
 from arcspeak.v1 import meaning_pb2, teaching_pb2
 from arcspeak_server.atn import Failure, Result
-from arcspeak_server.meaning import is_json, write_json, write_penman
+from arcspeak_server.meaning import is_json, write_penman
 from arcspeak_server.meaning.json_notation import pointer_to
-from arcspeak_server.service.notations import add_notations, meaning_message
+from arcspeak_server.service.notations import add_notations, meaning_message, record_json
 
 
 def add_result(reply: Any, result: Result, notations: tuple[int, ...], dictionary: str) -> Any:
@@ -22,8 +22,8 @@ def add_result(reply: Any, result: Result, notations: tuple[int, ...], dictionar
     message.mention.extend([numbers[node] for node in result.mention])
     if result.guesses:
         message.guesses.extend(result.guesses)
-    if meaning_pb2.NOTATION_JSON not in notations and is_json(result.meaning):
-        message.meaning.json = write_json(result.meaning)
+    if record := record_json(result.meaning):
+        message.meaning.json = record
     if notations:
         add_notations(message.meaning, result.meaning, numbers, notations)
         if meaning_pb2.NOTATION_CD in notations:
