@@ -215,6 +215,7 @@ def test_synner_is_taught_in_the_folders_order(run):
         ("grammar.toml", 'learner = "las"', "created with the corpus learner"),
         ("verdicts.csv", "sentence,room\nhall,den", "verdicts.csv, line 2"),
         ("schema.json", "", "schema.json, line 1"),
+        ("Schema.JSON", "{}", "rename it schema.json"),
         ("lessons.csv", "", "hold no lessons"),
         ("lessons-2.csv", "sentence,meaning\na,(b", "lessons-2.csv, line 2"),
     ],

@@ -80,6 +80,12 @@ def test_of_several_sheets_only_the_one_named_lessons_is_read(tmp_path):
         read_lessons(path)
 
 
+def test_a_failed_formula_in_a_workbook_is_not_an_empty_cell(tmp_path):
+    xlsx(path := tmp_path / "a.xlsx", lessons=[["sentence", "intent", "n"], ["a", "x", 1], ["b", "x", "#DIV/0!"]])
+    with pytest.raises(InvalidInputError, match="line 3: under 'n', #DIV/0! is a spreadsheet's error"):
+        read_lessons(path)
+
+
 def test_times_and_merged_cells(tmp_path):
     rows = [["sentence", "intent", "at"], ["a", "alarm", datetime.time(7, 30)], ["b", None, datetime.date(2026, 1, 2)]]
     book = xlsx(path := tmp_path / "a.xlsx", lessons=rows)
@@ -109,6 +115,11 @@ def test_times_and_merged_cells(tmp_path):
 def test_the_schema_or_else_the_whole_column_gives_the_type(read, cells, schema, values):
     found = read("sentence;v\n" + "".join(f"s;{cell}\n" for cell in cells), schema and {"v": schema})
     assert found == [json.dumps({"v": value}) for value in values]
+
+
+def test_a_cell_takes_the_schemas_way_of_saving_an_accent(read):
+    found = read("sentence,v\na,cafe\u0301\nb,th\u00e9\n", {"v": {"enum": ["caf\u00e9", "the\u0301"]}})
+    assert [json.loads(it)["v"] for it in found] == ["caf\u00e9", "the\u0301"]
 
 
 def test_a_key_that_was_taught_as_text_stays_text(read):

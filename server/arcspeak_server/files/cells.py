@@ -5,6 +5,7 @@ A column of `5` and `12` holds numbers. One of `5` and `hall` holds text, so tha
 
 import json
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,7 +20,7 @@ Step = str | int
 _NUMBER = re.compile(r"[-+−]?(0|[1-9][0-9]{0,99})([.,][0-9]+)?([eE][-+]?[0-9]{1,2})?")
 _GROUPED = re.compile(r"[-+−]?[1-9][0-9]{0,2}([,.'’ \u00a0\u202f][0-9]{3})+([.,][0-9]+)?")
 _WIDE = str.maketrans("０１２３４５６７８９．－", "0123456789.-")
-_FAILED_FORMULA = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")
+_FAILED_FORMULA = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!)")
 _TRUTHS = {"true": True, "false": False}
 _ANSWERS = {"yes": True, "no": False, "1": True, "0": False}
 
@@ -82,7 +83,8 @@ def typed_value(cell: str, separator: str, schema: Schema, types: Sequence[Type]
             return [cell if as_text else plain_value(cell, separator)]
         return [typed_value(cell, separator, schema, items, as_text=as_text)]
     value = plain_value(re.sub(r"^0+(?=[0-9])", "", cell), separator)
-    for reading in (value, cell, _ANSWERS.get(cell.casefold(), cell)):
+    spellings = [unicodedata.normalize(form, cell) for form in ("NFC", "NFD")]  # an accent can be saved in two ways
+    for reading in (value, cell, *spellings, _ANSWERS.get(cell.casefold(), cell)):
         if any(schema.admits(it, reading) for it in types):
             return reading
     raise InvalidInputError(f"the schema does not allow {shown(cell)}")

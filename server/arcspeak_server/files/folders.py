@@ -18,6 +18,7 @@ from arcspeak_server.files.text import naming, read_schema_text, read_text
 SETTINGS_FILE, SCHEMA_FILE, DICTIONARY_FILE = "grammar.toml", "schema.json", "dictionary.txt"
 OVERFLOW_FILE = "taught.jsonl"
 """Where `dump` puts the lessons that the folder's own files cannot hold. It is read last."""
+_FIXED_NAMES = (SETTINGS_FILE, SCHEMA_FILE, DICTIONARY_FILE, OVERFLOW_FILE)
 _NOT_LESSONS = ("test", "dev", "verdicts", "vocabulary", "taught", "schema", "dictionary", "atn", "names", "readme")
 _SETTINGS = {
     "learner": "text", "description": "text", "language": "text", "dictionary": "text", "dumped": "text",
@@ -45,6 +46,9 @@ class Folder:
 def read_folder(path: Path) -> Folder:
     with naming(path):
         files = sorted((it for it in path.iterdir() if not it.name.startswith((".", "~"))), key=lambda it: it.name)
+    for file in files:
+        if (name := file.name.lower()) in _FIXED_NAMES and name != file.name:
+            raise InvalidInputError(f"{file}: rename it {name}, in lower case, so that it is read on every system")
     settings = _settings(path / SETTINGS_FILE)
     schema = read_schema_text(path / SCHEMA_FILE) if (path / SCHEMA_FILE).exists() else ""
     named = settings.pop("dictionary", "")

@@ -3,7 +3,7 @@
 import datetime
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.files.tables import NO_HEADINGS, ROWS_ABOVE_HEADINGS, Cells, Table, heading_row, table_of
@@ -36,7 +36,7 @@ def workbook_table(path: AnyPath) -> Table:
 def _rows(sheet: Any, has_merged: bool) -> list[Cells]:
     """A cell that is merged down over several rows counts in each of them."""
     top, left = sheet.start or (0, 0)
-    grid = [[_text(value) for value in row] for row in sheet.to_python()]
+    grid = [[_text(value) for value in row] for row in sheet.to_python(preserve_errors=True)]
     for (first, column), (last, _) in (has_merged and sheet.merged_cell_ranges) or ():
         if first >= top and column >= left:
             merged = [row for row in grid[first - top : last - top + 1] if column - left < len(row)]
@@ -47,6 +47,8 @@ def _rows(sheet: Any, has_merged: bool) -> list[Cells]:
 
 def _text(value: object) -> str:
     """A workbook keeps 5 as 5.0, and 0.1 + 0.2 to more digits than it shows."""
+    if isinstance(value, CellError):
+        return value.value
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
