@@ -1,27 +1,58 @@
-"""The real `arcspeak web`, over the shared server."""
-
-import subprocess
-import sys
+"""The workbench in headless Chromium. Unless a test starts its own, it reaches the shared server by `--server`."""
 
 import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.reference.small_courses import LATIN, LATIN_WORDS, TIMERS
+from tests.rig.programs import program
+from tests.rig.workbench import Tab, web_process
 
 
 @pytest.fixture(scope="session")
 def site(server):
-    command = [
-        sys.executable,
-        "-m",
-        "arcspeak_server.cli",
-        "web",
-        "--listen",
-        "127.0.0.1:0",
-        "--server",
-        server.address,
-    ]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            announced = process.stderr.readline()
-            assert announced.startswith("The workbench is at"), announced + process.stderr.read()
-            yield announced.split()[-1]
-        finally:
-            process.terminate()
+    with web_process("--server", server.address) as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        context = playwright.chromium.launch(
+            executable_path=path, args=["--disable-gpu", "--disable-quic"]
+        ).new_context()
+        context.clock.install(time=0)
+        context.clock.pause_at(1000)
+        yield context
+        context.browser.close()
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Opens a tab on a grammar. No test may raise a script error or load anything from elsewhere."""
+    problems = []
+
+    def open_tab(grammar, width=1400, site=site):
+        page = browser.new_page()
+        page.on("pageerror", lambda it: problems.append(it.stack))
+        page.on("request", lambda it: it.url.startswith(site) or problems.append(it.url))
+        page.set_viewport_size({"width": width, "height": 850})
+        return Tab(page, site, grammar)
+
+    yield open_tab
+    for page in browser.pages:
+        page.close()
+    assert problems == []
+
+
+@pytest.fixture
+def latin(client, name):
+    """A grammar of LAS's, which has more than one probe to ask."""
+    client.learn(name, LATIN, learner="las", dictionary=LATIN_WORDS, probes=0)
+    return name
+
+
+@pytest.fixture
+def timers(client, name):
+    client.learn(name, TIMERS, probes=0)
+    return name

@@ -35,7 +35,7 @@ def test_its_own_page_is_answered_and_may_load_nothing_from_elsewhere(site):
     ],
 )
 def test_other_origins_and_hosts_change_nothing(site, client, name, headers, status):
-    body = json.dumps({"grammar": name, "learner": "corpus", "dictionary": ""})
+    body = json.dumps({"grammar": name, "learner": "corpus", "dictionary": "", "schema": "", "language": ""})
     assert request(site, "/api/create", body, **headers)[0] == status
     assert name not in [grammar.name for grammar in client.list_grammars()]
     assert request(site, "/api/create", body)[0] == 200

@@ -14,7 +14,7 @@ from arcspeak_server.files.columns import NULL, Known, table_rows
 from arcspeak_server.files.corpora import corpus_rows
 from arcspeak_server.files.json_rows import json_lines, json_list
 from arcspeak_server.files.tables import NO_HEADINGS, delimited_table
-from arcspeak_server.files.text import AnyPath, LineError, Row, naming, read_text
+from arcspeak_server.files.text import AnyPath, LineError, Row, decoded, naming, with_newlines
 from arcspeak_server.meaning import read_meaning
 from arcspeak_server.meaning.json_notation import parse_json
 from arcspeak_server.meaning.literals import shown
@@ -55,10 +55,10 @@ class FileVerdict(NamedTuple):
     correct: bool
 
 
-def read_lessons(path: AnyPath, known: Callable[[], Known] = Known) -> list[FileLesson]:
-    """`known` is called only for a sheet with a column for each key."""
+def read_lessons(path: AnyPath, known: Callable[[], Known] = Known, data: bytes | None = None) -> list[FileLesson]:
+    """`known` is called only for a sheet with a column for each key. With `data`, the path is only the file's name."""
     with naming(path):
-        lessons = [lesson_in(row) for row in read_rows(path, known)]
+        lessons = [lesson_in(row) for row in read_rows(path, known, data)]
     if not lessons:
         raise InvalidInputError(f"{path}: the file holds no lessons")
     return lessons
@@ -76,12 +76,14 @@ def format_of(path: AnyPath) -> int:
     return kind
 
 
-def read_rows(path: AnyPath, known: Callable[[], Known]) -> Iterable[Row]:
-    if (kind := format_of(path)) != WORKBOOK:
-        return rows_in(read_text(path), kind, known)
+def read_rows(path: AnyPath, known: Callable[[], Known], data: bytes | None = None) -> Iterable[Row]:
+    kind = format_of(path)
+    data = Path(path).read_bytes() if data is None else data
+    if kind != WORKBOOK:
+        return rows_in(with_newlines(decoded(data)[0]), kind, known)
     from arcspeak_server.files.workbooks import workbook_table
 
-    return table_rows(workbook_table(path), known)
+    return table_rows(workbook_table(path, data), known)
 
 
 def rows_in(text: str, kind: int, known: Callable[[], Known]) -> Iterable[Row]:

@@ -52,7 +52,7 @@ def delimited_table(text: str) -> Table | None:
     if found is None:
         return None
     start, separator = tried[found]
-    rows = _tab_rows("".join(lines[start:]), start + 1) if separator == "\t" else _csv_rows(lines, start, separator)
+    rows = tab_rows("".join(lines[start:]), start + 1) if separator == "\t" else _csv_rows(lines, start, separator)
     return table_of(rows, separator)
 
 
@@ -71,7 +71,7 @@ def table_of(rows: Iterable[Cells], separator: str = "") -> Table:
     return table
 
 
-def _tab_rows(text: str, line: int) -> Iterator[Cells]:
+def tab_rows(text: str, line: int) -> Iterator[Cells]:
     """Only spreadsheets quote the cells of a TSV file, so a quote counts only if it encloses a whole cell."""
     position = start = 0
     cells = []

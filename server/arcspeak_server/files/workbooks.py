@@ -1,6 +1,7 @@
 """The table in an .xlsx or .ods workbook, with each cell as the text that a CSV file would hold."""
 
 import datetime
+import io
 from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError
@@ -13,9 +14,9 @@ SHEET = "lessons"
 """Of several sheets with lessons, the one that is read. Another may hold tests, which must not be learned."""
 
 
-def workbook_table(path: AnyPath) -> Table:
+def workbook_table(path: AnyPath, data: bytes) -> Table:
     try:
-        with open(path, "rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             merged = str(path).lower().endswith(".xlsx")  # the library does not read the merged cells of .ods
             sheets = {
                 it: _rows(workbook.get_sheet_by_name(it, load_merged_cells=merged), merged)

@@ -1,22 +1,23 @@
 """A grammar's networks as the page shows them: one drawing for each, and the word classes as lists."""
 
-import json
 from functools import lru_cache
-from typing import Any
 
-from arcspeak import Client, Grammar
-from arcspeak_server.atn import Atn, drawing, from_data
-
-
-def networks_at(client: Client, name: str, revision: int) -> tuple[Grammar, Atn]:
-    return _networks_at(client, name, revision or client.get_grammar(name).revision)
+from arcspeak import Client
+from arcspeak_server.atn import drawing
+from arcspeak_server.web.snapshots import Reply, snapshot
 
 
-@lru_cache(maxsize=4)
-def _networks_at(client: Client, name: str, revision: int) -> tuple[Grammar, Atn]:
-    """A revision never changes, and its number is never used again."""
-    grammar = client.get_grammar(name, revision=revision, networks=True)
-    return grammar, from_data(json.loads(grammar.networks))
+def networks(client: Client, grammar: str, revision: int, changed: bool, network: str) -> Reply:
+    """One network by name; or only what the revision changed, if it changed any; or else all of them."""
+    now = snapshot(client, grammar, revision)
+    before = snapshot(client, grammar, now.previous).atn if now.previous else None
+    if network in now.atn.networks:
+        showing, view = "network", drawing.part_view(now.atn, network)
+    elif changed and before and ((view := drawing.changes_view(now.atn, before)).networks or view.classes):
+        showing, view = "changed", drawing.small_first(view)
+    else:
+        showing, view = "all", drawing.whole_view(now.atn, before)
+    return picture(view) | {"showing": showing}
 
 
 @lru_cache(maxsize=256)
@@ -24,11 +25,12 @@ def svg(source: str) -> str:
     return drawing.render(source, "svg").decode()
 
 
-def picture(view: drawing.View) -> dict[str, Any]:
+def picture(view: drawing.View) -> Reply:
     return {
         "networks": [
             {"name": it.name, "svg": svg(drawing.networks_dot(drawing.View([it], [], [])))} for it in view.networks
         ],
         "classes": [it._asdict() | {"marked": [*it.marked.intersection(it.texts)]} for it in view.classes],
         "remarks": view.remarks,
+        "marked": any(it.marked for it in view.networks) or any(it.marked for it in view.classes),
     }

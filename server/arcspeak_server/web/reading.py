@@ -1,66 +1,80 @@
-"""Everything that the page shows of one sentence: its words, meaning, path, paraphrases and translation."""
+"""What the page shows of one sentence: its words, meaning, path and paraphrases, or else why it was refused."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from arcspeak import Answer, Client, Failure, Result
+from arcspeak import Client, Failure, Result
 from arcspeak_server.atn import Act, Atn, Kind, drawing
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.meaning import Meaning, cd, is_json, read_penman, to_ham, write_ham, write_json
-from arcspeak_server.meaning.notations import familiar
-from arcspeak_server.web.pictures import networks_at, picture, svg
+from arcspeak_server.web.browsing import question, written
+from arcspeak_server.web.mending import mending
+from arcspeak_server.web.pictures import picture, svg
+from arcspeak_server.web.snapshots import Reply, snapshot
 
 READINGS = 3
 PARAPHRASES = 4
 DOUBTS = 3
+PATH_EDGES = 10
+"""In each network, other arcs are drawn beside the path until there are about this many."""
 NODES_DRAWN = 80
 """A larger meaning is given only as text."""
+SURE = 0.9
+"""A result that guessed nothing is shown as a guess only if its confidence is lower than this."""
 
 
-def read(client: Client, grammar: str, revision: int, sentence: str, target: str, lenient: bool) -> dict[str, Any]:
-    about, atn = networks_at(client, grammar, revision)
-    common: dict[str, Any] = {"revision": about.revision, "lenient": lenient}
-    answer = client.understand(grammar, sentence, limit=READINGS, explain=True, **common)
-    if answer.failure:
-        return {"failure": _failure(answer.failure, sentence, atn)}
+def read(client: Client, grammar: str, revision: int, sentence: str, lenient: bool) -> Reply:
+    now = snapshot(client, grammar, revision)
+    answer = client.understand(grammar, sentence, revision=now.revision, lenient=lenient, limit=READINGS, explain=True)
+    if failure := answer.failure:
+        blamed = failure.kind in ("unknown_words", "ungrammatical")
+        return {"failure": refusal(failure), "mending": mending(client, now, sentence, failure) if blamed else None}
     best, *others = answer.results
-    meaning = read_penman(best.meaning.penman)
-    wordings = client.paraphrase(grammar, sentence, limit=PARAPHRASES, **common).results
-    translation = client.translate(grammar, target, sentence, round_trip=True, **common) if target else None
+    meaning, keys = read_penman(best.meaning.penman), now.atn.spelling.keys
+    wordings = client.paraphrase(grammar, sentence, revision=now.revision, lenient=lenient, limit=PARAPHRASES).results
     return {
-        "words": list(_words(best, meaning, atn)),
-        "notations": list(_notations(meaning, about.dictionary)),
-        "remarks": list(_remarks(best, others, lenient)),
-        "path": picture(drawing.path_view(atn, [(step.network, step.arc) for step in best.steps])),
-        "paraphrases": [
-            it.sentence for it in wordings if atn.spelling.keys(it.sentence) != atn.spelling.keys(sentence)
-        ],
-        "translation": translation and _translation(translation),
+        "pair": {"sentence": sentence, "meaning": written(best.meaning)},
+        "guess": guess(best),
+        "others": [written(it.meaning) for it in others],
+        "words": list(_words(best, meaning, now.atn)),
+        "notations": list(_notations(meaning, now.about.dictionary)),
+        "remarks": list(_remarks(best)),
+        "path": picture(drawing.path_view(now.atn, [(step.network, step.arc) for step in best.steps], PATH_EDGES)),
+        "paraphrases": [it.sentence for it in wordings if keys(it.sentence) != keys(sentence)],
     }
 
 
-def _failure(failure: Failure, sentence: str, atn: Atn) -> dict[str, Any]:
-    """The sentence is cut round the token that stopped it, which is empty if the sentence ended too soon."""
-    start = len(sentence) if failure.kind == "unsure" else failure.position
-    end = next((token.end for token in atn.spelling.tokens(sentence) if token.start == start), start)
-    parts = {"before": sentence[:start], "culprit": sentence[start:end], "after": sentence[end:]}
-    return {"message": failure.message, "expected": failure.expected, **parts}
+def refusal(failure: Failure) -> Reply:
+    return {"kind": failure.kind, "message": failure.message, "probe": failure.probe and question(failure.probe)}
 
 
-def _words(result: Result, meaning: Meaning, atn: Atn) -> Iterator[dict[str, Any]]:
+def guess(result: Result) -> Reply | None:
+    is_guess = result.guesses or result.confidence < SURE
+    return {"guesses": result.guesses, "confidence": result.confidence} if is_guess else None
+
+
+def _words(result: Result, meaning: Meaning, atn: Atn) -> Iterator[Reply]:
     """Runs of the sentence, each with its node and the concept or role that it gives. Skipped words have no node."""
     done = 0
-    for step in sorted(result.steps, key=lambda step: step.start):
-        arc = atn.networks[step.network][step.arc]
-        if arc.kind is Kind.WORD and done <= step.start < step.end:
-            yield from _unaligned(result.sentence[done : step.start])
-            gives = {Act.CONCEPT: meaning.concepts[step.node], Act.ATTRIBUTE: f":{arc.action.link.role}"}
-            text, done = result.sentence[step.start : step.end], step.end
-            yield {"text": text, "node": step.node, "gives": gives.get(arc.action.act, "")}
+    for start, end, node, gives in sorted(_spans(result, meaning, atn)):
+        if done <= start < end:
+            yield from _unaligned(result.sentence[done:start])
+            yield {"text": result.sentence[start:end], "node": node, "gives": gives}
+            done = end
     yield from _unaligned(result.sentence[done:])
 
 
-def _unaligned(text: str) -> list[dict[str, Any]]:
+def _spans(result: Result, meaning: Meaning, atn: Atn) -> Iterator[tuple[int, int, int, str]]:
+    """A lenient reading may have no path, and then tells only which words gave its values."""
+    if not result.steps:
+        yield from ((it.start, it.end, it.node, f":{it.role}" * bool(it.role)) for it in result.alignment)
+    for step in result.steps:
+        arc = atn.networks[step.network][step.arc]
+        if arc.kind is Kind.WORD:
+            gives = {Act.CONCEPT: meaning.concepts[step.node], Act.ATTRIBUTE: f":{arc.action.link.role}"}
+            yield step.start, step.end, step.node, gives.get(arc.action.act, "")
+
+
+def _unaligned(text: str) -> list[Reply]:
     return [{"text": text.strip(), "node": None, "gives": ""}] * any(map(str.isalnum, text))
 
 
@@ -80,19 +94,8 @@ def _notations(meaning: Meaning, dictionary: str) -> Iterator[dict[str, str]]:
             yield notation("CD", cd.write_event(event, "\n"), drawing.event_dot(event))
 
 
-def _remarks(best: Result, others: list[Result], lenient: bool) -> Iterator[str]:
-    if best.guesses or (lenient and best.confidence < 1):
-        yield f"Lenient: {'; '.join([*best.guesses, f'confidence {best.confidence:.2f}'])}."
-    elif not best.steps:
+def _remarks(best: Result) -> Iterator[str]:
+    if not (best.steps or best.guesses):
         yield "This lesson is known by rote, so it has no path."
-    for other in others:
-        yield f"It can also mean {familiar(other.meaning)}"
     for generalization in best.generalizations[:DOUBTS]:
         yield f"Untested: {generalization.description}"
-
-
-def _translation(answer: Answer) -> dict[str, Any]:
-    if answer.failure:
-        return {"error": answer.failure.message}
-    result = answer.results[0]
-    return {"sentence": result.sentence, "back": result.round_trip and vars(result.round_trip)}

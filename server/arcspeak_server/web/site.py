@@ -19,7 +19,8 @@ from arcspeak_server.errors import ArcspeakError, InvalidInputError
 from arcspeak_server.service.hosting.addresses import Address, cannot_listen
 from arcspeak_server.web.calls import dispatch
 
-REQUEST_BYTES = 2 << 20
+REQUEST_BYTES = 24 << 20
+"""Room for the largest lesson file that the page takes, 16 MiB, in base64."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -68,10 +69,19 @@ def _application(client: arcspeak.Client, address: Address) -> flask.Flask:
         "/api/<name>", "call", lambda name: dispatch(client, name, flask.request.get_json()), methods=["POST"]
     )
     for kind in (ArcspeakError, arcspeak.ArcspeakError):
-        app.register_error_handler(kind, lambda error: ({"error": str(error)}, 400))
+        app.register_error_handler(kind, _refusal)
     app.register_error_handler(RecursionError, lambda error: ({"error": "the request is nested too deeply"}, 400))
     app.register_error_handler(HTTPException, lambda error: ({"error": error.description}, error.code))
     return app
+
+
+def _refusal(error: Exception) -> tuple[dict[str, object], int]:
+    """The page keeps asking a service that is away, and catches up with a grammar that has moved on."""
+    if isinstance(error, arcspeak.UnavailableError | arcspeak.DeadlineError):
+        return {"error": str(error), "unreachable": isinstance(error, arcspeak.UnavailableError)}, 503
+    if isinstance(error, arcspeak.StaleRevisionError):
+        return {"error": str(error), "latest": error.revision}, 409
+    return {"error": str(error)}, 400
 
 
 def _is_ours(host: str, address: Address, loopback: bool) -> bool:

@@ -4,8 +4,9 @@ from arcspeak_server.atn.drawing.dot import FORMATS, render
 from arcspeak_server.atn.drawing.meanings import event_dot, graph_dot, ham_dot
 from arcspeak_server.atn.drawing.networks import networks_dot
 from arcspeak_server.atn.drawing.paths import Call, calls_of
+from arcspeak_server.atn.drawing.telling import changes_in_words
 from arcspeak_server.atn.drawing.text import call_lines, view_lines
-from arcspeak_server.atn.drawing.views import View, changes_view, part_view, path_view, whole_view
+from arcspeak_server.atn.drawing.views import View, changes_view, part_view, path_view, small_first, whole_view
 
 __all__ = [
     "FORMATS",
@@ -13,6 +14,7 @@ __all__ = [
     "View",
     "call_lines",
     "calls_of",
+    "changes_in_words",
     "changes_view",
     "event_dot",
     "graph_dot",
@@ -21,6 +23,7 @@ __all__ = [
     "part_view",
     "path_view",
     "render",
+    "small_first",
     "view_lines",
     "whole_view",
 ]

@@ -27,7 +27,7 @@ def _network(network: Network, number: int) -> Iterator[str]:
     def node(state: int) -> str:
         return f"n{number}_{'stop' if state == STOP else state}"
 
-    rarer = Run(f"and {network.hidden:,} rarer arcs" * bool(network.hidden), dot.FAINT, 10)
+    rarer = Run(f"and {network.hidden:,} rarer arc{'s' * (network.hidden > 1)}" * bool(network.hidden), dot.FAINT, 10)
     title = label(Run(network.name, dot.CALL, bold=True), rarer)
     yield statement(node(START), title, shape="box", style="rounded,filled", fillcolor=dot.PALE)
     lit = {state for edge in network.marked for state in (edge.source, edge.target)}

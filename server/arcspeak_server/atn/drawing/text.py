@@ -30,7 +30,7 @@ def _network_lines(network: Network, registers: bool) -> Iterator[str]:
         used = f"[{', '.join(sorted(edge.registers))}]" * bool(registers and edge.registers)
         yield f"{sign} {states:<13}  {_takes(edge):<{room}}  {' '.join([*edge.adds, used])}".rstrip()
     if network.hidden:
-        yield f"  and {network.hidden:,} rarer arcs"
+        yield f"  and {network.hidden:,} rarer arc{'s' * (network.hidden > 1)}"
 
 
 def _takes(edge: Edge) -> str:

@@ -19,6 +19,8 @@ EDGES_SHOWN_ALONE = 400
 """Graphviz takes seconds to lay out this many, and minutes for a few thousand."""
 WORDS_SHOWN = 16
 NETWORKS_SHOWN = 40
+EDGES_AT_A_GLANCE = 12
+"""A network of more is tiny when it is fitted to a screen."""
 
 
 class Network(NamedTuple):
@@ -68,12 +70,12 @@ def part_view(atn: Atn, name: str) -> View:
     raise NotFoundError(f"there is no network or word class {shown(name)}; the networks are {names}")
 
 
-def path_view(atn: Atn, steps: Iterable[tuple[str, int]]) -> View:
+def path_view(atn: Atn, steps: Iterable[tuple[str, int]], most: int = EDGES_SHOWN) -> View:
     """The networks that a sentence passes through, with the arcs that it takes marked."""
     taken = defaultdict(set)
     for network, arc in steps:
         taken[network].add(arc)
-    return View([_network(atn, name, arcs) for name, arcs in taken.items()], [], [])
+    return View([_network(atn, name, arcs, most) for name, arcs in taken.items()], [], [])
 
 
 def changes_view(atn: Atn, before: Atn) -> View:
@@ -87,6 +89,11 @@ def changes_view(atn: Atn, before: Atn) -> View:
         if name in atn.classes and (lost := _new_words(before, atn, name)):
             remarks.append(f"{name} lost {', '.join(sorted(lost))}.")
     return View(networks[:NETWORKS_SHOWN], [it for it in classes if it.marked], remarks)
+
+
+def small_first(view: View) -> View:
+    """The networks that can be read at a glance, and then the rest."""
+    return view._replace(networks=sorted(view.networks, key=lambda it: len(it.edges) > EDGES_AT_A_GLANCE))
 
 
 def _in_calling_order(atn: Atn) -> list[str]:
