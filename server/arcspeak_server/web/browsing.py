@@ -10,7 +10,7 @@ from arcspeak_server.atn import drawing
 from arcspeak_server.meaning.notations import familiar
 from arcspeak_server.web.snapshots import Reply, snapshot
 
-PROBES = 10
+PROBES = 5
 LINES_SHOWN = 30
 """Of what a revision changed, or a restore would."""
 WATCH_SECONDS = 10

@@ -6,13 +6,13 @@ from typing import Any, get_args, get_origin
 
 from arcspeak import Client
 from arcspeak_server.errors import InvalidInputError, NotFoundError
-from arcspeak_server.web import browsing, pictures, reading, sheets, speaking, trials, writes
+from arcspeak_server.web import browsing, mending, pictures, reading, sheets, speaking, trials, writes
 from arcspeak_server.web.snapshots import Reply
 
 _OFFERED: list[Callable[..., Reply]] = [
     *(browsing.grammars, browsing.revision, browsing.changes, browsing.restoring),
     *(browsing.lessons, browsing.verdicts, browsing.probes),
-    *(pictures.networks, reading.read, speaking.speak, speaking.translate, trials.trial),
+    *(pictures.networks, reading.read, mending.mend, speaking.speak, speaking.translate, trials.trial),
     *(sheets.preview, sheets.read_tests, sheets.download),
     *(writes.create, writes.delete, writes.declare, writes.replay, writes.generalize, writes.restore, writes.undo),
     *(writes.learn, writes.edit, writes.learn_rows, writes.forget, writes.judge, writes.withdraw),

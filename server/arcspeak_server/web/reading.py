@@ -7,7 +7,7 @@ from arcspeak_server.atn import Act, Atn, Kind, drawing
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.meaning import Meaning, cd, is_json, read_penman, to_ham, write_ham, write_json
 from arcspeak_server.web.browsing import question, written
-from arcspeak_server.web.mending import mending
+from arcspeak_server.web.mending import blame
 from arcspeak_server.web.pictures import picture, svg
 from arcspeak_server.web.snapshots import Reply, snapshot
 
@@ -19,15 +19,15 @@ PATH_EDGES = 10
 NODES_DRAWN = 80
 """A larger meaning is given only as text."""
 SURE = 0.9
-"""A result that guessed nothing is shown as a guess only if its confidence is lower than this."""
+"""A result that guessed nothing states its confidence only if it is lower than this."""
 
 
 def read(client: Client, grammar: str, revision: int, sentence: str, lenient: bool) -> Reply:
     now = snapshot(client, grammar, revision)
     answer = client.understand(grammar, sentence, revision=now.revision, lenient=lenient, limit=READINGS, explain=True)
     if failure := answer.failure:
-        blamed = failure.kind in ("unknown_words", "ungrammatical")
-        return {"failure": refusal(failure), "mending": mending(client, now, sentence, failure) if blamed else None}
+        blamed = blame(now.atn, sentence, failure)
+        return {"failure": refusal(failure), "blamed": blamed and blamed._asdict()}
     best, *others = answer.results
     meaning, keys = read_penman(best.meaning.penman), now.atn.spelling.keys
     wordings = client.paraphrase(grammar, sentence, revision=now.revision, lenient=lenient, limit=PARAPHRASES).results

@@ -2,10 +2,13 @@
 
 import json
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any
 
 from arcspeak import Client, Lesson, Revision
 from arcspeak_server.atn import Atn, from_data
+
+EXAMPLES_SEEN = 30
 
 Reply = dict[str, Any]
 
@@ -33,8 +36,9 @@ class Snapshot:
 
     @property
     def example(self) -> Lesson | None:
-        """The first lesson that has a meaning."""
-        return next((it for it in self.lessons if it.meaning), None)
+        """The shortest of the first lessons, but a sentence rather than a word."""
+        first = islice((it for it in self.lessons if it.meaning), EXAMPLES_SEEN)
+        return min(first, key=lambda it: (len(it.sentence.split()) < 3, len(it.sentence)), default=None)
 
     @property
     def previous(self) -> int:

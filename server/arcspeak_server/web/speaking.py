@@ -1,11 +1,12 @@
 """Sentences for a meaning: in the grammar's own language, or in that of another grammar which can say it."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
-from arcspeak import Answer, Client, Grammar, InvalidRequestError, LimitError, NotFoundError
+from arcspeak import Answer, Client, Grammar, InvalidRequestError, Lesson, LimitError, NotFoundError, Result
 from arcspeak_server.authoring import typed_meaning
 from arcspeak_server.web.reading import guess, refusal
-from arcspeak_server.web.snapshots import Reply, snapshot
+from arcspeak_server.web.snapshots import Reply, Snapshot, snapshot
 
 WORDINGS = 5
 TARGETS_TRIED = 20
@@ -24,28 +25,39 @@ def translate(
 ) -> Reply:
     """Which grammars can say what the sentence means, and what the target says. With `choose`, the best is the target.
 
-    If the sentence is not understood, the grammar's first lesson serves to find them.
+    If the sentence is not understood, the grammar's example serves to find them.
     """
     now = snapshot(client, grammar, revision)
-    understood = bool(sentence and client.understand(grammar, sentence, revision=revision, lenient=lenient).results)
-    sample = sentence if understood else now.example.sentence if now.example else ""
-
-    def said_by(other: str) -> Answer:
-        return client.translate(
-            grammar, other, sample, revision=revision, lenient=lenient and understood, round_trip=other == target
-        )
-
+    readings = client.understand(grammar, sentence, revision=revision, lenient=lenient).results if sentence else ()
     others = [it.name for it in sorted(client.list_grammars(), key=lambda it: _rank(grammar, it)) if it.name != grammar]
-    able = {}
-    for other in others[:TARGETS_TRIED] if sample else ():
-        with suppress(NotFoundError, InvalidRequestError, LimitError):  # deleted meanwhile, or no match for the meaning
-            if said := said_by(other).results:
-                able[other] = said[0].sentence
+    sample = readings[0] if readings else now.example
+    able = dict(_wordings(client, now, sample, others[:TARGETS_TRIED], lenient)) if sample else {}
     if choose:  # a copy of the grammar says what the grammar understands, which is no translation
-        heard = client.understand_batch(grammar, able.values(), revision=revision)
-        target = next((other for other, answer in zip(able, heard, strict=True) if not answer.results), "")
+        foreign = (it for it, said in able.items() if not client.understand(grammar, said, revision=revision).results)
+        target = next(foreign, "")
     offered = {"target": target, "able": list(able), "untried": others[TARGETS_TRIED:]}
-    return offered | {"translation": _translation(said_by(target)) if target and understood else None}
+    if not (target and readings):
+        return offered
+    try:
+        answer = client.translate(grammar, target, sentence, revision=revision, lenient=lenient, round_trip=True)
+    except NotFoundError as error:
+        return offered | {"translation": {"error": str(error)}}
+    return offered | {"translation": _translation(answer)}
+
+
+def _wordings(
+    client: Client, source: Snapshot, sample: Result | Lesson, others: list[str], lenient: bool
+) -> Iterator[tuple[str, str]]:
+    """Each grammar that can say the sample, with its sentence. With a dictionary, Translate may go through an event."""
+    for other in others:
+        with suppress(NotFoundError, InvalidRequestError, LimitError):  # deleted meanwhile, or no match for the meaning
+            if source.about.dictionary:
+                answer = client.translate(
+                    source.name, other, sample.sentence, revision=source.revision, lenient=lenient
+                )
+            else:
+                answer = client.speak(other, str(sample.meaning), lenient=lenient)
+            yield from ((other, it.sentence) for it in answer.results)
 
 
 def _rank(source: str, other: Grammar) -> tuple[bool, bool, int]:

@@ -34,7 +34,7 @@ def declare(client: Client, grammar: str, expected: int, schema: str, language: 
 def learn(client: Client, grammar: str, expected: int, sentence: str, meaning: str) -> Reply:
     lesson = Lesson(sentence, taught_meaning(meaning), origin="the lesson")
     update = client.learn(grammar, [lesson], probes=0, expected_revision=expected)
-    return report(update, f"Learned “{sentence}”." if update.lessons_added else "Nothing new.")
+    return report(update, f"Learned “{sentence}”" if update.lessons_added else "Nothing new.")
 
 
 def edit(client: Client, grammar: str, expected: int, lesson: int, was: str, sentence: str, meaning: str) -> Reply:
@@ -44,7 +44,7 @@ def edit(client: Client, grammar: str, expected: int, lesson: int, was: str, sen
         raise NotFoundError(f"the grammar no longer has the lesson “{was}”")
     new = Lesson(sentence, taught_meaning(meaning), old.forced, origin="the lesson")
     update = client.learn(grammar, [new], forget=[lesson], probes=0, expected_revision=expected)
-    return report(update, f"Changed the lesson “{sentence}”.")
+    return report(update, f"Changed the lesson “{sentence}”")
 
 
 def learn_rows(client: Client, grammar: str, expected: int, file: str, text: str, replacing: bool) -> Reply:
@@ -56,21 +56,21 @@ def learn_rows(client: Client, grammar: str, expected: int, file: str, text: str
 
 
 def forget(client: Client, grammar: str, expected: int, lesson: int, sentence: str) -> Reply:
-    return report(client.forget_lessons(grammar, [lesson], expected_revision=expected), f"Forgot “{sentence}”.")
+    return report(client.forget_lessons(grammar, [lesson], expected_revision=expected), f"Forgot “{sentence}”")
 
 
 def judge(
     client: Client, grammar: str, expected: int, sentence: str, meaning: str, correct: bool, correction: str
 ) -> Reply:
     update = client.judge_probes(grammar, [Verdict(sentence, meaning, correct, correction)], expected_revision=expected)
-    parts = [f"{'Yes' if correct else 'No'} to “{sentence}”."] * update.verdicts_added
-    parts += [f"Learned “{correction}”."] * update.lessons_added
-    return report(update, " ".join(parts) or "Nothing changed.", sentence)
+    parts = [f"{'Yes' if correct else 'No'} to “{sentence}”"] * update.verdicts_added
+    parts += [f"Learned “{correction}”"] * update.lessons_added
+    return report(update, " · ".join(parts) or "Nothing changed.", sentence)
 
 
 def withdraw(client: Client, grammar: str, expected: int, verdict: int, sentence: str) -> Reply:
     update = client.withdraw_verdicts(grammar, [verdict], expected_revision=expected)
-    return report(update, f"Withdrew the verdict on “{sentence}”.")
+    return report(update, f"Withdrew the verdict on “{sentence}”")
 
 
 def generalize(client: Client, grammar: str, expected: int) -> Reply:

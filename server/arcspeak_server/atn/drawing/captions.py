@@ -13,8 +13,13 @@ def texts_of(words: tuple[Word, ...]) -> list[str]:
     return list(dict.fromkeys(word.text or "∅" for word in words))
 
 
+def _taught(words: tuple[Word, ...]) -> list[str]:
+    """Forms made by analogy would crowd an arc, so they are spelled out only where there are no others."""
+    return texts_of(tuple(word for word in words if not word.guessed) or words)
+
+
 def is_inline(words: tuple[Word, ...]) -> bool:
-    texts = texts_of(words)
+    texts = _taught(words)
     return len(texts) <= INLINE_WORDS and (len(texts) == 1 or sum(map(len, texts)) <= INLINE_CHARACTERS)
 
 
@@ -25,7 +30,7 @@ def takes(atn: Atn, arc: Arc) -> str:
     if arc.open_value:
         return f"any {arc.open_value.kind}"
     words = atn.classes[arc.label]
-    return f"“{' | '.join(texts_of(words))}”" if is_inline(words) else f"∈ {arc.label}"
+    return f"“{' | '.join(_taught(words))}”" if is_inline(words) else f"∈ {arc.label}"
 
 
 def adds(arc: Arc) -> str:

@@ -1,5 +1,6 @@
 """Draws a view as the papers do: each network from left to right under its name, with the word classes below."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -36,26 +37,39 @@ def _network(network: Network, number: int) -> Iterator[str]:
         shape, text, size = ("doublecircle", "", 0.14) if state == STOP else ("circle", str(state), 0.26)
         text = label(Run(text, dot.FAINT, 9))
         yield statement(node(state), text, shape=shape, color=colour, fixedsize="true", width=size, height=size)
+    loops = defaultdict(list)
     for place, edge in enumerate(network.edges):
-        yield from _edge(edge, (node(edge.source), f"e{number}_{place}", node(edge.target)), edge in network.marked)
+        if edge.source == edge.target:
+            loops[edge.source, edge in network.marked].append(edge)
+        else:
+            yield from _edge(edge, (node(edge.source), f"e{number}_{place}", node(edge.target)), edge in network.marked)
+    for (state, marked), edges in loops.items():  # a state's loops are drawn as one, or their captions would overlap
+        yield statement(f"{node(state)} -> {node(state)}", _caption(*edges), **_look(edges[0], marked))
+
+
+def _look(edge: Edge, marked: bool) -> dict[str, Any]:
+    look: dict[str, Any] = {"style": "dashed" if edge.kind is Kind.JUMP else "solid"}
+    return look | ({"color": dot.MARK, "penwidth": 2, "class": "marked"} if marked else {})
 
 
 def _edge(edge: Edge, nodes: tuple[str, str, str], marked: bool) -> Iterator[str]:
-    """Except on a loop, the caption is a node on the line itself, where it cannot be taken for a neighbour's."""
+    """The caption is a node on the line itself, where it cannot be taken for a neighbour's."""
     source, middle, target = nodes
-    look: dict[str, Any] = {"style": "dashed" if edge.kind is Kind.JUMP else "solid"}
-    look |= {"color": dot.MARK, "penwidth": 2, "class": "marked"} if marked else {}
-    if source == target or not (edge.takes or edge.adds):
-        yield statement(f"{source} -> {target}", _caption(edge), minlen=2, **look)
+    look = _look(edge, marked)
+    if not (edge.takes or edge.adds):
+        yield statement(f"{source} -> {target}", minlen=2, **look)
         return
     yield statement(middle, _caption(edge), shape="plaintext", margin="0.04,0.02", height=0)
     yield statement(f"{source} -> {middle}", arrowhead="none", weight=4, **look)
     yield statement(f"{middle} -> {target}", weight=2, **look)
 
 
-def _caption(edge: Edge) -> str:
-    takes = Run(edge.takes, dot.CALL, bold=True) if edge.kind is Kind.PUSH else Run(edge.takes)
-    return label(takes, *(Run(added, dot.ROLE, 11) for added in edge.adds))
+def _caption(*edges: Edge) -> str:
+    lines = []
+    for edge in edges:
+        lines.append(Run(edge.takes, dot.CALL, bold=True) if edge.kind is Kind.PUSH else Run(edge.takes))
+        lines += [Run(added, dot.ROLE, 11) for added in edge.adds]
+    return label(*lines)
 
 
 def _legend(view: View) -> str:

@@ -4,15 +4,17 @@ New words: “blue”.
 The network ⟨NP⟩ has a new path: “the” → ⟨ADJP⟩ → ∈ NOUN.
 """
 
+from bisect import bisect
 from collections.abc import Collection, Iterator
+from itertools import accumulate
 
 from arcspeak_server.atn.drawing.outline import Edge, commonest
 from arcspeak_server.atn.drawing.renaming import with_names_of
 from arcspeak_server.atn.drawing.views import Network, changes_view, small_first
 from arcspeak_server.atn.networks import Atn, Kind
 
-NAMED = 10
-"""The most words in one sentence."""
+QUOTED_CHARACTERS = 90
+"""A list of words or sentences is cut at about this length."""
 
 
 def changes_in_words(atn: Atn, before: Atn) -> Iterator[str]:
@@ -43,8 +45,9 @@ def _words(atn: Atn) -> set[str]:
 
 
 def _quoted(texts: Collection[str]) -> str:
-    more = f" and {len(texts) - NAMED:,} more" * (len(texts) > NAMED)
-    return ", ".join(f"“{it}”" for it in sorted(texts)[:NAMED]) + more
+    quoted = [f"“{it}”" for it in sorted(texts)]
+    named = 1 + bisect(list(accumulate(len(it) + 2 for it in quoted[:-1])), QUOTED_CHARACTERS)
+    return ", ".join(quoted[:named]) + f" and {len(quoted) - named:,} more" * (len(quoted) > named)
 
 
 def _new_paths(network: Network) -> Iterator[str]:

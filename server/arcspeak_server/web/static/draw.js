@@ -93,8 +93,9 @@ function drawTrying() {
   fill("target", readings.targets, offered.able, offered.untried, offered.target);
   set("target", { value: offered.target });
   const can = { teach: isLatest(), lenient: !lenient, test: !state.tests.some((it) => it.sentence === sentence) };
+  const offers = current("mend")?.offers ?? [];
   if (isSpeaking) fillWithAnswer("reading", "speak", readings.speech, meaning, can);
-  else fillWithAnswer("reading", "read", readings.reading, sentence, translating, state.notation, can);
+  else fillWithAnswer("reading", "read", readings.reading, sentence, { translating, offers }, state.notation, can);
 }
 
 function drawTeaching() {
@@ -206,7 +207,7 @@ function drawDialogs() {
   };
   for (const element of document.querySelectorAll("dialog")) {
     set(`${element.id}-submit`, { disabled: Boolean(writing) || (element.id in isReady && !isReady[element.id]) });
-    element.ariaBusy = Boolean(writing);
+    set(`${element.id}-status`, { textContent: writing ? `${writing.doing} It goes on if you close this.` : "" });
     if (element.open && element.id !== dialog?.id) element.close();
   }
   set("declarations", { hidden: field("learner") !== "corpus" });

@@ -21,6 +21,7 @@ function questions() {
   return {
     revision: ask(),
     read: meaning === null && sentence && ask({ sentence, lenient }),
+    mend: meaning === null && sentence && state.answers.read?.value?.blamed && ask({ sentence }),
     speak: meaning && ask({ meaning, lenient }),
     translate:
       meaning === null && ask({ sentence, lenient, target: target ?? "", choose: target === null }, {}, state.grammars),

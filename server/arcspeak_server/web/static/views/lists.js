@@ -3,14 +3,15 @@
 import { button, counted, element, row, text } from "./elements.js";
 
 const PREVIEWED = 3;
-const LINES_OPEN = 5;
+const CHARACTERS_OPEN = 300;
 
 export const problem = (message) => message && text("p", "wrong", message);
 export const lines = (all) => all.map((line) => text("li", "", line));
 
 /** The first few lines, with the rest behind a click. */
 export function folded(all) {
-  const [first, rest] = [all.slice(0, LINES_OPEN), all.slice(LINES_OPEN)];
+  const first = all.filter((_, place) => all.slice(0, place).join().length < CHARACTERS_OPEN);
+  const rest = all.slice(first.length);
   return [
     first.length && element("ul", {}, lines(first)),
     rest.length && element("details", {}, element("summary", {}, "More"), element("ul", {}, lines(rest))),

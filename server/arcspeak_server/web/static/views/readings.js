@@ -23,7 +23,11 @@ export function targets(able, untried, target) {
 function guessed(guess, what) {
   if (!guess) return null;
   const percent = guess.confidence < 0.01 ? "under 1" : Math.floor(guess.confidence * 100);
-  const title = element("strong", {}, `${what} is a guess, with ${percent}% confidence.`);
+  const title = element(
+    "strong",
+    {},
+    `${what} ${guess.guesses.length ? "is a guess, with" : "has only"} ${percent}% confidence.`,
+  );
   return element(
     "div",
     { className: "warning guess" },
@@ -48,17 +52,17 @@ function refusal({ kind, message, probe }, can, isSentence) {
   ];
 }
 
-function refused({ failure, mending }, sentence, can) {
-  const { before, culprit, after, offers } = mending ?? {};
+function refused({ failure, blamed }, sentence, offers, can) {
+  const { before, culprit, after } = blamed ?? {};
   const gap = culprit || !before || /\s$/.test(before) ? "" : " ";
   return [
-    text("p", "large", mending ? [before + gap, element("mark", {}, culprit || "…"), after] : sentence),
+    text("p", "large", blamed ? [before + gap, element("mark", {}, culprit || "…"), after] : sentence),
     refusal(failure, can, true),
-    offers?.length && [heading("It does understand"), sentences("expected", offers)],
     row(
       can.teach && button("small", "Teach this sentence…", "editLesson", { sentence }),
       can.test && button("small", "Keep as a test", "keepAsTest", { sentence }),
     ),
+    offers.length && [heading("It does understand"), sentences("expected", offers)], // last, as they come later
   ];
 }
 
@@ -73,7 +77,7 @@ function roundTrip({ back, guess }) {
   const [style, outcome] = !back.survived
     ? ["wrong", "the meaning changed"]
     : guess
-      ? ["wrong", "this translates the guess, which may not be what you wrote"]
+      ? ["wrong", "this translates the reading above, which may not be what you meant"]
       : ["right", "the meaning survived"];
   return text("p", "faint", "Back: ", back.sentence || "nothing", " ", text("span", style, `(${outcome})`));
 }
@@ -107,15 +111,15 @@ function meaning(notations, name) {
   ];
 }
 
-export function reading(found, sentence, translating, notation, can) {
-  if (found.failure) return refused(found, sentence, can);
+export function reading(found, sentence, { translating, offers }, notation, can) {
+  if (found.failure) return refused(found, sentence, offers, can);
   return [
     guessed(found.guess, "This reading"),
     element("div", { className: "words", dir: "auto" }, found.words.map(word)),
     found.others.map((it) => text("p", "warning", "It can also mean ", element("code", {}, it))),
     translation(translating, found),
     found.paraphrases.length && [
-      heading(found.guess ? "The guess, in other words" : "In other words"),
+      heading(found.guess?.guesses.length ? "The guess, in other words" : "In other words"),
       sentences("paraphrases", found.paraphrases),
     ],
     meaning(found.notations, notation),
