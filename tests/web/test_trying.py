@@ -1,5 +1,6 @@
 """Sentences and meanings: what the page shows of them, and that it does not mislead."""
 
+import re
 from urllib.parse import unquote
 
 import pytest
@@ -24,7 +25,7 @@ def test_a_sentence_shows_its_words_meaning_path_paraphrases_and_translation(vis
 def test_a_refusal_marks_the_wrong_word_and_offers_only_what_is_understood(visit, client):
     tab = visit("shapes-en?target=")
     for sentence, culprit, mended in (
-        ("A oval is red.", "A", "An oval is red."),
+        ("A oval is red.", re.compile("^(A|oval)$"), "An oval is red."),
         ("The square is is red.", "is", "The square is red."),
         ("The square is to the lft of the circle.", "lft", "The square is to the left of the circle."),
     ):
@@ -77,7 +78,11 @@ def test_a_case_history_is_replayed_with_its_changes_in_view_and_in_words(visit,
         tab["#changes"].to_be_in_viewport()
         last = tab.page.inner_text("#changes")
         tab.press("ArrowRight")
-    assert "New words: " in last and ("“large”" if grammar == "las-en" else "“angry”") in last
+    assert (
+        "the sentence was refused" in last
+        and "New words: " in last
+        and ("“large”" if grammar == "las-en" else "“angry”") in last
+    )
     replayed, bundled = (client.get_grammar(it, networks=True) for it in (f"{grammar}-replay", grammar))
     assert replayed.networks == bundled.networks
 

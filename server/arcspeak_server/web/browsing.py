@@ -7,7 +7,7 @@ from itertools import islice
 
 from arcspeak import Client, Comparison, Lesson, Meaning, Probe, Verdict
 from arcspeak_server.atn import drawing
-from arcspeak_server.meaning.notations import familiar
+from arcspeak_server.meaning.notations import familiar, read_meaning
 from arcspeak_server.web.snapshots import Reply, snapshot
 
 PROBES = 5
@@ -40,9 +40,23 @@ def changes(client: Client, grammar: str, revision: int) -> Reply:
         return {"revision": now.revision, "summary": summary, "changes": []}
     compared = client.compare_revisions(grammar, now.previous, now.revision)
     effects = list(drawing.changes_in_words(now.atn, snapshot(client, grammar, now.previous).atn))
+    effects = effects or ["No word or path changed."]
+    if len(compared.lessons_added) == 1:
+        effects.insert(0, _reception(client, grammar, now.previous, compared.lessons_added[0]))
     if not summary.startswith(("restored", "set")):
         summary = "; ".join(_taught(compared)) or summary
-    return {"revision": now.revision, "summary": summary, "changes": cut(effects) or ["No word or path changed."]}
+    return {"revision": now.revision, "summary": summary, "changes": cut(effects)}
+
+
+def _reception(client: Client, grammar: str, revision: int, lesson: Lesson) -> str:
+    """How much of a lesson was news to the revision before it."""
+    [answer] = client.understand_batch(grammar, [lesson.sentence], revision=revision)
+    if not answer.results:
+        return "Until then, the sentence was refused."
+    heard = answer.results[0].meaning
+    if lesson.meaning and read_meaning(str(heard)) == read_meaning(str(lesson.meaning)):
+        return "The sentence was understood already."
+    return f"Until then, the sentence was read as {written(heard)}."
 
 
 def _taught(compared: Comparison) -> Iterator[str]:

@@ -40,11 +40,14 @@ def _network(network: Network, number: int) -> Iterator[str]:
     loops = defaultdict(list)
     for place, edge in enumerate(network.edges):
         if edge.source == edge.target:
-            loops[edge.source, edge in network.marked].append(edge)
+            loops[edge.source].append(edge)
         else:
             yield from _edge(edge, (node(edge.source), f"e{number}_{place}", node(edge.target)), edge in network.marked)
-    for (state, marked), edges in loops.items():  # a state's loops are drawn as one, or their captions would overlap
-        yield statement(f"{node(state)} -> {node(state)}", _caption(*edges), **_look(edges[0], marked))
+    for state, edges in loops.items():  # a state's loops are drawn as one, or their captions would overlap
+        marked = not network.marked.isdisjoint(edges)
+        runs = [(run, marked and edge not in network.marked) for edge in edges for run in _caption(edge)]
+        caption = label(*(run._replace(colour=dot.LINE) if is_faint else run for run, is_faint in runs))
+        yield statement(f"{node(state)} -> {node(state)}", caption, **_look(edges[0], marked))
 
 
 def _look(edge: Edge, marked: bool) -> dict[str, Any]:
@@ -59,17 +62,14 @@ def _edge(edge: Edge, nodes: tuple[str, str, str], marked: bool) -> Iterator[str
     if not (edge.takes or edge.adds):
         yield statement(f"{source} -> {target}", minlen=2, **look)
         return
-    yield statement(middle, _caption(edge), shape="plaintext", margin="0.04,0.02", height=0)
+    yield statement(middle, label(*_caption(edge)), shape="plaintext", margin="0.04,0.02", height=0)
     yield statement(f"{source} -> {middle}", arrowhead="none", weight=4, **look)
     yield statement(f"{middle} -> {target}", weight=2, **look)
 
 
-def _caption(*edges: Edge) -> str:
-    lines = []
-    for edge in edges:
-        lines.append(Run(edge.takes, dot.CALL, bold=True) if edge.kind is Kind.PUSH else Run(edge.takes))
-        lines += [Run(added, dot.ROLE, 11) for added in edge.adds]
-    return label(*lines)
+def _caption(edge: Edge) -> list[Run]:
+    takes = Run(edge.takes, dot.CALL, bold=True) if edge.kind is Kind.PUSH else Run(edge.takes)
+    return [takes, *(Run(added, dot.ROLE, 11) for added in edge.adds)]
 
 
 def _legend(view: View) -> str:

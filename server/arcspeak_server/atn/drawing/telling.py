@@ -36,6 +36,8 @@ def changes_in_words(atn: Atn, before: Atn) -> Iterator[str]:
         elif lost := ", ".join(dict.fromkeys(_taken(edge) for edge in network.lost if edge.takes)):
             yield f"The network ⟨{network.name}⟩ lost a path through {lost}."
     yield from view.remarks
+    if atn.choices and before.choices and atn.choices != before.choices:
+        yield "The tests that choose among the arcs and the words changed."
 
 
 def _words(atn: Atn) -> set[str]:

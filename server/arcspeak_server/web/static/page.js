@@ -20,7 +20,10 @@ const LOOK_EVERY_MS = 3000;
 const run = (element, argument) => ACTIONS[element.dataset.action](argument);
 const isPlain = (event) => !(event.ctrlKey || event.metaKey || event.altKey || event.isComposing);
 
-document.addEventListener("click", ({ target, detail }) => {
+// The second half of a double click may land on another button, as when the first half has closed a dialog.
+document.addEventListener("click", (event) => {
+  const { target, detail } = event;
+  if (detail > 1 && target.closest("button:not([data-repeats])")) return event.preventDefault();
   const button = target.closest(":is(button, figure)[data-action]");
   if (button) run(button, button.argument ?? button.value);
   if (button?.form?.id === "answers" && !detail) $("probe").focus(); // pressed from the keyboard, and now disabled
