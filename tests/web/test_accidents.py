@@ -59,11 +59,11 @@ def test_a_second_click_does_nothing_more(visit, client, latin):
     tab.idle().wait().tap(confirm)
     assert [it.name for it in client.list_grammars() if it.name.startswith(f"{latin}-")] == [f"{latin}-replay"]
 
-    tab.choose("#grammar", latin).fill("#lesson-sentence", "agricola").fill("#lesson-meaning", "farm")
+    tab.choose("#grammar", latin).fill("#lesson-sentence", "agricola").fill("#lesson-meaning", "farmer")
     tab.page.mouse.move(*tab.centre("#learn"))
     for second_half in (tab.page.mouse.down, tab.page.mouse.up):
         second_half(click_count=2)
-    tab.idle()["#lesson-meaning"].to_have_value("farm")
+    tab.idle()["#lesson-meaning"].to_have_value("farmer")
 
 
 def test_on_a_phone_the_arrows_stay_put_and_restore_says_what_it_drops(visit, client, timers):
