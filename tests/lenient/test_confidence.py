@@ -24,6 +24,7 @@ PLAIN = "um cancel the coffee for Ana thanks"
         "cancel the 4 coffee for Ana",
         "get 3 tea for Ana , cancel",
         "get 3 tea for",
+        "get < 3 tea for Ana",
         "what is the capital of Peru",
     ],
 )

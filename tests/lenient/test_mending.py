@@ -80,6 +80,19 @@ def test_confidence_falls_with_the_harm_that_a_mending_may_do():
     assert first > 0.5 > second > third
 
 
+@pytest.mark.parametrize("sentence", ["the badger unsleeps", "the badger khums", "the badger sleeps for /2"])
+def test_an_affix_or_a_sign_is_not_lost_lightly(sentence):
+    assert understand_leniently(ATN, sentence).results[0].confidence < 0.55
+
+
+def test_a_phrase_is_completed_only_if_what_was_typed_tells_it_from_the_others():
+    nouns = (Word("little ox", "ox"), Word("little ass", "ass"), Word("old grey mare", "mare"))
+    atn = replace(ATN, classes={**ATN.classes, "NOUN": nouns})
+    assert not understand_leniently(atn, "the little hums").results
+    assert not understand_leniently(atn, "the little pig hums").results
+    assert understand_leniently(atn, "the old mare hums").results[0].guesses == ("read 'old mare' as 'old grey mare'",)
+
+
 def test_a_misspelling_of_either_of_two_words_is_ambiguous():
     answer = understand_leniently(ATN, "the moise sleeps", limit=2)
     assert answer.ambiguous

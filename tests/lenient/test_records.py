@@ -62,11 +62,15 @@ def test_new_names_and_numbers_are_copied_and_every_guess_is_named(drinks):
     result = drinks.first("get 250 coffees for Zoé Quill thanks")
     assert to_json(result.meaning) == {"do": "Order", "count": 250, "drink": "coffee", "who": "Zoé Quill"}
     assert {"took 'Zoé Quill' as a new value of :who", 'guessed :do "Order"'} <= set(result.guesses)
-    assert "skipped 'blimey'" in drinks.first("blimey cancel the tea for Ana").guesses
+    assert "skipped 'jack-o-lantern'" in drinks.first("jack-o-lantern cancel the tea for Ana").guesses
 
 
 def test_a_new_name_is_not_taken_for_a_known_one_that_is_spelt_like_it(drinks):
     assert drinks.json("cancel the tea for Dovisa")["who"] == "Dovisa"
+
+
+def test_a_negation_with_nothing_to_negate_lowers_the_confidence(lunches):
+    assert lunches.confidence("i want 2 wrap but no ham") > 0.9 > 0.5 > lunches.confidence("i want no wrap")
 
 
 def test_each_value_has_its_span(lunches):
@@ -108,6 +112,18 @@ def test_a_schema_and_a_language_add_values_and_set_bounds():
     for sentence in "99 wrap with ham", "0 roll", "ham", "2 wrap with jam":
         results = reading.answer(sentence, limit=9).results
         assert all(reading.model.schema.accepts(to_json(it.meaning)) and it.confidence < 0.5 for it in results)
+
+
+def test_a_key_that_takes_only_taught_values_copies_no_new_one():
+    schema = {"type": "object", "properties": {"who": {"type": "string", "x-vocabulary": True}}}
+    reading = Reading(made(drink, 20, 1), schema=json.dumps(schema))
+    assert reading.answer("get 2 tea for Ana").results and not reading.answer("get 2 tea for Zoé").results
+
+
+def test_a_whole_amount_with_decimals_is_a_whole_number():
+    paid = {"3.00": 3, "4.50": 4.5, "12.00": 12, "0.99": 0.99, "7.25": 7.25}
+    reading = Reading(Lesson(f"i paid {text}", from_json({"do": "log", "sum": it})) for text, it in paid.items())
+    assert reading.first("i paid 8.00").meaning == from_json({"do": "log", "sum": 8})
 
 
 def test_an_amount_is_read_in_the_unit_that_the_lessons_keep():

@@ -13,13 +13,13 @@ from math import inf
 from typing import NamedTuple
 
 from arcspeak_server.lenient.proposals import Anchor, Example
-from arcspeak_server.lenient.sentences import Sentence, alike
+from arcspeak_server.lenient.sentences import Sentence, alike, is_sign
 from arcspeak_server.lenient.signs import Signs
 from arcspeak_server.meaning import LIST, OBJECT, Meaning, value_of
 
 NAMING = 0.8
 """A word names a value if this share of its uses are in values."""
-IMPLYING, USUAL = 0.9, 0.7
+IMPLYING, USUAL = 0.75, 0.7
 """A word implies a fact that this share of its lessons have, unless the fact is in this share of all lessons anyway."""
 SURELY, PERHAPS = 0.005, 0.06
 """How seldom chance would give that, for the word to imply the fact surely or perhaps."""
@@ -68,9 +68,11 @@ class Familiarity:
         for start, end, _, role, _, _ in anchors:
             padded[start + 1 : end + 1] = [":" + role] * (end - start) if role else sentence.words[start:end]
         for place, word in enumerate(sentence.words):
-            if place in in_values or not word[0].isalnum():
+            if place in in_values:
                 continue
-            if word in self.naming or word.isdecimal():
+            if not word[0].isalnum():
+                found.unknown.extend([place] * (word not in self.words and is_sign(sentence.tokens, place)))
+            elif word in self.naming or word.isdecimal():
                 idle = (padded[place], word) in self.pairs or (word, padded[place + 2]) in self.pairs
                 found.dropped.extend([place] * (place not in used and not idle))
             elif word not in self.words:
@@ -97,9 +99,16 @@ class Familiarity:
             misplaced=len({role for it in silent for role in roles.intersection(self.silent.get(it, ()))}),
             new_values=sum(anchor.new for anchor in anchors),
             new_pairs=sum(new) ** 0.5,
+            stranded=any(
+                self._may_matter(it) for it, *both in zip(wording[1:], new, new[1:], strict=False) if all(both)
+            ),
             new_ending=new[-1] or _last_word(sentence) in self.unfinished,
             odd_numbers=odd,
         )
+
+    def _may_matter(self, word: str) -> bool:
+        """Unless it is a value's role, or lessons start or end with it, as they do with a filler."""
+        return word[0] != ":" and self.pairs.isdisjoint([("^", word), (word, "$")])
 
     @cached_property
     def _by_start(self) -> dict[str, list[str]]:
@@ -148,11 +157,15 @@ def learn_familiarity(
 
 def _implications(lessons: Sequence[set[str]], shares: Mapping[str, float], chance: float) -> frozenset[str]:
     """From the facts of a word's lessons. Each of the few that has none of them adds its own likeliest excuse."""
+    from scipy.special import bdtrc  # the binomial distribution's upper tail; slow to import
+
     seen = Counter(fact for facts in lessons for fact in facts if shares[fact] < USUAL)
     least = max(2, IMPLYING * len(lessons))
-    implied = {fact for fact, count in seen.items() if count >= least and shares[fact] ** count < chance}
-    exceptions = [sorted(facts) for facts in lessons if implied and facts and implied.isdisjoint(facts)]
-    return frozenset(implied.union(max(facts, key=lambda it: (seen[it] - 0.9) / shares[it]) for facts in exceptions))
+    implied = {
+        it for it, count in seen.items() if count >= least and bdtrc(count - 1, len(lessons), shares[it]) < chance
+    }
+    exceptions = [sorted(facts & seen.keys()) for facts in lessons if implied and implied.isdisjoint(facts)]
+    return frozenset(implied.union(max(own, key=lambda it: (seen[it] - 0.9) / shares[it]) for own in exceptions if own))
 
 
 def wording_of(sentence: Sentence, anchors: Sequence[Anchor]) -> list[str]:

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from arcspeak_server.meaning import value_of
-from arcspeak_server.text import Spelling, shared_start, tidy
+from arcspeak_server.text import Spelling, Token, shared_start, tidy
 from arcspeak_server.text.numbers import NumberReader
 
 MOST_WORDS = 100
@@ -79,6 +79,13 @@ class Sentence:
             wholes = [it for it in found if it.start <= start and end <= it.end and it.end - it.start > end - start]
             if all(it.kind != kind and it.value == value for it in wholes):
                 yield Number(start, end, float(value) if "." in str(value) else int(value), kind)
+
+
+def is_sign(tokens: Sequence[Token], place: int) -> bool:
+    """Whether a mark is more than punctuation: a symbol such as < or €, or the mark in -2 or 1/2."""
+    mark, after = tokens[place], tokens[place + 1 : place + 2]
+    before_digits = any(it.start == mark.end and it.key.isdecimal() for it in after)
+    return before_digits or unicodedata.category(mark.key[0]) in ("Sm", "Sc")
 
 
 def words_of(value: str, spelling: Spelling) -> Words:

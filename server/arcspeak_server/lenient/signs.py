@@ -27,6 +27,8 @@ class Signs(NamedTuple):
     new_values: float = 0
     new_pairs: float = 0
     """Of known neighbours, with each value standing for its role."""
+    stranded: float = 0
+    """Known words with a new neighbour on each side: "no" in "I want no pizza", if it was only said of toppings."""
     new_ending: float = 0
     odd_numbers: float = 0
 
@@ -47,6 +49,7 @@ NEAR_MISSES = Signs(
     misplaced=0.03,
     new_values=0.005,
     new_pairs=0.01,
+    stranded=0.06,
     new_ending=0.02,
     odd_numbers=0.002,
 )

@@ -55,8 +55,10 @@ class Statistics:
     def _skips(self, sentence: Sentence, proposal: Proposal) -> Iterator[str]:
         """Every known word is weighed. Those that count as skipped are unknown, or mean what the reading lacks."""
         unknown, _, dropped, ignored, _, _ = self.familiarity.unexplained(sentence, proposal.meaning, proposal.anchors)
-        for skipped, run in groupby(range(len(sentence.words)), {*unknown, *dropped, *ignored}.__contains__):
-            if skipped:
+        skipped = {*unknown, *dropped, *ignored}
+        words = [place for place, word in enumerate(sentence.words) if word[0].isalnum() or place in skipped]
+        for is_skipped, run in groupby(words, skipped.__contains__):
+            if is_skipped:
                 places = list(run)
                 yield f"skipped {shown(sentence.quote(places[0], places[-1] + 1))}"
 

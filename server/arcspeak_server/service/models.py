@@ -19,7 +19,8 @@ from arcspeak_server import learners
 from arcspeak_server.atn import Answer, Atn
 from arcspeak_server.atn.effort import Check
 from arcspeak_server.errors import StorageFullError, UnavailableError
-from arcspeak_server.learners import Course, Lesson, Progress
+from arcspeak_server.learners import Course, Lesson, Progress, no_progress
+from arcspeak_server.meaning import OBJECT
 from arcspeak_server.store import Derived, Revision, Store, Taught
 from arcspeak_server.store.cache import Cache
 from arcspeak_server.text import Spelling
@@ -83,7 +84,9 @@ def _load(store: Store, revision: Revision, tidy: bool, future: "Future[Model]")
 
         data = store.derived(revision, edition())
         if data is None:
-            data = _learned_in_a_child(_course(store.taught(revision)), tidy)
+            course = _course(store.taught(revision))
+            only_mends = tidy and all(lesson.meaning.concepts[0] != OBJECT for lesson in course.lessons)
+            data = _learned(course, tidy, no_progress) if only_mends else _learned_in_a_child(course, tidy)
             with suppress(StorageFullError, UnavailableError):  # it still serves this process
                 store.keep_derived(revision, Derived(edition(), data))
         future.set_result(_models().put(revision.stamp, from_bytes(data), BYTES_IN_USE * len(data)))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from unicodedata import combining, normalize
 
 from arcspeak_server.atn.networks import Act, Atn, Kind
+from arcspeak_server.lenient.sentences import is_sign
 from arcspeak_server.meaning.literals import is_symbol, shown
 from arcspeak_server.text import Token
 
@@ -37,11 +38,8 @@ class Edit(NamedTuple):
     """The characters of the sentence that are replaced."""
     text: str
     cost: int
-
-    @property
-    def drops_a_word(self) -> bool:
-        """Whether it skips or swaps a word, which may have been a "not"."""
-        return self.cost in (SKIP, SKIP_CONTENT, OTHER_FUNCTION_WORD)
+    risky: bool = False
+    """Whether it loses what may have been a "not": a word, a word's affix or a number's sign."""
 
     @property
     def padded(self) -> str:
@@ -93,6 +91,11 @@ class Editor:
                 self._forms[meaning][text] = self._meanings[keys[text]][meaning] = None
             if len(keys[text]) > 1:
                 self._phrases[keys[text][0]][keys[text]] = text
+        self._senses: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        """By a word's keys, its meanings, or else the classes that it is in."""
+        for name, own in atn.classes.items():
+            for word in own:
+                self._senses[keys[word.text]].add(word.meaning or name)
         self._having: dict[str, list[str]] = defaultdict(list)
         """By pair of letters, the keys that have it."""
         for key in sorted(self._known):
@@ -109,17 +112,23 @@ class Editor:
         if place == len(tokens):
             return
         key, _, _, end = token = tokens[place]
-        yield Edit(start, end, "", SKIP_CONTENT if key in self._content else SKIP if key[0].isalnum() else SKIP_MARK)
+        if key[0].isalnum() or is_sign(tokens, place):
+            yield Edit(start, end, "", SKIP_CONTENT if key in self._content else SKIP, risky=True)
+        else:
+            yield Edit(start, end, "", SKIP_MARK)
         yield from self._phrasings(tokens, place)
         if not self.knows(token):
-            yield from (Edit(start, end, text, cost) for cost, text in self._respellings(key))
+            yield from (
+                Edit(start, end, text, cost, _may_be_affixed(key, text)) for cost, text in self._respellings(key)
+            )
         keys: tuple[str, ...] = (key,)
         if place + 1 < len(tokens) and tokens[place + 1].key == "'":
             keys, end = (key, "'"), tokens[place + 1].end
         forms = [text for meaning in self._meanings.get(keys, ()) for text in self._forms[meaning]]
         yield from (Edit(start, end, text, OTHER_FORM) for text in forms[:FORMS])
         if key.isalpha() and key not in self._content and (self.knows(token) or len(key) <= SHORT_WORD):
-            yield from (Edit(start, end, text, OTHER_FUNCTION_WORD) for text in self._function_words)
+            others = [text for text in self._function_words if text[0].isalnum()]
+            yield from (Edit(start, end, text, OTHER_FUNCTION_WORD, risky=True) for text in others)
 
     def least_cost(self, token: Token) -> int:
         """About what the cheapest way to get past a token costs."""
@@ -136,10 +145,31 @@ class Editor:
     def _phrasings(self, tokens: Sequence[Token], place: int) -> Iterator[Edit]:
         """Words of several tokens, such as "to the left of", that start here and have a part wrong or missing."""
         for keys, text in list(self._phrases.get(tokens[place].key, {}).items())[:FORMS]:
+            wanted = [key for key in keys if key != "-"]
             for last in range(place + max(0, len(keys) - 3), min(place + len(keys), len(tokens))):
-                typed = "".join(token.key[:LONGEST_WORD] for token in tokens[place : last + 1] if token.key != "-")
-                if cost := _respelling(typed, "".join(keys).replace("-", "")):
-                    yield Edit(tokens[place].start, tokens[last].end, text, cost)
+                typed = [token.key[:LONGEST_WORD] for token in tokens[place : last + 1] if token.key != "-"]
+                if cost := _respelling("".join(typed), "".join(wanted)):
+                    said, risky = self._compared(typed, wanted)
+                    if self._identify(said, keys):
+                        yield Edit(tokens[place].start, tokens[last].end, text, cost, risky)
+
+    def _compared(self, typed: list[str], wanted: list[str]) -> tuple[set[str], bool]:
+        """The tokens of a phrase that were typed, if only misspelt, and whether anything typed is lost."""
+        said, risky = set(), False
+        for _, start, end, own_start, own_end in SequenceMatcher(None, typed, wanted).get_opcodes():
+            old, new = "".join(typed[start:end]), "".join(wanted[own_start:own_end])
+            if old == new or (old not in self._known and old and _respelling(old, new)):
+                said.update(wanted[own_start:own_end])
+                risky |= _may_be_affixed(old, new)
+            else:
+                risky |= bool(old)
+        return said, risky
+
+    def _identify(self, said: set[str], keys: tuple[str, ...]) -> bool:
+        """Whether some tokens of a phrase tell it from those of other senses, as "the" does not tell "the fan"."""
+        senses = self._senses[keys]
+        rivals = (other for other, own in self._senses.items() if said.issubset(other) and senses.isdisjoint(own))
+        return said.issuperset(set(keys) - {"-"}) or not any(rivals)
 
 
 def _function_words(atn: Atn) -> list[str]:
@@ -161,6 +191,12 @@ def _bare(key: str) -> str:
 def _pairs(key: str) -> list[str]:
     padded = f" {_bare(key)} "
     return list(dict.fromkeys(padded[start : start + 2] for start in range(len(padded) - 1)))
+
+
+def _may_be_affixed(typed: str, known: str) -> bool:
+    """As "unlock" is to "lock", and "kein" to "ein". A slip seldom adds two letters, or one at the start."""
+    typed, known = _bare(typed), _bare(known)
+    return len(typed) > len(known) + 1 or (len(typed) > len(known) and typed[:1] != known[:1])
 
 
 def _respelling(typed: str, known: str) -> int | None:

@@ -33,7 +33,7 @@ DOUBT = 40
 RIVALRY = 3
 """The extra cost that makes a reading 1/e as likely as another."""
 DROPPED = 0.6
-"""What is left of the confidence once a word is dropped."""
+"""What is left of the confidence after a risky edit."""
 EFFORT = 20_000
 """The tokens that may be parsed, over all the edited sentences."""
 _SPELLING, _CHECK = 30, 500
@@ -83,7 +83,7 @@ def _restored(result: Result, sentence: str, edits: tuple[Edit, ...]) -> Result:
         end = unedited(step.end, edits, is_end=True)
         steps.append(step._replace(start=unedited(step.start, edits) if step.start < step.end else end, end=end))
     guesses = (*(edit.note(sentence) for edit in edits), *result.guesses)
-    confidence = result.confidence * (DROPPED if any(edit.drops_a_word for edit in edits) else 1)
+    confidence = result.confidence * (DROPPED if any(edit.risky for edit in edits) else 1)
     return result._replace(sentence=sentence, steps=tuple(steps), guesses=guesses, confidence=confidence)
 
 

@@ -29,7 +29,7 @@ def declared_keys(schema: Schema) -> Mapping[str, Declared]:
         key: Declared(
             tuple(dict.fromkeys(path for path, _ in own)),
             frozenset(value for _, kind in own if isinstance(kind, Choice) for value in kind.literals),
-            any(isinstance(kind, Text | Anything) for _, kind in own),
+            any(isinstance(kind, Anything) or (isinstance(kind, Text) and not kind.listed) for _, kind in own),
         )
         for key, own in found.items()
     }
