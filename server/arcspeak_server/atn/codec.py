@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from arcspeak_server.atn.choices_codec import ChoicesReader, ChoicesWriter
 from arcspeak_server.atn.json_types import of, text, texts, weight
 from arcspeak_server.atn.networks import Act, Action, Arc, Atn, Kind, Lookahead, Pair, Registers, Word
-from arcspeak_server.atn.rules_codec import open_value_data, plain_data, read_compounds, read_open_value
+from arcspeak_server.atn.rules_codec import open_value_data, plain_data, read_caution, read_compounds, read_open_value
 from arcspeak_server.atn.validation import validate
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.meaning import Link, read_penman
@@ -37,7 +37,7 @@ def to_data(atn: Atn) -> dict[str, Any]:
             "refuted": [[sentence, str(meaning.canonical())] for sentence, meaning in atn.refuted],
         }
         | _tests_data(atn)
-        | _given(schema=atn.schema, compounds=compounds)
+        | _given(schema=atn.schema, compounds=compounds, caution=plain_data(atn.caution))
     )
 
 
@@ -127,6 +127,7 @@ def from_data(data: Any) -> Atn:
         by_name("taught", text),
         _read("schema", text, data.get("schema", "")),
         by_name("compounds", read_compounds),
+        _read("caution", read_caution, data.get("caution", {})),
     )
     validate(atn)
     return atn

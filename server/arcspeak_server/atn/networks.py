@@ -18,6 +18,7 @@ from enum import StrEnum
 from hashlib import blake2b
 from typing import NamedTuple
 
+from arcspeak_server.atn.caution import Caution
 from arcspeak_server.atn.choices import Choices, Test
 from arcspeak_server.atn.compounds import Compound
 from arcspeak_server.atn.value_rules import NumberRule, TextRule
@@ -27,7 +28,7 @@ from arcspeak_server.text import Spelling
 Registers = tuple[tuple[str, frozenset[str]], ...]
 """Register names, in order, each with the values that it may still take."""
 
-ATTEMPT, ATTEMPTS = "attempt", ("first", "second")
+ATTEMPT, ATTEMPTS = "attempt", ("first", "second", "third")
 """A register by which a start network keeps some of its arcs for sentences that the others cannot parse."""
 
 
@@ -169,6 +170,7 @@ class Atn:
     """The JSON Schema, given or induced, that every result keeps to. With one, a reading must also be clearly best."""
     compounds: Mapping[str, tuple[Compound, ...]] = field(default_factory=dict)
     """By key, the ways in which its values are said in several terms."""
+    caution: Caution = field(default_factory=Caution)
 
 
 def digest_of(meaning: Meaning) -> str:

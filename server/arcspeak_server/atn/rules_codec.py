@@ -3,13 +3,14 @@
 import re
 from typing import Any, TypeVar
 
+from arcspeak_server.atn.caution import Caution
 from arcspeak_server.atn.compounds import Compound
 from arcspeak_server.atn.json_types import of, text, texts, weight
 from arcspeak_server.atn.networks import OpenValue
 from arcspeak_server.atn.value_rules import TRAITS, NumberRule, TextRule
 from arcspeak_server.text.number_formats import STYLES, NumberFormat
 
-_Plain = TypeVar("_Plain", NumberFormat, NumberRule, TextRule, Compound)
+_Plain = TypeVar("_Plain", Caution, NumberFormat, NumberRule, TextRule, Compound)
 _MOST_DIGITS = 60
 
 
@@ -46,6 +47,13 @@ def read_compounds(data: Any) -> tuple[Compound, ...]:
     if not all(0 < float(scale) < 1e15 for it in compounds for scale in it.scales):
         raise ValueError("a scale is not a positive number")
     return compounds
+
+
+def read_caution(data: Any) -> Caution:
+    caution = _read(Caution(), data)
+    if min(caution) < 0:
+        raise ValueError("it cannot be negative")
+    return caution
 
 
 def _number_rule(data: Any) -> NumberRule:

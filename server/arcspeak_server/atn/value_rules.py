@@ -100,6 +100,8 @@ class TextRule(NamedTuple):
             if small and (known[end - 1] or capitalized or key == A_NUMBER):
                 return
             weight += _FAMILIAR * known[end - 1]
+            if self.name and end == start + 1 and key == A_NUMBER:
+                continue
             if self.name and not capitalized and not (small and (words == 1 or end < len(tokens))):
                 continue
             whole = self._may_border(token) and (self.attached or not _runs_on(tokens, end))

@@ -66,8 +66,13 @@ class NumberWords:
             (number, kind_of(ruleset))
             for number in {_total(parts) for parts in self._cuts(squashed)}
             for ruleset in self.rulesets
-            if _squashed(self.write(number, ruleset) or "") == squashed
+            if self._spells(squashed, _squashed(self.write(number, ruleset) or ""), number)
         )
+
+    def _spells(self, text: str, written: str, number: int) -> bool:
+        """The "one" before a hundred or a thousand may be left out, as in "hundertzwanzig"."""
+        one = written.removesuffix(text)
+        return text == written or (one != written and self._parts.get(one) == 1 and 100 <= number < 2000)
 
     def may_begin(self, key: str) -> bool:
         """A quick test of whether a number could start with this token."""

@@ -168,7 +168,9 @@ class Chart:
     def _texts(self, value: OpenValue, start: int) -> Iterator[tuple[int, Word]]:
         assert isinstance(value.rule, TextRule)
         tokens, spelling = self._tokens, self._spelling
-        self._known = self._known or [column.known for column in self._columns]
+        if not self._known:
+            numbers = [key.isalpha() and bool(spelling.numbers.read(key)) for key in self._keys]
+            self._known = [column.known or is_number for column, is_number in zip(self._columns, numbers, strict=False)]
         for end, weight in value.rule.spans(value.barred, self._sentence, tokens, self._known, start):
             text = self._sentence[tokens[start].start : tokens[end - 1].end]
             if written := read_value(value, text, spelling):

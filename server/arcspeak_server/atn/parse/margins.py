@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from arcspeak_server.atn.caution import strain_of
 from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.parse.readings import Reading
@@ -22,10 +23,15 @@ MARGIN = 1.5
 CANDIDATES = 4
 """The readings worth comparing."""
 
+REACH = 5.0
+"""A reading that scores so much less than the best is not worth finding."""
+
+_STRAINED = "whether it means what it seems to, since lessons as unlike the others were often misread"
+
 _LONGEST = 60
 
 
-def chosen(atn: Atn, readings: list[Reading]) -> list[Reading] | str:
+def chosen(atn: Atn, readings: list[Reading], tokens: int) -> list[Reading] | str:
     """The one reading; or else those in doubt, with their doubts; or else what is wrong with the best."""
     faults = [fault_in(atn, it.meaning) for it in readings]
     valid = [it for it, fault in zip(readings, faults, strict=True) if not fault]
@@ -38,7 +44,10 @@ def chosen(atn: Atn, readings: list[Reading]) -> list[Reading] | str:
     for reading, lead in zip(rivals, leads, strict=False):
         path, share = [(it.rule.arc, it.word) for it in reading.taken], math.exp(-lead) / total
         doubts = [_between(reading, other, share) for other in rivals if other is not reading][:1]
-        confidence = share * belief_in(path)
+        strain = strain_of(score_of(reading.cost), tokens)
+        if atn.caution.doubts(strain):
+            doubts.append(Doubt(_STRAINED, round(atn.caution.belief(strain), 6), "strain"))
+        confidence = share * belief_in(path) * atn.caution.belief(strain)
         found.append(reading._replace(confidence=round(confidence, 6), doubts=(*doubts_in(path), *doubts)))
     return found
 

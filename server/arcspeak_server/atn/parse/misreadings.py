@@ -55,7 +55,7 @@ def _unknown(tables: Tables, sentence: str, tokens: list[Token]) -> tuple[str, .
 
 
 def _expected(tables: Tables, sentence: str, keys: list[str], effort: Effort) -> tuple[list[str], list[str]]:
-    """The words that could follow these keys, likeliest first, and what else could."""
+    """The words that could follow these keys, likeliest first and marks last, and what else could."""
     table = tables.columns.table(ANY_TOKEN)
     chart = Chart(sentence, keys, [*[tables.columns[key] for key in keys], Column(table, [])], tables.spelling, effort)
     chart.parse(tables.starts[0])
@@ -69,4 +69,4 @@ def _expected(tables: Tables, sentence: str, keys: list[str], effort: Effort) ->
             for registers, entries in rule.words.by_registers.items() if rule.words else ():
                 if tables.configurations.after(before, rule, registers):
                     costs |= entries
-    return sorted(costs, key=costs.__getitem__), sorted(others)
+    return sorted(costs, key=lambda it: (not any(map(str.isalnum, it)), costs[it])), sorted(others)

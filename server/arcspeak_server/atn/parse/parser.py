@@ -1,13 +1,13 @@
 """Understand: from a sentence to its readings."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from arcspeak_server.atn.compiled.tables import tables_of
+from arcspeak_server.atn.compiled.tables import Tables, tables_of
 from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.effort import Check, Effort
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.parse.chart import Chart, Node
-from arcspeak_server.atn.parse.margins import CANDIDATES, chosen, is_as_taught
+from arcspeak_server.atn.parse.margins import CANDIDATES, REACH, chosen, is_as_taught
 from arcspeak_server.atn.parse.misreadings import why_not_understood
 from arcspeak_server.atn.parse.ranking import Ranking
 from arcspeak_server.atn.parse.readings import Reading, read, read_all
@@ -42,28 +42,23 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
     effort = Effort("parsing the sentence", check)
     columns = list(map(tables.columns.__getitem__, [*keys, ""]))
     chart = Chart(sentence, keys, columns, spelling, effort)
-    is_last_resort = False
     traced = explain or bool(atn.schema)
     try:
         root = chart.parse(tables.starts[0])
-        if not root and tables.starts[1:]:
-            reached = chart.reached
-            chart = Chart(sentence, keys, columns, spelling, effort)
-            root, is_last_resort = chart.parse(tables.starts[1]), True
-            chart.reached = reached
         readings: list[Reading] | None = []
         if root and atn.choices:
             readings = tested_readings(tables, root, sentence, max(limit, 2) + len(refuted), explain, effort)
         elif root:
             readings = read_all(root, _FEW_DERIVATIONS, traced)
+        elif tables.starts[1:]:
+            readings = _later_attempts(tables, lambda: Chart(sentence, keys, columns, spelling, effort), keys, effort)
         if readings is None or len(readings) > 1 or rote or refuted:
             ranked = _ranked(root, len(keys), traced, effort) if readings is None else readings
+            ranked = _within_reach(ranked, refuted) if atn.schema else ranked
             readings = _distinct(ranked, rote, refuted, CANDIDATES if atn.schema else max(limit, 2))
     except LimitError:
         if not (readings := _distinct([], rote, refuted, max(limit, 2))):
             raise
-    if is_last_resort:
-        readings, root = [it for it in readings if it.meaning in rote or is_as_taught(it)], []
     if not readings:
         if root and atn.choices and not refuted:
             return Answer((), failure=why_tests_fail(tables, root, sentence, effort))
@@ -72,7 +67,7 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
             return Answer((), failure=Failure(f"the sentence {cause}", refuted=bool(refuted)))
         return Answer((), failure=why_not_understood(tables, sentence, chart.reached, effort))
     if atn.schema:
-        best = [it for it in readings if it.meaning in rote] or chosen(atn, readings)
+        best = [it for it in readings if it.meaning in rote] or chosen(atn, readings, len(keys))
         if isinstance(best, str):
             return Answer((), failure=Failure(best))
         readings = best
@@ -87,6 +82,17 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
     return Answer(tuple(results), len(answerable) > 1) if answerable else refused_as_unsure(results, speaking=False)
 
 
+def _later_attempts(tables: Tables, new_chart: Callable[[], Chart], keys: list[str], effort: Effort) -> list[Reading]:
+    """The second follows the lessons' own patterns, and may guess at nothing. The third has leeway."""
+    for start, is_exact in zip(tables.starts[1:], (True, False), strict=True):
+        root = new_chart().parse(start)
+        ranked = _within_reach(_ranked(root, len(keys), True, effort), []) if root else iter(())
+        readings = _distinct(ranked, [], [], CANDIDATES)
+        if readings := [it for it in readings if not is_exact or is_as_taught(it)]:
+            break
+    return readings
+
+
 def _ranked(root: Node, length: int, explain: bool, effort: Effort) -> Iterator[Reading | None]:
     wasted = 0
     for derivation in Ranking(effort).derivations(root):
@@ -94,6 +100,15 @@ def _ranked(root: Node, length: int, explain: bool, effort: Effort) -> Iterator[
         # Networks that call each other without a word make each derivation larger than the last.
         wasted += reading is None
         effort.spend(_STEPS_PER_TOKEN * max(length, len(reading.meaning.concepts) if reading else wasted))
+        yield reading
+
+
+def _within_reach(ranked: Iterable[Reading | None], refuted: list[Meaning]) -> Iterator[Reading | None]:
+    best = None
+    for reading in ranked:
+        if reading and best and score_of(best.cost) - score_of(reading.cost) > REACH:
+            return
+        best = best or (reading if reading and reading.meaning not in refuted else None)
         yield reading
 
 

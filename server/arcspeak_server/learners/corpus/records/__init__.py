@@ -5,6 +5,8 @@ lessons so cut, it works out what Understand may accept and what Speak must say,
 has the steps in order, and docs/learner-records.md the whole method.
 """
 
+import gc
+
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.learners.corpus.records.report import report_of
 from arcspeak_server.learners.corpus.records.settings import SETTINGS
@@ -14,8 +16,11 @@ from arcspeak_server.meaning import is_json
 
 __all__ = ["STAGES", "learn", "suits", "trace"]
 
-STAGES = ("schema", "shapes", "anchors", "cuts", "frames", "choices")
+STAGES = ("schema", "shapes", "anchors", "cuts", "caution", "frames", "choices")
 """What `trace` can print, in the order that it is worked out."""
+
+_YOUNG_OBJECTS = 500_000
+"""Allocations between garbage collections. At Python's default, they take two thirds of the time on large courses."""
 
 
 def suits(course: Course) -> bool:
@@ -26,7 +31,12 @@ def suits(course: Course) -> bool:
 def learn(course: Course, progress: Progress = no_progress) -> Learned:
     """Raise `InvalidInputError` for a lesson that breaks the schema, or a schema or language that cannot be used."""
     stages = Stages(course, SETTINGS, progress)
-    return Learned(stages.grammar, report_of(stages))
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_YOUNG_OBJECTS)
+    try:
+        return Learned(stages.grammar, report_of(stages))
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def trace(course: Course, stage: str) -> str:

@@ -17,7 +17,7 @@ _NAMED, _LONGEST = 3, 60
 
 def report_of(stages: Stages) -> tuple[Change, ...]:
     advice = [*islice(_wordless(stages), _NAMED), *islice(_doubts(stages), _NAMED)]
-    return (*_rote(stages), *_opened(stages), *(Change("teach next", it) for it in advice))
+    return (*_rote(stages), *_cautious(stages), *_opened(stages), *(Change("teach next", it) for it in advice))
 
 
 def _rote(stages: Stages) -> Iterator[Change]:
@@ -30,6 +30,12 @@ def _rote(stages: Stages) -> Iterator[Change]:
     if alone := [it[0].sentence for it in by_keys.values() if not it[1:]]:
         count = "1 lesson is" if len(alone) == 1 else f"{len(alone)} lessons are"
         yield Change("rote", f"{count} known only by rote, and will not generalize: {_listed(map(_quoted, alone))}")
+
+
+def _cautious(stages: Stages) -> Iterator[Change]:
+    if stages.caution.limit:
+        cause = "lessons that were held out were often misread"
+        yield Change("cautious", f"{cause}, so only sentences much like a lesson are sure; `lenient` reads the others")
 
 
 def _opened(stages: Stages) -> Iterator[Change]:

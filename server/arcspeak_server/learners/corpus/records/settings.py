@@ -48,6 +48,17 @@ class Settings:
     filler: float = 3.0
     text_token: float = 4.0
     """For each token of free text, which must cost more than the words of a slot."""
+    varied: float = 0.04
+    """The share of lessons that must have a wording of their own, for sentences to be read with leeway."""
+    leeway: float = 2.0
+    idle: float = 7.5
+    """For reading an object so, and for an idle phrase in it, which must cost more than a known word of free text."""
+    implied: float = 2.5
+    """For an unsaid value that rests on a clue."""
+    held_out: int = 200
+    fewest_held_out: int = 12
+    trust: float = 150.0
+    """The strain of the right readings that are taken as read, before any lesson is held out."""
 
     # Speaking
     variety: float = 0.3

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from arcspeak_server.meaning.schema import Anything, Type
+from arcspeak_server.atn.compounds import SUM
+from arcspeak_server.meaning.schema import Anything, Choice, Type
 
 
 class Sort(StrEnum):
@@ -73,6 +74,20 @@ class Shapes(NamedTuple):
         """The objects that a flag in another stands for."""
         key = Key(flag.name)
         return [it for it, slots in self.slots.items() if list(slots) == [key] and inner in slots[key].options]
+
+    def rivals(self, shape: Shape, key: Key) -> list[Slot]:
+        """The other slots of an object that could take the same words for their value."""
+        kinds = {it: self._kinds(slot, 2) for it, slot in self.slots[shape].items()}
+        return [slot for it, slot in self.slots[shape].items() if it != key and kinds[it] & kinds[key]]
+
+    def _kinds(self, slot: Slot, depth: int) -> set[object]:
+        found: set[object] = set()
+        for it in slot.options:
+            if it.sort == Sort.LIST or it.concept == SUM:
+                found.update(*(self._kinds(inner, depth - 1) for inner in self.slots[it].values() if depth))
+            else:
+                found.update(it.type.literals if isinstance(it.type, Choice) else [it.sort if it.is_scalar else it])
+        return found - {"true", "false", "null"}
 
     def __str__(self) -> str:
         return "\n".join(

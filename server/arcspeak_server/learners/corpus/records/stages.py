@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from arcspeak_server.atn import Atn
+from arcspeak_server.atn.caution import Caution
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.learners.corpus.records.align import Cuttings, aligned
 from arcspeak_server.learners.corpus.records.anchors import Example, example_of
+from arcspeak_server.learners.corpus.records.calibration import caution_for
 from arcspeak_server.learners.corpus.records.choose import Choices, choices_in
 from arcspeak_server.learners.corpus.records.emit import emitted
 from arcspeak_server.learners.corpus.records.frames import Frames, frames_in
@@ -94,7 +98,8 @@ class Stages:
     @cached_property
     def frames(self) -> Frames:
         self._progress("finding frames", 0, 1)
-        return frames_in(self.cuts, self.shapes, self.entries, self.spelling, self._settings)
+        settings = replace(self._settings, varied=inf) if self.caution.limit else self._settings  # no use for leeway
+        return frames_in(self.cuts, self.shapes, self.entries, self.spelling, settings)
 
     @cached_property
     def choices(self) -> Choices:
@@ -107,9 +112,19 @@ class Stages:
         return verified(atn, lessons, self._progress)
 
     @cached_property
+    def caution(self) -> Caution:
+        def reader_of(cuts: Cuttings) -> Atn:
+            return self._emitted(frames_in(cuts, self.shapes, self.entries, self.spelling, self._settings), None)
+
+        return caution_for(self.cuts, list(self.positions), reader_of, self._settings, self._progress)
+
+    @cached_property
     def networks(self) -> Atn:
+        return replace(self._emitted(self.frames, self.choices), caution=self.caution)
+
+    def _emitted(self, frames: Frames, choices: Choices | None) -> Atn:
         schema = json.dumps(self.schema.source, ensure_ascii=False, separators=(",", ":"))
-        return emitted(self.frames, self.choices, schema, self.spelling, self._settings)
+        return emitted(frames, choices, schema, self.spelling, self._settings)
 
 
 def _json_of(lesson: Lesson, position: int) -> dict[str, Any]:

@@ -42,7 +42,11 @@ def in_terms(catalogue: Catalogue, sentences: Sequence[Sentence]) -> list[Node]:
     templates = _templates(catalogue.trees, sentences)
     trees = [_templated(tree, templates, catalogue) for tree in catalogue.trees]
     lessons = list(zip(trees, sentences, strict=True))
-    ordinary = {word for tree, it in lessons if _all_heard(tree, it) for word in it.words}
+    heard = [(tree, it) for tree, it in lessons if _all_heard(tree, it)]
+    ordinary: set[tuple[str, ...]] = {(word,) for _, it in heard for word in it.words}
+    ordinary |= {
+        pair for tree, it in heard if all(n.code != "1" for *_, n in tree.walk()) for pair in pairwise(it.words)
+    }
     return [_Splitter(catalogue, tree, it, ordinary).split(tree) for tree, it in lessons]
 
 
@@ -87,8 +91,8 @@ def _templated(node: Node, templates: dict[Shape, str], catalogue: Catalogue) ->
 
 
 class _Splitter:
-    def __init__(self, catalogue: Catalogue, tree: Node, sentence: Sentence, ordinary: set[str]) -> None:
-        """`ordinary` are words that stand for no scale, as lessons have them with no number to scale."""
+    def __init__(self, catalogue: Catalogue, tree: Node, sentence: Sentence, ordinary: set[tuple[str, ...]]) -> None:
+        """`ordinary` are words that lessons have with no number to scale, and pairs that they have with no 1."""
         self._catalogue = catalogue
         leaves = [node for _, _, node in tree.walk() if node.shape.is_scalar]
         wanted = {Decimal(it.code) for it in leaves if it.shape.sort == Sort.NUMBER}
@@ -102,13 +106,14 @@ class _Splitter:
             and it.value not in wanted
             and not any(a <= it.start and it.end <= b and (a, b) != (it.start, it.end) for a, b in spans)
             and sentence.words[it.start] not in re.findall(r"\w+", texts)
+            and not (it.value == 1 and sentence.words[it.start :][:2] in ordinary and sentence.words[it.start :][1:])
         ]
         self._articles = [
             it
             for it in self._spare
             if it.value == 1
             and not sentence.words[it.start].isdecimal()
-            and ordinary.issuperset(sentence.words[it.end : it.end + 1])
+            and ordinary.issuperset(zip(sentence.words[it.end : it.end + 1]))
         ]
 
     def split(self, node: Node) -> Node:
@@ -132,9 +137,8 @@ class _Splitter:
         if owner.shape.concept in (OBJECT, "[]"):
             for scales in (*_SUMS, *((it,) for it in _SCALES)):
                 for found in combinations(self._spare[:6], len(scales)):
-                    if any(b.start - a.end > _NEAR for a, b in pairwise(found)) or (
-                        len(found) == 1 and found[0] in self._articles
-                    ):
+                    is_apart = any(b.start - a.end > _NEAR for a, b in pairwise(found))
+                    if is_apart or (len(found) == 1 and found[0] in self._articles):
                         continue
                     numbers = [it.value for it in found]
                     terms = list(zip(scales, numbers, strict=True))
@@ -143,7 +147,9 @@ class _Splitter:
         is_clock = value == int(value) and 0 <= value < _HOUR and owner.shape.sort == Sort.OBJECT
         for said in [it.value for it in sorted(self._spare, key=self._articles.__contains__) if is_clock]:
             shift = f"{_HOUR}{BACKWARD}" if _HOUR - said == value and 1 < said <= _HOUR // 2 else str(value - said)
-            if shift.endswith(BACKWARD) or (value - said in _SHIFTS and 0 < said <= 24 and value < 24):
+            if shift.endswith(BACKWARD) or (
+                value - said in _SHIFTS and 0 < said <= 24 and value < 24 and said + value > 1
+            ):
                 shape = self._catalogue.shape(f"{key}{SHIFT}", Sort.CHOICE, Choice(()))
                 shifted = Node(leaf.shape, number_literal(said))
                 yield [(key, shifted), (Key(key.name, SHIFT), Node(shape, literal(shift)))]

@@ -7,8 +7,10 @@ come first. The arcs that lessons take are counted on the way, for drawings and 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 
 from arcspeak_server.atn import Answer, Atn, Pair, speak, understand
+from arcspeak_server.atn.effort import Check
 from arcspeak_server.atn.networks import digest_of
 from arcspeak_server.errors import LimitError
 from arcspeak_server.learners.protocol import Lesson, Progress
@@ -16,7 +18,8 @@ from arcspeak_server.meaning import Meaning, to_json
 
 _LESSONS_NOTED = 3
 _MOST_SPOKEN = 300
-"""Speaking is the slower way. The wordings of further meanings are noted without trying."""
+"""Speaking is the slower way. After so many meanings, each long search counting as several, wordings are noted without
+trying."""
 
 
 def verified(atn: Atn, lessons: Sequence[Lesson], progress: Progress) -> Atn:
@@ -26,7 +29,7 @@ def verified(atn: Atn, lessons: Sequence[Lesson], progress: Progress) -> Atn:
         meanings[tuple(atn.spelling.keys(sentence))].add(meaning)
         wordings[meaning].append(sentence)
     takers: dict[tuple[str, int], list[int]] = defaultdict(list)
-    rote, taught = [], {}
+    rote, taught, spoken = [], {}, count()
     for number, (sentence, meaning, *_) in enumerate(lessons):
         progress("checking lessons", number, len(lessons))
         read = attempted_reading(atn, sentence).results
@@ -34,11 +37,8 @@ def verified(atn: Atn, lessons: Sequence[Lesson], progress: Progress) -> Atn:
         if not (read and is_only and to_json(read[0].meaning) == to_json(meaning)):
             rote.append(Pair(sentence, meaning))
             continue
-        said = (
-            attempted_wording(atn, meaning).results
-            if number < _MOST_SPOKEN and sentence == wordings[meaning][0]
-            else ()
-        )
+        is_tried = sentence == wordings[meaning][0] and next(spoken) < _MOST_SPOKEN
+        said = attempted_wording(atn, meaning, check=spoken.__next__).results if is_tried else ()
         if sentence == wordings[meaning][0] and not (said and said[0].sentence in wordings[meaning]):
             taught[digest_of(meaning)] = sentence
         for arc in {step[:2] for result in (*read, *said) for step in result.steps}:
@@ -61,8 +61,8 @@ def attempted_reading(atn: Atn, sentence: str) -> Answer:
         return Answer(())
 
 
-def attempted_wording(atn: Atn, meaning: Meaning, limit: int = 1) -> Answer:
+def attempted_wording(atn: Atn, meaning: Meaning, limit: int = 1, check: Check | None = None) -> Answer:
     try:
-        return speak(atn, meaning, limit=limit, explain=True)
+        return speak(atn, meaning, limit=limit, explain=True, check=check)
     except LimitError:
         return Answer(())

@@ -14,6 +14,7 @@ from arcspeak_server.learners.corpus.records.align.layout import Layout, Use
 from arcspeak_server.learners.corpus.records.align.moves import counted_in, counted_out, move_words
 from arcspeak_server.learners.corpus.records.align.roles import Roles
 from arcspeak_server.learners.corpus.records.align.search import Alignment, Index, Search
+from arcspeak_server.learners.corpus.records.align.units import with_units
 from arcspeak_server.learners.corpus.records.anchors import Example
 from arcspeak_server.learners.corpus.records.cuts import Cut
 from arcspeak_server.learners.corpus.records.likeness import stems_of
@@ -61,10 +62,8 @@ def aligned(examples: Sequence[Example], shapes: Shapes, settings: Settings, pro
     if len(runs) > 1 and aligner.spent() < aligner.budget:
         runs.insert(0, aligner.cross([alignments for _, alignments in runs]))
     kept = [alignments for cost, alignments in runs if cost <= runs[0][0] + settings.near * len(layouts)]
-    ways = (
-        tuple(Cut(layouts[n].example, layouts[n].said(it.segments)) for n, it in sorted(way.items())) for way in kept
-    )
-    return Cuttings(tuple(ways))
+    ways = ([Cut(layouts[n].example, layouts[n].said(it.segments)) for n, it in sorted(way.items())] for way in kept)
+    return Cuttings(tuple(with_units(way, shapes, stems) for way in ways))
 
 
 class _Aligner:

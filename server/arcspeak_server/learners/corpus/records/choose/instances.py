@@ -61,7 +61,7 @@ class Part(NamedTuple):
     """How many of the carrier's tokens come before it; -1 if it is unsaid."""
     inner: "Instance | None" = None
     follower: str = ""
-    """The token after its value."""
+    """The token after its value, unless that is a number or a month."""
 
 
 class Instance(NamedTuple):
@@ -139,7 +139,8 @@ class _Reader:
             text = self._sentence.source(value.start, value.end)
         texts = self._text(start, value.start), text, self._text(value.end, placed.end), self._text(start, placed.end)
         inner = None if way else self.instance(value, value.slots)
-        return Part(key, value.node, way, *texts, gap, inner, words[value.end] if value.end < len(words) else "")
+        is_followed = value.end < len(words) and all(it.start != value.end for it in self._sentence.numbers)
+        return Part(key, value.node, way, *texts, gap, inner, words[value.end] if is_followed else "")
 
     def _has_genders(self, node: Node, text: str) -> bool:
         """The words for one and two agree in many languages, and so are chosen as any other words are."""

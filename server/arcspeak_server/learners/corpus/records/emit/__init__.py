@@ -18,15 +18,22 @@ from arcspeak_server.text import Spelling
 START = "sentence"
 
 
-def emitted(frames: Frames, choices: Choices, schema: str, spelling: Spelling, settings: Settings) -> Atn:
+def emitted(frames: Frames, choices: Choices | None, schema: str, spelling: Spelling, settings: Settings) -> Atn:
+    """Without `choices`, it only reads."""
     builder = Builder()
     start = builder.network(START)
     end = start.state()
-    speaking = SpeakingWriter(builder, frames, choices, spelling, settings)
+    has_leeway = any(it.leeway for it in frames.objects.values())
+    freely = registers({ATTEMPT: ATTEMPTS[::2] if has_leeway else ATTEMPTS[0]})
+    agrees = ((ATTEMPT, ATTEMPT),) * has_leeway
     for shape, cost in frames.tops.items():
-        start.push(0, heard(shape), end, cost, spoken=False, registers=registers({ATTEMPT: ATTEMPTS[0]}))
-        start.push(0, shape.name, end, registers=registers({ATTEMPT: ATTEMPTS[1]}), sends=speaking.unplaced(shape))
+        start.push(0, heard(shape), end, cost, spoken=False, registers=freely, agrees=agrees)
+    if choices:
+        speaking = SpeakingWriter(builder, frames, choices, spelling, settings)
+        for shape in frames.tops:
+            start.push(0, shape.name, end, registers=registers({ATTEMPT: ATTEMPTS[1]}), sends=speaking.unplaced(shape))
+        speaking.write()
     start.pop(end)
-    speaking.write()
     write_reading(builder, frames, settings)
-    return Atn(START, builder.finished(), builder.classes, spelling, schema=schema, compounds=choices.compounds)
+    compounds = choices.compounds if choices else {}
+    return Atn(START, builder.finished(), builder.classes, spelling, schema=schema, compounds=compounds)

@@ -5,14 +5,18 @@ which takes one that is not yet said, and notes that in a register. At the end i
 """
 
 import json
+from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 from arcspeak_server.atn import Act, Action, Word
 from arcspeak_server.learners.corpus.records.emit.builder import Builder, Network, registers, weight_of
+from arcspeak_server.learners.corpus.records.emit.reading_loosely import LooseWriter
 from arcspeak_server.learners.corpus.records.emit.reading_slots import (
     MAY_ECHO,
     UNSHIFTED,
     WRAPPED,
+    YES,
     SlotWriter,
     heard,
     shift_register,
@@ -22,11 +26,10 @@ from arcspeak_server.learners.corpus.records.frames.carriers import END, START, 
 from arcspeak_server.learners.corpus.records.frames.implications import Clue, Implication
 from arcspeak_server.learners.corpus.records.sentences import PAUSES
 from arcspeak_server.learners.corpus.records.settings import Settings
-from arcspeak_server.learners.corpus.records.shapes import ITEM, SHIFT, WRAP, Shape
+from arcspeak_server.learners.corpus.records.shapes import ITEM, SHIFT, WRAP, Key, Shape
 from arcspeak_server.meaning import LIST, Link
 from arcspeak_server.meaning.json_notation import REST
 
-YES = "yes"
 _NEXT = "next slot"
 _UNUSUAL, _SKIPPED, _PAUSE, _DEFAULT = 2.0, 3.0, 1.0, 1.0
 """The costs of a slot after a word that lessons never have it after, of no slot where they always have one, of
@@ -39,24 +42,28 @@ def write_reading(builder: Builder, frames: Frames, settings: Settings) -> None:
         _ObjectWriter(builder, frames, slots, shape, settings).write()
     for shape, separators in frames.separators.items():
         network = builder.network(heard(shape))
-        state = network.push(network.jump(0, action=Action(Act.CONCEPT, value=LIST)), slots.write(shape, ITEM)[0])
+        start = network.jump(0, action=Action(Act.CONCEPT, value=LIST))
+        state = network.push(start, slots.write(shape, ITEM)[0], agrees=slots.attempt)
         network.pop(state)
         if separators:
             words = [Word(slots.text(phrase), weight=weight_of(cost)) for phrase, cost in separators.items()]
             between = network.word(state, builder.word_class(f"between {shape}", words))
-            network.pop(network.push(between, heard(shape), action=Action(Act.ATTACH, Link(REST))))
+            network.pop(
+                network.push(between, heard(shape), action=Action(Act.ATTACH, Link(REST)), agrees=slots.attempt)
+            )
     for shape in frames.objects:
         for key in (it for it in frames.shapes.slots[shape] if it.mark == WRAP):
             for wrapper in frames.shapes.wrappers(shape, key):
                 network = builder.network(heard(wrapper))
                 action, sends = Action(Act.ATTACH, Link(key.name)), registers({WRAPPED + key.name: YES})
-                network.pop(network.push(network.begin(wrapper), heard(shape), action=action, sends=sends))
+                start = network.begin(wrapper)
+                network.pop(network.push(start, heard(shape), action=action, sends=sends, agrees=slots.attempt))
 
 
 class _ObjectWriter:
     def __init__(self, builder: Builder, frames: Frames, slots: SlotWriter, shape: Shape, settings: Settings) -> None:
         self._builder, self._frames, self._slots, self._shape, self._settings = builder, frames, slots, shape, settings
-        self._carrier, self._implications, _ = frames.objects[shape]
+        self._carrier, self._implications, _, self._leeway = frames.objects[shape]
         self._keys = [key for key in frames.shapes.slots[shape] if frames.slots[shape, key].frames]
         self._hub = f"slots of {shape}"
         self._shared: set[str] = set()
@@ -75,7 +82,7 @@ class _ObjectWriter:
             for follower, cost in stop.onward.items():
                 if follower == END:
                     for source in (later, fresh[word]) if END in stop.at_once else (later,):
-                        network.jump(source, end, cost)
+                        self._write_exit(network, source, end, cost, self._carrier.signs if word == START else ())
                 else:
                     is_clue = any(it.clue == Clue(None, (follower,)) for it in self._implications)
                     marks = registers({str(Clue(None, (follower,))): YES} if is_clue else {})
@@ -83,17 +90,35 @@ class _ObjectWriter:
                     network.word(
                         onward, label, fresh[follower], cost, registers=marks, guessed=follower in stop.guessed
                     )
+        if self._leeway:
+            writer = LooseWriter(self._builder, network, self._slots, self._frames.objects[self._shape], self._settings)
+            writer.write(self._leeway, fresh[START], end, partial(self._call_hub, network))
         self._write_end(network, end)
 
+    def _write_exit(self, network: Network, source: int, end: int, cost: float, signs: Collection[Key]) -> None:
+        names = sorted(map(str, signs))
+        for number in range(len(names) or 1):
+            network.jump(source, end, cost, given=tuple(names[number : number + 1]), missing=tuple(names[:number]))
+
+    def _call_hub(self, network: Network, source: int, target: int, texts: Collection[Key]) -> None:
+        self._call(network, source, target, self._allowed(texts), 0.0)
+
+    def _allowed(self, texts: Collection[Key]) -> list[Key]:
+        return [key for key in self._keys if key not in self._carrier.placed or key in texts]
+
+    def _call(self, network: Network, source: int, target: int, keys: list[Key], cost: float) -> None:
+        if keys:
+            sends = registers({_NEXT: map(str, keys)}) if keys != self._keys else ()
+            network.push(
+                source, self._hub, target, cost, sends=sends, agrees=tuple((it, it) for it in sorted(self._shared))
+            )
+
     def _write_slots(self, network: Network, stop: Stop, fresh: int, later: int, word: str) -> None:
-        allowed = [key for key in self._keys if key not in self._carrier.placed or key in stop.slots]
+        allowed = self._allowed(stop.slots)
         usual = [key for key in allowed if key in stop.slots_at_once]
         others = [key for key in allowed if key not in usual]
-        agrees = tuple((name, name) for name in sorted(self._shared))
         for source, keys, cost in ((fresh, usual, 0.0), (fresh, others, _UNUSUAL), (later, allowed, 0.0)):
-            if keys:
-                sends = registers({_NEXT: map(str, keys)}) if keys != self._keys else ()
-                network.push(source, self._hub, later, cost, sends=sends, agrees=agrees)
+            self._call(network, source, later, keys, cost)
         is_whole = bool(self._shape.fixed) or self._shape in self._frames.tops
         if self._carrier.pauses:
             pauses = self._builder.word_class("pause", map(Word, sorted(PAUSES)))
@@ -169,4 +194,5 @@ class _ObjectWriter:
         fields: dict[str, Any] = {"given": given, "missing": (str(key),), "registers": registers(marks)}
         if key.mark:
             return network.jump(state, after, **fields)
-        return self._builder.constant(network, state, key.name, code, after, cost=_DEFAULT * (not clue), **fields)
+        cost = self._settings.implied if clue else _DEFAULT
+        return self._builder.constant(network, state, key.name, code, after, cost=cost, **fields)

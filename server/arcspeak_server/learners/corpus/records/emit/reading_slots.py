@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from arcspeak_server.atn import Act, Action, OpenValue, Word
+from arcspeak_server.atn.networks import ATTEMPT, ATTEMPTS
 from arcspeak_server.atn.value_rules import EXACT, NumberRule, trait_of
 from arcspeak_server.learners.corpus.records.anchors import COPY, PHRASE
 from arcspeak_server.learners.corpus.records.emit.builder import Builder, Network, registers, weight_of
@@ -24,6 +25,8 @@ from arcspeak_server.meaning.schema import Number
 from arcspeak_server.text.numbers import KINDS
 
 WRAPPED, MAY_ECHO, UNSHIFTED = "within ", "may echo", "0"
+YES = "yes"
+LOOSELY = registers({ATTEMPT: ATTEMPTS[2]})
 _UNLIKELY = 4.0
 _NUMBER = 1.0
 """The costs of a value between markers that only its rival for the phrase is seen with, and of any number."""
@@ -51,15 +54,22 @@ class SlotWriter:
     def __init__(self, builder: Builder, frames: Frames, settings: Settings) -> None:
         self._builder, self._frames, self._settings = builder, frames, settings
         self._phrases: dict[Phrase, str] = {(): ""}
+        self.attempt = ((ATTEMPT, ATTEMPT),) * any(it.leeway for it in frames.objects.values())
+        """Tells a network that is called whether it has leeway."""
 
     def text(self, phrase: Phrase) -> str:
         return self._frames.spellings.get(phrase) or " ".join(phrase)
 
     def phrase_class(self, phrase: Phrase) -> str:
-        """It has the phrase, and those of its other forms that lessons have no use for."""
+        """It has the phrase, and those of its other forms that lessons have no use for. With leeway it has more."""
         if phrase not in self._phrases:
             forms = [it for it in other_forms(phrase, self._frames.changes) if not self._frames.known.issuperset(it)]
             guesses = [Word(self.text(it), weight=weight_of(self._settings.new_form), guessed=True) for it in forms]
+            guesses += [
+                Word(self.text(it), registers=LOOSELY, weight=weight_of(self._settings.new_form), guessed=True)
+                for it in other_forms(phrase, self._frames.rare_changes)
+                if it not in forms
+            ]
             self._phrases[phrase] = self._builder.word_class(
                 f"“{self.text(phrase)}”", [Word(self.text(phrase)), *guesses]
             )
@@ -84,9 +94,10 @@ class SlotWriter:
                 network.word(opened[frame.before], label, closing, frame.ways[PHRASE], action=action, biases=biases)
             self._write_open(network, owner, key, frame, opened[frame.before], closing)
             self._write_objects(network, owner, key, frame, opened[frame.before], closing)
-            network.word(closing, self.phrase_class(frame.after), end, frame.cost, guessed=frame.guessed)
+            after, marks = self.phrase_class(frame.after), LOOSELY if frame.is_loose else ()
+            network.word(closing, after, end, frame.cost, guessed=frame.guessed, registers=marks)
         network.pop(end)
-        shared = {name for word in words for name, _ in word.registers}
+        shared = {name for word in words for name, _ in word.registers} | {name for name, _ in self.attempt}
         for arc in network.arcs:
             shared |= {
                 name for name, _ in (*arc.registers, *arc.agrees, *(arc.open_value.traits if arc.open_value else ()))
@@ -96,12 +107,13 @@ class SlotWriter:
     def _word(self, owner: Shape, key: Key, sense: Sense) -> Word:
         found, marks = self._frames.objects.get(owner), dict[str, Any]()
         if found and any(it.clue == Clue(key, sense.phrase) for it in found.implications):
-            marks[str(Clue(key, sense.phrase))] = "yes"
+            marks[str(Clue(key, sense.phrase))] = YES
         if key.mark == SHIFT or self._frames.slots[owner, key].shifts:
             marks[shift_register(key)] = json.loads(sense.code) if key.mark else UNSHIFTED
         for agreement in found.agreements if found else ():
             if agreement.follower == key and (sense.code, sense.phrase) in agreement.allowed:
                 marks[str(agreement)] = agreement.allowed[sense.code, sense.phrase]
+        marks |= LOOSELY if sense.is_loose else ()
         if sense.code[-1].isdecimal():
             marks |= {name: trait_of(trait, Decimal(sense.code), None) for name, trait in self._traits(owner, key)}
         return Word(
@@ -136,7 +148,7 @@ class SlotWriter:
                 echoes = [it for it in self._frames.echoes if it.owner is owner and it.shape is option]
                 agrees = {(f"same {it.key}", f"own {it.key}") for it in echoes if it.giver == key}
                 agrees |= {(f"{name} {it.key}",) * 2 for it in echoes if it.taker == key for name in ("same", "echoed")}
-                sends = registers({MAY_ECHO: "yes"} if any(it.taker == key for it in echoes) else {})
+                sends = registers({MAY_ECHO: YES} if any(it.taker == key for it in echoes) else {})
                 action = Action(Act.ATTACH, _link(key))
                 network.push(
                     source,
@@ -145,7 +157,7 @@ class SlotWriter:
                     frame.ways[option.name],
                     action=action,
                     sends=sends,
-                    agrees=tuple(sorted(agrees)),
+                    agrees=(*self.attempt, *sorted(agrees)),
                 )
 
 

@@ -22,8 +22,9 @@ from arcspeak_server.learners.corpus.records.frames.implications import (
     implications_of,
     is_explained,
 )
+from arcspeak_server.learners.corpus.records.frames.leeway import Leeway, leeways_in
 from arcspeak_server.learners.corpus.records.frames.lexicon import Lexicon, Sense
-from arcspeak_server.learners.corpus.records.frames.markers import Frame, frames_of
+from arcspeak_server.learners.corpus.records.frames.markers import Frame, frames_of, trimmed_frames
 from arcspeak_server.learners.corpus.records.frames.usage import Phrase, Usage
 from arcspeak_server.learners.corpus.records.settings import Settings
 from arcspeak_server.learners.corpus.records.shapes import Key, Shape, Shapes, Slot, Sort
@@ -46,6 +47,7 @@ class ObjectFrames(NamedTuple):
     carrier: Carrier
     implications: tuple[Implication, ...]
     agreements: tuple[Agreement, ...]
+    leeway: Leeway | None
 
 
 class Frames(NamedTuple):
@@ -60,6 +62,8 @@ class Frames(NamedTuple):
     echoes: tuple[Echo, ...]
     changes: tuple[Change, ...]
     """The endings that markers and carriers may change."""
+    rare_changes: tuple[Change, ...]
+    """Those that they may change with leeway."""
     known: frozenset[str]
     spellings: Mapping[Phrase, str]
     """How lessons write each phrase."""
@@ -72,6 +76,9 @@ class Frames(NamedTuple):
         for shape, found in self.objects.items():
             yield f"{shape}: {' '.join(filter(str.strip, found.carrier.stops))}"
             yield from (f"  {key} is {code}" + f" given {clue}" * bool(clue) for key, code, clue in found.implications)
+            if found.leeway:
+                yield f"  cues: {', '.join(sorted(found.leeway.cues))}"
+                yield f"  idle: {', '.join(map(' '.join, found.leeway.idle))}"
         for (shape, key), slot in self.slots.items():
             yield f"{shape}/{key}: " + " | ".join(" ".join([*it.before, "_", *it.after]) for it in slot.frames)
             yield from (f"  {' '.join(it.phrase)} = {it.code}" for it in slot.senses if not it.guessed)
@@ -84,7 +91,10 @@ def frames_in(
     echoes = echoes_of(whole)
     implications = {it: implications_of(it, whole, echoes) for it in list(whole.objects) if it.sort == Sort.OBJECT}
     usage = Usage(cuttings, shapes, lambda cut: is_explained(cut, implications, echoes))
-    lexicon = Lexicon(usage, entries, spelling, settings)
+    clues = {word for found in implications.values() for it in found if it.clue for word in it.clue.phrase}
+    leeways, fillers = leeways_in(usage, clues, [it for it in fillers_of(usage) if clues.isdisjoint(it)], settings)
+    rare = tuple(changes_among(usage.spread) if leeways else ())
+    lexicon = Lexicon(usage, entries, rare, spelling, settings)
     used = [shape for shape in shapes.slots if shape in usage.objects]
     slots = [(shape, slot) for shape in used for slot in shapes.slots[shape].values()]
     frames = {(shape, slot.key): frames_of(shape, slot, usage, lexicon, settings) for shape, slot in slots}
@@ -107,7 +117,7 @@ def frames_in(
             if key == Key(slot.key.name, "+")
         ]
         return SlotFrames(
-            own,
+            own + (trimmed_frames(shape, slot, own, usage, settings) if shape in leeways else ()),
             tuple(sense for it in slot.options if it.is_scalar for sense in lexicon.senses(slot, it)),
             texts,
             tuple(it for it in slot.options if it.sort == Sort.NUMBER),
@@ -115,7 +125,6 @@ def frames_in(
             tuple(sorted(set(shifted))) if Key(slot.key.name, "+") in shapes.slots[shape] and not slot.key.mark else (),
         )
 
-    clues = {word for found in implications.values() for it in found if it.clue for word in it.clue.phrase}
     total = sum(usage.tops.values())
     return Frames(
         shapes,
@@ -126,15 +135,17 @@ def frames_in(
                 carrier_of(it, usage, settings),
                 implications[it],
                 tuple(agreements_in(it, usage, bool(language))),
+                leeways.get(it),
             )
             for it in used
             if it.sort == Sort.OBJECT
         },
         {it: separators_of(it, usage, conjunction) for it in used if it.sort == Sort.LIST},
         {(shape, slot.key): slot_frames(shape, slot) for shape, slot in slots},
-        tuple(it for it in fillers_of(usage) if clues.isdisjoint(it)),
+        fillers,
         echoes,
         tuple(changes_among(usage.spread, least=2)),
+        rare,
         frozenset(usage.spread),
         _spellings(usage, spelling),
     )

@@ -48,6 +48,8 @@ class Carrier(NamedTuple):
     """For each slot, the cost of coming after another that lessons put later; None if it cannot."""
     placed: frozenset[Key]
     """Slots of text with no marker, which are read only where lessons have them."""
+    signs: frozenset[Key]
+    """Where the object has no words of its own, it must have one of these slots, as its lessons do."""
 
 
 def carrier_of(shape: Shape, usage: Usage, settings: Settings) -> Carrier:
@@ -70,7 +72,7 @@ def carrier_of(shape: Shape, usage: Usage, settings: Settings) -> Carrier:
                 slots[last].add(placed.key)
                 is_fresh = False
     stops = {}
-    for word, guessed in _substitutions(follows).items():
+    for word, guessed in substitutions(follows).items():
         total = sum(follows[word].values())
         onward = {it: log(total / count) / 2 + max(0.0, -log(count)) for it, count in sorted(follows[word].items())}
         stops[word] = Stop(
@@ -87,10 +89,13 @@ def carrier_of(shape: Shape, usage: Usage, settings: Settings) -> Carrier:
     }
     fees = {key: log((total + 0.3) / (count + 0.3)) / 2 for key, count in counts.items()}
     bare = {it.key for use in uses for it in use.said.slots if it.value.mode == COPY and it.start == it.value.start}
-    return Carrier(stops, pauses, fees, _reversals(shape, uses, usage, settings), frozenset(bare))
+    optional = {key for key, slot in usage.shapes.slots[shape].items() if not slot.required}
+    signs = [optional.intersection(it.key for it in use.said.slots) for use in uses if not use.carrier]
+    needed = frozenset[Key]().union(*signs if shape.fixed and all(signs) else ())
+    return Carrier(stops, pauses, fees, _reversals(shape, uses, usage, settings), frozenset(bare), needed)
 
 
-def _substitutions(follows: Mapping[str, Mapping[str, float]]) -> dict[str, set[str]]:
+def substitutions(follows: Mapping[str, Mapping[str, float]]) -> dict[str, set[str]]:
     """For each word, the new followers that it gets from words with which it has a neighbour in common."""
     guessed: dict[str, set[str]] = {word: set() for word in sorted(follows)}
     leaders = {word: {it for it in follows if word in follows[it]} - {START} for word in follows}

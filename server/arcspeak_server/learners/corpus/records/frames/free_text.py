@@ -153,7 +153,9 @@ class FreeText:
         for option in slot.options:
             if option.is_scalar:
                 yield from (
-                    _generic(it.phrase) for it in self._lexicon.senses(slot, option) if not it.guessed or frame.before
+                    _generic(it.phrase)
+                    for it in self._lexicon.senses(slot, option)
+                    if not it.guessed or (frame.before and not it.is_loose)
                 )
                 continue
             for use in self._usage.objects.get(option, ()):

@@ -7,11 +7,12 @@ CLDR's, and by other forms of all these. No such guess ever takes a phrase that 
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
 from math import log
 from typing import NamedTuple
 
 from arcspeak_server.learners.corpus.records.anchors import PHRASE, names_of
-from arcspeak_server.learners.corpus.records.frames.endings import changes_among, other_forms
+from arcspeak_server.learners.corpus.records.frames.endings import Change, changes_among, other_forms
 from arcspeak_server.learners.corpus.records.frames.usage import Phrase, SlotUse, Usage
 from arcspeak_server.learners.corpus.records.likeness import alike
 from arcspeak_server.learners.corpus.records.settings import Settings
@@ -32,10 +33,15 @@ class Sense(NamedTuple):
     code: str
     cost: float
     guessed: bool = False
+    is_loose: bool = False
+    """Whether it is read only with leeway."""
 
 
 class Lexicon:
-    def __init__(self, usage: Usage, entries: Sequence[Entry], spelling: Spelling, settings: Settings) -> None:
+    def __init__(
+        self, usage: Usage, entries: Sequence[Entry], rare: Sequence[Change], spelling: Spelling, settings: Settings
+    ) -> None:
+        """`rare` are the changes of ending that are tried with leeway."""
         self._usage, self._entries, self._spelling, self._settings = usage, entries, spelling, settings
         self._taught: dict[tuple[str, Shape], _Senses] = defaultdict(lambda: defaultdict(float))
         self._having: dict[tuple[str, str], set[int]] = defaultdict(set)
@@ -47,14 +53,21 @@ class Lexicon:
                     for word in (*use.before, *use.phrase, *use.after):
                         self._having[word, node.code].add(id(use.sentence))
         self._changes = changes_among(usage.spread, least=2)
+        self._rare = rare
         self._senses: dict[tuple[str, Shape], tuple[Sense, ...]] = {}
 
     def core(self, use: SlotUse) -> range:
-        """The positions in a value's phrase that are left without the common words at its ends, such as an article."""
+        """The positions in a value's phrase that are left without the common words at its ends, such as an article.
+
+        Of a phrase that one lesson has, it may also be a part that others have alone.
+        """
         code, phrase = use.placed.value.node.code, use.phrase
         senses = self._taught[use.slot.label, use.placed.value.node.shape]
         own = [p for p, word in enumerate(phrase) if 2 * len(self._having[word, code]) > self._usage.spread[word]]
         core = range(own[0], own[-1] + 1) if own and code[0] == '"' else range(len(phrase))
+        inner = [range(*it) for it in combinations(range(len(phrase) + 1), 2) if (phrase[slice(*it)], code) in senses]
+        if code[0] == '"' and senses[phrase, code] <= 1 and len(core) > len(shortest := min(inner, key=len)):
+            core = shortest
         is_shared = any(other != code and set(it) & set(phrase[core.start : core.stop]) for it, other in senses)
         return range(len(phrase)) if is_shared else core
 
@@ -71,10 +84,10 @@ class Lexicon:
         found = [Sense(*it, 0.5 - log(count / totals[it[0]] * min(1.0, count))) for it, count in taught.items()]
         taken = set(totals)
 
-        def offer(offers: list[tuple[Phrase, str]], cost: float, guessed: bool) -> None:
+        def offer(offers: list[tuple[Phrase, str]], cost: float, guessed: bool, is_loose: bool = False) -> None:
             """A phrase that two values lay claim to is given to both, and so is read as neither."""
             new = [it for it in dict.fromkeys(offers) if it[0] and it[0] not in taken]
-            found.extend(Sense(*it, cost, guessed) for it in new)
+            found.extend(Sense(*it, cost, guessed, is_loose) for it in new)
             taken.update(phrase for phrase, _ in new)
 
         offer(list(self._borrowed(slot, shape, taught)), _BORROWED, False)
@@ -84,6 +97,10 @@ class Lexicon:
             changes = dict.fromkeys([*changes_among(it for sense in found for it in sense.phrase), *self._changes])
             forms = [(it, sense.code) for sense in found for it in other_forms(sense.phrase, changes)]
             offer([it for it in forms if not self._is_known(it[0])], self._settings.new_form, True)
+        rare = [
+            (it, sense.code) for sense in found if not sense.guessed for it in other_forms(sense.phrase, self._rare)
+        ]
+        offer([it for it in rare if not self._is_known(it[0])], self._settings.new_form, True, is_loose=True)
         return [*found, *(it for it in self._vocabulary(slot, shape) if it[:2] not in taught)]
 
     def _vocabulary(self, slot: Slot, shape: Shape) -> Iterator[Sense]:

@@ -5,13 +5,14 @@ before with one after, where either is enough to tell the slot from its neighbou
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 from math import log
 from typing import NamedTuple
 
 from arcspeak_server.learners.corpus.records.align.layout import FENCES
 from arcspeak_server.learners.corpus.records.anchors import COPY, PHRASE
+from arcspeak_server.learners.corpus.records.frames.leeway import inner_edges
 from arcspeak_server.learners.corpus.records.frames.lexicon import Lexicon
 from arcspeak_server.learners.corpus.records.frames.usage import Phrase, SlotUse, Usage
 from arcspeak_server.learners.corpus.records.settings import Settings
@@ -38,6 +39,8 @@ class Frame(NamedTuple):
     unlikely: tuple[str, ...] = ()
     """Literals that share a phrase with another, and that lessons never have between these markers."""
     guessed: bool = False
+    is_loose: bool = False
+    """Whether it is read only with leeway."""
 
     @property
     def is_fenced(self) -> bool:
@@ -67,6 +70,28 @@ def frames_of(owner: Shape, slot: Slot, usage: Usage, lexicon: Lexicon, settings
         like = seen.get(pair) or [use for it, found in seen.items() if _overlap(it, pair) for use in found]
         frames.append(Frame(*pair, -log(chance), ways.between(pair, like), _unlikely(uses, like), not local.get(pair)))
     return tuple(frame for frame in frames if frame.ways)
+
+
+def trimmed_frames(
+    owner: Shape, slot: Slot, frames: Sequence[Frame], usage: Usage, settings: Settings
+) -> tuple[Frame, ...]:
+    """Its frames without their outer words, where what is left could not be a rival slot's."""
+    rivals = [use for it in usage.shapes.rivals(owner, slot.key) for use in usage.slots.get(it.label, ())]
+    taken = {_trimmed(use)[0] for use in rivals}
+    known, found = {it[:2]: it for it in frames}, dict[Pair, Frame]()
+    for use in usage.slots.get(slot.label, ()):
+        before, after = _trimmed(use)
+        frame = known.get((use.before, use.after))
+        for pair in ((before, use.after), (before, after), (use.before, after)) if frame else ():
+            if frame and pair not in known and (pair[0] == use.before or before not in taken):
+                cost = frame.cost + settings.leeway / 2
+                found.setdefault(pair, Frame(*pair, cost, frame.ways, frame.unlikely, guessed=True, is_loose=True))
+    return tuple(found[pair] for pair in sorted(found))
+
+
+def _trimmed(use: SlotUse) -> Pair:
+    (start, end), words = inner_edges(use.placed, use.sentence), use.sentence.words
+    return words[start : use.placed.value.start], words[use.placed.value.end : end]
 
 
 class _Ways:

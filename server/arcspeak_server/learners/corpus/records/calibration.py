@@ -1,0 +1,47 @@
+"""Finds how cautious the grammar must be, by reading some of its lessons with networks learned from the others.
+
+The limit is set so that, of the lessons held out, one would be expected to be misread. With a few dozen lessons it
+takes several misreadings to bring any limit about; with hundreds, it keeps wrong answers near one in 200.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from zlib import crc32
+
+from arcspeak_server.atn import Atn
+from arcspeak_server.atn.caution import Caution, strain_of
+from arcspeak_server.learners.corpus.records.align import Cuttings
+from arcspeak_server.learners.corpus.records.settings import Settings
+from arcspeak_server.learners.corpus.records.verification import attempted_reading
+from arcspeak_server.learners.protocol import Lesson, Progress
+from arcspeak_server.meaning import to_json
+
+_HELD_OUT = 3
+"""One in so many."""
+
+
+def caution_for(
+    cuttings: Cuttings,
+    lessons: Sequence[Lesson],
+    reader_of: Callable[[Cuttings], Atn],
+    settings: Settings,
+    progress: Progress,
+) -> Caution:
+    """A sentence's hash decides whether it is held out, so that one more lesson changes little."""
+    hashes = {it.sentence: crc32(it.sentence.encode()) for it in lessons}
+    held = sorted((it for it in hashes if not hashes[it] % _HELD_OUT), key=hashes.__getitem__)[: settings.held_out]
+    if len(held) < settings.fewest_held_out:
+        return Caution()
+    atn = reader_of(
+        Cuttings(tuple(tuple(it for it in way if it.example.sentence.text not in held) for way in cuttings.ways))
+    )
+    strains, wrong = [], 0
+    for number, sentence in enumerate(held):
+        progress("holding lessons out", number, len(held))
+        for result in attempted_reading(atn, sentence).results[:1]:
+            strains.append(strain_of(result.score, len(atn.spelling.keys(sentence))))
+            wrong += all(to_json(it.meaning) != to_json(result.meaning) for it in lessons if it.sentence == sentence)
+    strains.sort()
+    rate = round(wrong / (sum(strains) + settings.trust), 5)
+    beyond = (strain for strain, total in zip(strains, accumulate(strains), strict=True) if rate * total > 1)
+    return Caution(rate, next(beyond, 0.0))
