@@ -14,7 +14,7 @@ def site(server):
         yield url
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     path = program("chromium")
     with sync_playwright() as playwright:
@@ -30,18 +30,27 @@ def browser():
 @pytest.fixture
 def visit(browser, site):
     """Opens a tab on a grammar. No test may raise a script error or load anything from elsewhere."""
-    problems = []
+    problems, sites = [], []
+    idle_pages = iter(browser.pages)  # a new one takes longer than most tests
+    listeners = {
+        "weberror": lambda it: problems.append(it.error.stack),
+        "request": lambda it: it.url.startswith(tuple(sites)) or problems.append(it.url),
+    }
 
-    def open_tab(grammar, width=1400, site=site):
-        page = browser.new_page()
-        page.on("pageerror", lambda it: problems.append(it.stack))
-        page.on("request", lambda it: it.url.startswith(site) or problems.append(it.url))
+    def open_tab(grammar, width=1100, site=site):
+        sites.append(site)
+        page = next(idle_pages, None) or browser.new_page()
+        page.bring_to_front()  # behind another, it draws a frame a second
         page.set_viewport_size({"width": width, "height": 850})
         return Tab(page, site, grammar)
 
+    for event, listener in listeners.items():
+        browser.on(event, listener)
     yield open_tab
+    for event, listener in listeners.items():
+        browser.remove_listener(event, listener)
     for page in browser.pages:
-        page.close()
+        page.goto(f"{site}static/icon.svg")  # about:blank would cost the page its process
     assert problems == []
 
 
