@@ -1,6 +1,6 @@
 """Lenient understanding of human text: exact match, what a threshold on the confidence buys, and the time taken.
 
-    python -m tests.benchmarks.noisy CORPORA [NAME...] [--folds K] [--lessons N] [--errors]
+    python -m tests.benchmarks.noisy CORPORA [NAME...] [--folds K] [--lessons N] [--errors] [--svm]
 
 CORPORA is a folder of corpora, and a NAME is one inside it, such as geo-en or home/fr. Each is learned from its
 train.jsonl, with any names.jsonl, words.jsonl and schema.json, and scored on its test.jsonl or else its dev.jsonl. With
@@ -22,6 +22,7 @@ from arcspeak_server.lenient import is_tidy, understand_leniently
 from arcspeak_server.lenient.codec import from_bytes, to_bytes
 from arcspeak_server.lenient.learning import learn_model
 from arcspeak_server.meaning import read_meaning, write_json
+from tests.benchmarks.slot_svms import svms_right
 
 CORPORA = ("pizza", "snips", "home/en", "home/fr", "geo-en", "geo-de")
 THRESHOLDS = (0.5, 0.7, 0.9)
@@ -86,8 +87,8 @@ def percent(flags):
     return f"{100 * mean(flags):.1f}" if flags else "-"
 
 
-def report(folder, folds, most, errors):
-    outcomes = []
+def report(folder, folds, most, errors, svm):
+    outcomes, rivals = [], []
     for taught, scored in splits(folder, folds, most):
         course = course_of(folder, taught)
         (atn, _), for_grammar = timed(learn, course)
@@ -95,11 +96,14 @@ def report(folder, folds, most, errors):
         model, for_model = timed(learn_model, course, learn, tidy=tidy)
         model = from_bytes(stored := to_bytes(model))
         outcomes += [outcome(atn, model, tidy, lesson, errors) for lesson in scored]
+        rivals += svms_right(taught, scored) if svm else []
     print(f"  {len(taught)} lessons: grammar {for_grammar:.1f} s; model {for_model:.1f} s and {len(stored) // 1000} kB")
     meant, times = [it for it in outcomes if it.meant], [1000 * it.seconds for it in outcomes]
     for way in "lenient", "strict":
         shares = [percent([getattr(it, way) == name for it in meant]) for name in ("right", "wrong", "refused")]
         print(f"  {way}, of {len(meant)}: right / wrong / refused {' / '.join(shares)}")
+    if svm:
+        print(f"  an SVM for each key: right {percent(rivals)}")
     print(f"  a sentence: median {median(times):.1f} ms, mean {mean(times):.1f} ms")
     report_confidence(outcomes)
     return outcomes
@@ -121,13 +125,16 @@ def main():
     parser.add_argument("--folds", type=int, default=0)
     parser.add_argument("--lessons", type=int, help="use only the first so many lines of train.jsonl")
     parser.add_argument("--errors", action="store_true", help="list the mistakes and refusals")
+    parser.add_argument("--svm", action="store_true", help="also score an SVM for each key of flat JSON meanings")
     arguments = parser.parse_args()
     outcomes = []
     for name in arguments.names:
         if not (arguments.corpora / name / "train.jsonl").exists():
             parser.error(f"there is no {arguments.corpora / name / 'train.jsonl'}")
         print(name, flush=True)
-        outcomes += report(arguments.corpora / name, arguments.folds, arguments.lessons, arguments.errors)
+        outcomes += report(
+            arguments.corpora / name, arguments.folds, arguments.lessons, arguments.errors, arguments.svm
+        )
     print(f"all, in at most {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
     report_confidence(outcomes)
 

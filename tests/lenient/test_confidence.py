@@ -100,6 +100,8 @@ def test_a_strict_reading_comes_first_unless_the_trials_show_it_to_be_wrong_more
     muddled = Reading(drinks.course.lessons, cancelling("Order"))
     assert to_json(understand(muddled.atn, PLAIN).results[0].meaning)["do"] == "Order"
     assert muddled.json(PLAIN)["do"] == "Cancel" and muddled.first(PLAIN).guesses
+    lesson = next(it for it in drinks.course.lessons if understand(muddled.atn, it.sentence).results)
+    assert muddled.model.form.strict.outdone and not muddled.first(lesson.sentence).guesses
     untried = with_grammar(drinks, muddled.atn, Form()).first(PLAIN)
     assert (to_json(untried.meaning)["do"], untried.guesses) == ("Order", ()) and untried.confidence < 0.9
     sound = with_grammar(drinks, cancelling("Cancel")(None).atn, Form()).first(PLAIN)

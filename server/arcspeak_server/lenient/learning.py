@@ -34,8 +34,8 @@ FEWEST_LESSONS = 4
 """With fewer there are no statistics to speak of."""
 MOST_LESSONS = 6000
 """Of more, a sample is learned from, which bounds the time and the memory."""
-MOST_RELEARNED = 1000
-"""The grammar's own trial learns from no more lessons than this."""
+MOST_RELEARNED, MOST_PARSED = 150, 200
+"""The grammar's own trial learns from so many lessons at most, and reads so many. Loose text makes both slow."""
 
 
 def learn_model(course: Course, learner: Learner, *, tidy: bool = False, progress: Progress = no_progress) -> Model:
@@ -65,7 +65,7 @@ def learn_model(course: Course, learner: Learner, *, tidy: bool = False, progres
     familiarity = learn_familiarity(lessons, trainer.anchors, vocabulary)
     statistics = Statistics(trainer.train(range(len(lessons)), progress), familiarity, calibration)
     form = Form() if tidy else trials.form(course, learner, calibration, progress)
-    return replace(model, statistics=statistics, form=form)
+    return replace(model, statistics=statistics, form=form, taught=frozenset(it.sentence.checksum for it in taught))
 
 
 def _is_usable(example: Example) -> bool:
@@ -119,11 +119,12 @@ class _Trials:
                     self.done[number] = Trial(field, np.array([it == meaning for it in meanings])), meanings
 
     def form(self, course: Course, learner: Learner, calibration: Calibration, progress: Progress) -> Form:
-        """Tries the grammar on the first fold."""
-        seen = [it for number, it in enumerate(self._lessons) if number % FOLDS][:MOST_RELEARNED]
-        lessons = tuple(Lesson(it.sentence.text, it.meaning) for it in (*seen, *self._vocabulary))
+        """Learns the grammar again from some of the lessons, and tries it on others."""
+        seen = [number for number in range(len(self._lessons)) if number % FOLDS][:MOST_RELEARNED]
+        examples = [*(self._lessons[number] for number in seen), *self._vocabulary]
+        lessons = tuple(Lesson(it.sentence.text, it.meaning) for it in examples)
         atn = learner(replace(course, lessons=lessons, generalized_after=()), progress=progress).atn
-        tried = [number for number in self.done if number % FOLDS == 0]
+        tried = sorted(self.done.keys() - seen)[:MOST_PARSED]
         strict: Counter[str] = Counter()
         unsure: Counter[str] = Counter()
         for done, number in enumerate(tried):

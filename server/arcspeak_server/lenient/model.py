@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import sqrt
 from typing import NamedTuple
 
 from arcspeak_server.lenient.objections import Objection
@@ -20,6 +21,15 @@ class Tally(NamedTuple):
     losses: int = 0
     """They differed, and the statistics were right."""
     wrong_apart: int = 0
+
+    @property
+    def behind(self) -> bool:
+        return self.losses > self.wins + 1
+
+    @property
+    def outdone(self) -> bool:
+        """Whether it is behind by two standard deviations, which chance seldom does."""
+        return self.losses - self.wins > 2 * sqrt(self.losses + self.wins)
 
 
 class Form(NamedTuple):
@@ -41,6 +51,8 @@ class Model:
     statistics: Statistics | None = None
     objections: tuple[Objection, ...] = ()
     form: Form = Form()
+    taught: frozenset[int] = frozenset()
+    """The `Sentence.checksum` of each lesson, which the statistics may not overrule."""
 
     @cached_property
     def schema(self) -> Schema | None:

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
+from zlib import crc32
 
 from arcspeak_server.meaning import value_of
 from arcspeak_server.text import Spelling, Token, shared_start, tidy
@@ -51,6 +52,11 @@ class Sentence:
         for start in range(len(self.words) - len(wanted) + 1) if wanted else ():
             if all(map(alike, wanted, self.words[start:])):
                 yield start, start + len(wanted)
+
+    @property
+    def checksum(self) -> int:
+        """The same for sentences that strict understanding does not tell apart."""
+        return crc32(" ".join(self.spelling.keys(self.text)).encode(errors="replace"))
 
     @cached_property
     def numbers(self) -> list[Number]:

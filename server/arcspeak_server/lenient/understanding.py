@@ -1,11 +1,13 @@
 """Weighs the ways to read a sentence: strictly, as a guess of the grammar's, after mending, and by statistics.
 
 A strict reading comes first, unless the trials showed the statistics to be right more often where the two differ.
+If they showed it beyond doubt, the grammar is asked only about lessons, and what the statistics cannot read.
 Otherwise the surest reading wins. Mending counts for as much as the grammar is able to read: all for a tidy grammar,
 and next to nothing for one learned from people's own words.
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from arcspeak_server.atn import Act, Answer, Atn, Failure, Result, Span, understand
@@ -50,41 +52,56 @@ def understand_leniently(
     The model is not asked for if a `tidy` grammar reads the sentence strictly. With none, there is only mending.
     """
     wanted, check = max(limit, 2), check or no_check
-    try:
-        strict = understand(atn, sentence, limit=wanted, explain=True, check=check)
-    except LimitError as error:
-        if model is None or len(sentence) > MAX_CHARACTERS or len(atn.spelling.keys(sentence)) > MOST_WORDS:
-            raise
-        strict = Answer((), failure=Failure(str(error)))
-    if model and not (strict.results and tidy):
-        results, failure = _Weighing(atn, sentence, model(), wanted, check).readings(strict)
+
+    @cache
+    def strictly() -> Answer:
+        try:
+            return understand(atn, sentence, limit=wanted, explain=True, check=check)
+        except LimitError as error:
+            if model is None or _is_long(atn, sentence):
+                raise
+            return Answer((), failure=Failure(str(error)))
+
+    if model and not ((tidy or _is_long(atn, sentence)) and strictly().results):
+        weighing = _Weighing(atn, sentence, model(), wanted, check)
+        results, objection = weighing.readings(strictly), weighing.objection
     else:
-        results = list(best_guesses(strict, wanted).results) or mended_readings(atn, sentence, wanted, 1.0, check)
-        failure = strict.failure
+        results = list(best_guesses(strictly(), wanted).results) or mended_readings(atn, sentence, wanted, 1.0, check)
+        objection = ""
     if not results:
-        return Answer((), failure=failure)
+        return Answer((), failure=Failure(f"the sentence is refused: {objection}") if objection else strictly().failure)
     ambiguous = len(results) > 1 and results[1].confidence >= CONTENDER * results[0].confidence
-    return Answer(tuple(_finished(atn, it, explain) for it in results[:limit]), ambiguous or strict.ambiguous)
+    ambiguous = ambiguous or (not results[0].guesses and strictly().ambiguous)
+    return Answer(tuple(_finished(atn, it, explain) for it in results[:limit]), ambiguous)
+
+
+def _is_long(atn: Atn, sentence: str) -> bool:
+    """Too long for the statistics."""
+    return len(sentence) > MAX_CHARACTERS or len(atn.spelling.keys(sentence)) > MOST_WORDS
 
 
 class _Weighing:
     def __init__(self, atn: Atn, text: str, model: "Model", wanted: int, check: Check) -> None:
         self._atn, self._model, self._wanted, self._check = atn, model, wanted, check
         self._sentence = Sentence(text, model.spelling, model.language)
-        self._objection = ""
+        self.objection = ""
+        """Why a guess was withheld, if one was."""
 
-    def readings(self, strict: Answer) -> tuple[list[Result], Failure | None]:
+    def readings(self, strictly: Callable[[], Answer]) -> list[Result]:
         form, guessed = self._model.form, self._guessed()
-        if strict.results and not strict.results[0].steps:  # a lesson known by rote
-            results = _pooled(strict.results, [it._replace(confidence=0.0) for it in guessed], by_confidence=False)
-        elif strict.results:
-            outdone = form.strict.losses > form.strict.wins + 1
-            results = _pooled(*_weighed(strict.results, guessed, form.strict, 0.9), by_confidence=outdone)
-        elif unsure := self._allowed(best_guesses(strict, self._wanted).results):
-            results = _pooled(*_weighed(unsure, guessed, form.unsure, 0.5))
-        else:
-            results = self._with_mended(guessed)
-        return results, Failure(f"the sentence is refused: {self._objection}") if self._objection else strict.failure
+        is_lesson = self._sentence.checksum in self._model.taught
+        if form.strict.outdone and not is_lesson and (guessed or self.objection):
+            return guessed
+        strict = strictly()
+        if strict.results and (is_lesson or not strict.results[0].steps):  # one known by rote has no steps
+            return _pooled(strict.results, _scaled(guessed, 0), by_confidence=False)
+        if strict.results:
+            return _pooled(*_weighed(strict.results, guessed, form.strict, 0.9), by_confidence=form.strict.behind)
+        if guessed and form.unsure.outdone:
+            return guessed
+        if unsure := self._allowed(best_guesses(strict, self._wanted).results):
+            return _pooled(*_weighed(unsure, guessed, form.unsure, 0.5))
+        return self._with_mended(guessed)
 
     def _guessed(self) -> list[Result]:
         atn, sentence, statistics = self._atn, self._sentence, self._model.statistics
@@ -111,7 +128,7 @@ class _Weighing:
                 continue
             doubt, cause = strongest(objections, self._sentence, guess.meaning) if objections else (0.0, "")
             if doubt >= REFUSED:
-                self._objection = cause
+                self.objection = cause
                 break  # a worse guess would only escape by taking the suspect words for a name
             notes = (*guess.guesses, cause) if doubt >= 1 - REFUSED else guess.guesses
             kept.append(guess._replace(confidence=guess.confidence * (1 - doubt), guesses=notes))
