@@ -8,8 +8,10 @@ train.jsonl, with any names.jsonl, words.jsonl and schema.json, and scored on it
 """
 
 import argparse
+import random
 import resource
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
@@ -21,7 +23,7 @@ from arcspeak_server.learners.corpus import learn
 from arcspeak_server.lenient import is_tidy, understand_leniently
 from arcspeak_server.lenient.codec import from_bytes, to_bytes
 from arcspeak_server.lenient.learning import learn_model
-from arcspeak_server.meaning import read_meaning, write_json
+from arcspeak_server.meaning import Meaning, read_meaning, write_json
 from tests.benchmarks.slot_svms import svms_right
 
 CORPORA = ("pizza", "snips", "home/en", "home/fr", "geo-en", "geo-de")
@@ -44,8 +46,27 @@ def lessons_if_any(path):
     return [Lesson(row.sentence, read_meaning(row.meaning) if row.meaning else None) for row in rows]
 
 
+def multiplied(lessons, count):
+    """Adds copies of lessons in which the values that are spelt out are those of others, to measure larger courses."""
+    rng, values, made = random.Random(0), defaultdict(list), dict.fromkeys(lessons)
+    for sentence, meaning, *_ in lessons:
+        for _, role, value in meaning.attributes:
+            values[role] += [value] * (value.strip('"') in sentence)
+    for sentence, meaning, *_ in rng.choices(lessons, k=20 * count):
+        attributes = []
+        for node, role, value in meaning.attributes:
+            new = rng.choice(values[role]) if sentence.count(value.strip('"')) == 1 and values[role] else value
+            sentence = sentence.replace(value.strip('"'), new.strip('"'))
+            attributes.append((node, role, new))
+        made[Lesson(sentence, Meaning(meaning.concepts, meaning.edges, tuple(attributes)))] = None
+        if len(made) == count:
+            break
+    return list(made)
+
+
 def splits(folder, folds, most):
     train = lessons_if_any(folder / "train.jsonl")[:most]
+    train = multiplied(train, most) if most and most > len(train) else train
     vocabulary = lessons_if_any(folder / "names.jsonl") + lessons_if_any(folder / "words.jsonl")
     scored = lessons_if_any(folder / "test.jsonl") or lessons_if_any(folder / "dev.jsonl")
     if scored and not folds:
@@ -123,7 +144,7 @@ def main():
     parser.add_argument("corpora", type=Path)
     parser.add_argument("names", nargs="*", default=CORPORA)
     parser.add_argument("--folds", type=int, default=0)
-    parser.add_argument("--lessons", type=int, help="use only the first so many lines of train.jsonl")
+    parser.add_argument("--lessons", type=int, help="use so many lines of train.jsonl, or make more from them")
     parser.add_argument("--errors", action="store_true", help="list the mistakes and refusals")
     parser.add_argument("--svm", action="store_true", help="also score an SVM for each key of flat JSON meanings")
     arguments = parser.parse_args()
