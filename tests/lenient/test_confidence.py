@@ -19,6 +19,7 @@ PLAIN = "um cancel the coffee for Ana thanks"
     "sentence",
     [
         "don't cancel the coffee for Ana",
+        "cancelma the coffee for Ana",
         "never get 3 tea for Ana",
         "get 3 tea or coffee for Ana",
         "cancel the 4 coffee for Ana",
@@ -101,12 +102,18 @@ def test_a_strict_reading_comes_first_unless_the_trials_show_it_to_be_wrong_more
     assert to_json(understand(muddled.atn, PLAIN).results[0].meaning)["do"] == "Order"
     assert muddled.json(PLAIN)["do"] == "Cancel" and muddled.first(PLAIN).guesses
     lesson = next(it for it in drinks.course.lessons if understand(muddled.atn, it.sentence).results)
-    assert muddled.model.form.strict.outdone and not muddled.first(lesson.sentence).guesses
+    assert muddled.model.form.outdone and not muddled.first(lesson.sentence).guesses
     untried = with_grammar(drinks, muddled.atn, Form()).first(PLAIN)
     assert (to_json(untried.meaning)["do"], untried.guesses) == ("Order", ()) and untried.confidence < 0.9
     sound = with_grammar(drinks, cancelling("Cancel")(None).atn, Form()).first(PLAIN)
     assert (sound.guesses, sound.confidence) == ((), 1)
     assert [PLAIN[span.start : span.end] for span in sound.spans] == ["cancel the", "coffee", "Ana"]
+
+
+def test_a_refusal_tells_against_a_guess_if_the_grammar_reads_nearly_everything(drinks):
+    order = "get 3 tea for Ana"
+    trusted = with_grammar(drinks, cancelling("Cancel")(None).atn, Form())
+    assert trusted.json(order) == drinks.json(order) and trusted.confidence(order) < 0.9 < drinks.confidence(order)
 
 
 def test_a_tidy_grammar_does_not_ask_for_its_model_to_read_strictly():

@@ -76,7 +76,7 @@ class Familiarity:
                 idle = (padded[place], word) in self.pairs or (word, padded[place + 2]) in self.pairs
                 found.dropped.extend([place] * (place not in used and not idle))
             elif word not in self.words:
-                (found.inflected if self.knows(word) else found.unknown).append(place)
+                (found.inflected if self.knows(word) and not self._may_reverse(word) else found.unknown).append(place)
             elif word in self.implied and facts.isdisjoint(self.implied[word]):
                 found.ignored.append(place)
             elif word in self.suggested and facts.isdisjoint(self.suggested[word]):
@@ -105,6 +105,16 @@ class Familiarity:
             new_ending=new[-1] or _last_word(sentence) in self.unfinished,
             odd_numbers=odd,
         )
+
+    def _may_reverse(self, word: str) -> bool:
+        """Whether it adds a new ending to a word that means something, as Turkish "kapatma" negates "kapat"."""
+        cuts = [cut for cut in range(2, len(word) - 1) if word[:cut] in self.words]
+        return bool(cuts) and word[: cuts[-1]] in self.suggested and word[cuts[-1] :] not in self._endings
+
+    @cached_property
+    def _endings(self) -> set[str]:
+        """Those that make one known word of another."""
+        return {word[cut:] for word in self.words for cut in range(3, len(word)) if word[:cut] in self.words}
 
     def _may_matter(self, word: str) -> bool:
         """Unless it is a value's role, or lessons start or end with it, as they do with a filler."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import sqrt
+from operator import add
 from typing import NamedTuple
 
 from arcspeak_server.lenient.objections import Objection
@@ -40,6 +41,11 @@ class Form(NamedTuple):
     strict: Tally = Tally()
     unsure: Tally = Tally()
     """Of the best guesses behind its refusals."""
+
+    @property
+    def outdone(self) -> bool:
+        """Whether its strict answers lose more disputes than they win, and its answers as a whole plainly do."""
+        return self.strict.losses > self.strict.wins and Tally(*map(add, self.strict, self.unsure)).outdone
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ class Signs(NamedTuple):
     """Counts, all of which are 0 for a reading that is just like the lessons."""
 
     unknown: float = 0
-    """Skipped words that are like none in the lessons."""
+    """Skipped words that are like none in the lessons, or have an ending that may be a negation."""
     inflected: float = 0
     """Skipped words that are only like one."""
     dropped: float = 0

@@ -29,6 +29,8 @@ CONTENDER = 0.25
 """A sentence is ambiguous if its second reading has this share of the first one's confidence."""
 DISPUTED = 0.85
 """What is left of a statistical confidence, as evidence against the grammar, when the two differ."""
+TELLING = 0.2
+"""What a guess loses if a grammar that reads nearly everything has refused the sentence, which is then an odd one."""
 REFUSED = 0.9
 """A guess is not given if it is doubted so much for being like a `null` lesson."""
 
@@ -90,7 +92,7 @@ class _Weighing:
     def readings(self, strictly: Callable[[], Answer]) -> list[Result]:
         form, guessed = self._model.form, self._guessed()
         is_lesson = self._sentence.checksum in self._model.taught
-        if form.strict.outdone and not is_lesson and (guessed or self.objection):
+        if form.outdone and not is_lesson and (guessed or self.objection):
             return guessed
         strict = strictly()
         if strict.results and (is_lesson or not strict.results[0].steps):  # one known by rote has no steps
@@ -101,7 +103,7 @@ class _Weighing:
             return guessed
         if unsure := self._allowed(best_guesses(strict, self._wanted).results):
             return _pooled(*_weighed(unsure, guessed, form.unsure, 0.5))
-        return self._with_mended(guessed)
+        return _scaled(self._with_mended(guessed), 1 - TELLING * form.reach**4 * bool(self._model.statistics))
 
     def _guessed(self) -> list[Result]:
         atn, sentence, statistics = self._atn, self._sentence, self._model.statistics

@@ -28,7 +28,7 @@ from arcspeak_server.text import Spelling
 if TYPE_CHECKING:
     from arcspeak_server.lenient.model import Model
 
-MANY_LESSONS, LOOSE = 100, 0.15
+MANY_LESSONS, LOOSE = 100, 0.1
 """A write learns the model if it adds so many lessons, and the grammar knows such a share of all only by rote."""
 MODELS_SHARE = 0.2
 """Of the memory for caches."""

@@ -125,7 +125,7 @@ class Editor:
         if place + 1 < len(tokens) and tokens[place + 1].key == "'":
             keys, end = (key, "'"), tokens[place + 1].end
         forms = [text for meaning in self._meanings.get(keys, ()) for text in self._forms[meaning]]
-        yield from (Edit(start, end, text, OTHER_FORM) for text in forms[:FORMS])
+        yield from (Edit(start, end, text, OTHER_FORM, risky=not _respelling(key, text)) for text in forms[:FORMS])
         if key.isalpha() and key not in self._content and (self.knows(token) or len(key) <= SHORT_WORD):
             others = [text for text in self._function_words if text[0].isalnum()]
             yield from (Edit(start, end, text, OTHER_FUNCTION_WORD, risky=True) for text in others)
