@@ -42,6 +42,8 @@ class LearnOptions(TypedDict, total=False):
     """Ids of lessons to forget in the same write."""
     probes: int
     """The most probes to return. Default: 5."""
+    trace: str
+    """A stage of the `corpus` learner, whose outcome is then in `Update.trace`."""
 
 
 class SyncOptions(TypedDict, total=False):

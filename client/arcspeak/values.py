@@ -182,6 +182,7 @@ class Update:
     repeats: tuple[Overlap, ...] = ()
     lessons_ambiguous: int = 0
     ambiguities: tuple[Overlap, ...] = ()
+    trace: str = ""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import arcspeak
+from arcspeak_server.learners.corpus import records
 from arcspeak_server.store import Taught, bundled, open_store
 
 SCHEMA = {"type": "object", "properties": {"intent": {"const": "Wait"}, "minutes": {"type": "integer"}}}
@@ -67,3 +68,16 @@ def test_a_bundled_folder_may_have_them(tmp_path, monkeypatch):
     (tmp_path / "lessons.jsonl").write_text('{"sentence": "salut", "meaning": null}\n')
     course = Taught().after(bundled.read_source(tmp_path.name)[1]).course
     assert (course.schema, course.language, course.meaningless, course.lessons) == ("{}", "fr", ("salut",), ())
+
+
+def test_a_stage_is_traced_and_a_wrong_name_learns_nothing(run, lesson_file):
+    lessons = lesson_file(WAITS)
+    assert "are schema, shapes, anchors, cuts" in run("learn", "t", lessons, "--trace", "words").err
+    traced = run("learn", "t", lessons, "--trace", "anchors").out
+    assert "revision 1: 3 new lessons" in traced
+    assert "wait 12 minutes: 12 = 12" in traced
+    for stage in records.STAGES:
+        (update,) = run("learn", "t", "--trace", stage, "--json").records
+        assert (update["revision"], bool(update["trace"]), "object at 0x" in update["trace"]) == (1, True, False)
+    assert json.loads(run("learn", "t", "--trace", "schema", "--json").records[0]["trace"])["required"]
+    assert "no stages" in run("learn", "paper", lessons, "--learner", "las", "--trace", "cuts").err

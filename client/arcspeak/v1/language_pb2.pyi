@@ -25,7 +25,7 @@ FAILURE_KIND_UNSURE: FailureKind
 FAILURE_KIND_REFUTED: FailureKind
 
 class LearnRequest(_message.Message):
-    __slots__ = ("grammar", "lessons", "learner", "dictionary", "options", "request_id", "probes", "schema", "language", "expected_revision", "replace", "forget")
+    __slots__ = ("grammar", "lessons", "learner", "dictionary", "options", "request_id", "probes", "schema", "language", "expected_revision", "replace", "forget", "trace")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     LESSONS_FIELD_NUMBER: _ClassVar[int]
     LEARNER_FIELD_NUMBER: _ClassVar[int]
@@ -38,6 +38,7 @@ class LearnRequest(_message.Message):
     EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
     REPLACE_FIELD_NUMBER: _ClassVar[int]
     FORGET_FIELD_NUMBER: _ClassVar[int]
+    TRACE_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     lessons: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Lesson]
     learner: str
@@ -50,7 +51,8 @@ class LearnRequest(_message.Message):
     expected_revision: int
     replace: bool
     forget: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, grammar: _Optional[str] = ..., lessons: _Optional[_Iterable[_Union[_teaching_pb2.Lesson, _Mapping]]] = ..., learner: _Optional[str] = ..., dictionary: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., request_id: _Optional[str] = ..., probes: _Optional[int] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ..., expected_revision: _Optional[int] = ..., replace: _Optional[bool] = ..., forget: _Optional[_Iterable[int]] = ...) -> None: ...
+    trace: str
+    def __init__(self, grammar: _Optional[str] = ..., lessons: _Optional[_Iterable[_Union[_teaching_pb2.Lesson, _Mapping]]] = ..., learner: _Optional[str] = ..., dictionary: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., request_id: _Optional[str] = ..., probes: _Optional[int] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ..., expected_revision: _Optional[int] = ..., replace: _Optional[bool] = ..., forget: _Optional[_Iterable[int]] = ..., trace: _Optional[str] = ...) -> None: ...
 
 class LearnResponse(_message.Message):
     __slots__ = ("update",)

@@ -103,6 +103,7 @@ _add(
     _GRAMMAR,
     argument("files", "[FILE]...", nargs=-1),
     *_LEARNING,
+    option("--trace", "STAGE", "also print what this stage of the learner makes of the lessons, such as cuts"),
     *_ORACLE,
 )
 _add(

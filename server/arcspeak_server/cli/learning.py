@@ -15,9 +15,13 @@ from arcspeak_server.files.text import read_schema_text
 
 
 def learn(options: Options) -> None:
-    if not (options.files or options.dictionary) and options.schema is None and options.language is None:
+    if (
+        not (options.files or options.dictionary or options.trace)
+        and options.schema is None
+        and options.language is None
+    ):
         raise InvalidInputError("name a lesson file, or give --schema, --language or --dictionary")
-    common = _common(options)
+    common: dict[str, Any] = _common(options) | {"trace": options.trace or ""}
     with connect(options) as client, oracle_for(options) as oracle, progress_bar() as advance:
         known = known_to(client, options.grammar, schema=common["schema"])
         lessons = [lesson_of(it, path, options.force) for path in options.files for it in read_lessons(path, known)]

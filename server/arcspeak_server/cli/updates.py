@@ -40,7 +40,7 @@ def report_all(options: Options, values: Sequence[object], headings: str, rows: 
 
 
 def report_update(options: Options, update: Update, did: str = "") -> None:
-    report(options, update, *update_lines(update, did), *probe_hint(update))
+    report(options, update, *update_lines(update, did), *probe_hint(update), *update.trace.splitlines())
 
 
 def probe_hint(update: Update) -> list[str]:

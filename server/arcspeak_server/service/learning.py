@@ -116,7 +116,19 @@ def lesson_plan(writer: Writer | Standing, request: pb.LearnRequest, call: Call)
     rest = Standing(settings, writer.head, taught.after(forgotten) if forgotten else taught)
     added = list(new_lessons(rest, lessons))
     events += [*forgotten, *added]
-    return Plan(events, summary_of(events), remarks=overlaps(rest.taught, request.lessons, lessons, added))
+    remarks = overlaps(rest.taught, request.lessons, lessons, added)
+    if request.trace:
+        remarks.trace = _trace(settings.learner, taught.after(events).course, request.trace)
+    return Plan(events, summary_of(events), remarks=remarks)
+
+
+def _trace(learner: str, course: Course, stage: str) -> str:
+    from arcspeak_server.learners.corpus import trace
+
+    if learner != learners.DEFAULT:
+        raise InvalidInputError(f"the {learner} learner has no stages to trace; the {learners.DEFAULT} learner has")
+    text, most = trace(course, stage), limits.TRACE_CHARACTERS
+    return text[:most] + f"\n… and {len(text) - most:,} more characters" * (len(text) > most)
 
 
 def check_learner(request: pb.LearnRequest, settings: Settings) -> None:
