@@ -8,7 +8,7 @@ the learner measures this on lessons that it holds out, and the grammar keeps th
 import math
 from typing import NamedTuple
 
-_TOKEN, _LEAST_STRAIN = 1.0, 1.0
+_TOKEN, _LEAST_STRAIN = 0.75, 1.0
 
 
 class Caution(NamedTuple):

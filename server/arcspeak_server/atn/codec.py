@@ -37,7 +37,9 @@ def to_data(atn: Atn) -> dict[str, Any]:
             "refuted": [[sentence, str(meaning.canonical())] for sentence, meaning in atn.refuted],
         }
         | _tests_data(atn)
-        | _given(schema=atn.schema, compounds=compounds, caution=plain_data(atn.caution))
+        | _given(
+            schema=atn.schema, compounds=compounds, caution=plain_data(atn.caution), neighbours=sorted(atn.neighbours)
+        )
     )
 
 
@@ -128,6 +130,7 @@ def from_data(data: Any) -> Atn:
         _read("schema", text, data.get("schema", "")),
         by_name("compounds", read_compounds),
         _read("caution", read_caution, data.get("caution", {})),
+        _read("neighbours", texts, data.get("neighbours", [])),
     )
     validate(atn)
     return atn

@@ -18,7 +18,7 @@ COMPOUND = "{}="
 """Begins the concept of such a node. A string's goes on with zeros for its numbers: `{}=00:00`."""
 SUM = COMPOUND + "sum"
 
-_MOST_WAYS = 8
+_MOST_WAYS = 9
 _FIELD = re.compile("0+")
 
 Terms = list[tuple[str, str]]
@@ -71,19 +71,24 @@ def number_literal(number: Decimal) -> str:
 def unfoldings(meaning: Meaning, compounds: Mapping[str, Sequence[Compound]]) -> Iterator[Meaning]:
     """The meaning as the networks may have it, likeliest first. Its nodes keep their numbers."""
     roles = sorted({role for _, role, _ in meaning.attributes} & compounds.keys())
-    for whole in islice(product((False, True), repeat=len(roles)), _MOST_WAYS):
-        unfolded = {role for role, kept in zip(roles, whole, strict=True) if not kept}
+    tried = set()
+    for ranks in islice(product((0, None, 1), repeat=len(roles)), _MOST_WAYS):
+        skipped = dict(zip(roles, ranks, strict=True))  # of the ways that fit a value; None leaves it whole
         concepts, edges, attributes = list(meaning.concepts), list(meaning.edges), []
         for node, role, written in meaning.attributes:
-            ways = sorted(compounds[role], key=lambda way: way.distance(written)) if role in unfolded else []
-            concept, terms = next(((it.concept, t) for it in ways if (t := it.terms(written)) is not None), ("", []))
+            rank = skipped.get(role)
+            ways = sorted(compounds[role], key=lambda way: way.distance(written)) if rank is not None else []
+            fitting = ((it.concept, t) for it in ways if (t := it.terms(written)) is not None)
+            concept, terms = next(islice(fitting, rank, None), ("", []))
             if concept:
                 edges.append((node, role, len(concepts)))
                 attributes += [(len(concepts), *term) for term in terms]
                 concepts.append(concept)
             else:
                 attributes.append((node, role, written))
-        yield Meaning(tuple(concepts), tuple(edges), tuple(attributes)) if roles else meaning
+        if (parts := (tuple(concepts), tuple(edges), tuple(attributes))) not in tried:
+            tried.add(parts)
+            yield Meaning(*parts) if roles else meaning
 
 
 def folded(meaning: Meaning) -> tuple[Meaning, list[int]] | None:

@@ -171,6 +171,8 @@ class Atn:
     compounds: Mapping[str, tuple[Compound, ...]] = field(default_factory=dict)
     """By key, the ways in which its values are said in several terms."""
     caution: Caution = field(default_factory=Caution)
+    neighbours: frozenset[str] = frozenset()
+    """Where a meaning has many wordings: the pairs of tokens that lessons have, by which Speak ranks them."""
 
 
 def digest_of(meaning: Meaning) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from arcspeak_server.text.language import language_of
 from arcspeak_server.text.number_words import COUNT, ORDINAL
-from arcspeak_server.text.tokens import Token
+from arcspeak_server.text.tokens import Token, is_word
 
 MONTH = "month"
 KINDS = (COUNT, ORDINAL, MONTH)
@@ -50,7 +50,8 @@ class NumberReader:
         first = tokens[start]
         if not self.may_begin(first.key):
             return
-        if first.key in "+-" and start and tokens[start - 1].end == first.start and tokens[start - 1].key.isalnum():
+        before = tokens[start - 1].key if start and tokens[start - 1].end == first.start else ""
+        if first.key in "+-" and before.isalnum() and (before.isdecimal() or is_word(before)):
             return  # the hyphen of 3-5 is no sign
         misses = 0
         for end in range(start + 1, min(start + _MOST_TOKENS, len(tokens)) + 1):

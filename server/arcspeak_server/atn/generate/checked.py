@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from arcspeak_server.atn.compounds import unfoldings
 from arcspeak_server.atn.effort import Check
+from arcspeak_server.atn.generate.fluency import by_fluency, new_pairs
 from arcspeak_server.atn.networks import Atn, digest_of
 from arcspeak_server.atn.parse.parser import understand
 from arcspeak_server.atn.results import Answer, Doubt, Failure, Result, refused_as_unsure
@@ -12,8 +13,8 @@ from arcspeak_server.errors import LimitError
 from arcspeak_server.meaning import Meaning, to_json
 from arcspeak_server.meaning.literals import shown
 
-_SPARE = 12
-"""Further sentences that are tried when the best does not read back."""
+_SPARE = 15
+"""Further sentences that are tried when the best does not read back, or joins its words as no lesson does."""
 
 Search = Callable[[Meaning, int], Answer]
 """The best sentences for a meaning as the networks have it, up to a limit, with their steps."""
@@ -43,17 +44,21 @@ def checked_sentences(atn: Atn, meaning: Meaning, search: Search, limit: int, ch
 def _candidates(atn: Atn, meaning: Meaning, search: Search, limit: int, failures: list[Failure]) -> Iterator[Result]:
     """The search is widened only for as long as it gives sentences that are free of doubt."""
     for unfolded in unfoldings(meaning, atn.compounds):
+        found: list[Result] = []
         for wanted in (limit, limit + _SPARE):
             try:
                 results, _, failure = search(unfolded, wanted)
             except LimitError:
                 if wanted == limit:
                     raise
+                yield from by_fluency(atn, found)
                 break
             failures += [failure] if failure else []
             found = [_as_asked(atn, it, meaning) for it in results]
-            yield from found
-            if len(found) < wanted or found[-1].doubts:
+            is_last = len(found) < wanted or bool(found[-1].doubts)
+            if is_last or wanted > limit or not any(new_pairs(atn, it) for it in found):
+                yield from by_fluency(atn, found)
+            if is_last:
                 break
 
 

@@ -6,6 +6,7 @@ breaks the schema is refused, and not replaced by a far worse one; and two that 
 
 import json
 import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,8 +15,10 @@ from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.parse.readings import Reading
 from arcspeak_server.atn.results import Doubt
+from arcspeak_server.atn.steps import placed
 from arcspeak_server.atn.unsettled import belief_in, doubts_in, fault_in
 from arcspeak_server.meaning import to_json
+from arcspeak_server.text import Spelling
 
 MARGIN = 1.5
 """By so much the best reading must outscore the next, which makes it four or five times as likely."""
@@ -29,6 +32,7 @@ REACH = 5.0
 _STRAINED = "whether it means what it seems to, since lessons as unlike the others were often misread"
 
 _LONGEST = 60
+_POINT = re.compile(r"(?<=\d)[.,](?=\d)")
 
 
 def chosen(atn: Atn, readings: list[Reading], tokens: int) -> list[Reading] | str:
@@ -50,6 +54,14 @@ def chosen(atn: Atn, readings: list[Reading], tokens: int) -> list[Reading] | st
         confidence = share * belief_in(path) * atn.caution.belief(strain)
         found.append(reading._replace(confidence=round(confidence, 6), doubts=(*doubts_in(path), *doubts)))
     return found
+
+
+def parts_a_number(reading: Reading, sentence: str, spelling: Spelling) -> bool:
+    """Whether it passes over the point of 11.20 as it would a full stop, by an arc that leads nowhere."""
+    points = {it.start() for it in _POINT.finditer(sentence)}
+    steps = placed(reading.taken, [(it.start, it.end) for it in spelling.tokens(sentence)]) if points else ()
+    loops = {(it.rule.network, it.rule.index) for it in reading.taken if it.rule.arc.source == it.rule.arc.target}
+    return any(step.word and step.start in points and step[:2] in loops for step in steps)
 
 
 def is_as_taught(reading: Reading) -> bool:

@@ -7,7 +7,7 @@ from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.effort import Check, Effort
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.parse.chart import Chart, Node
-from arcspeak_server.atn.parse.margins import CANDIDATES, REACH, chosen, is_as_taught
+from arcspeak_server.atn.parse.margins import CANDIDATES, REACH, chosen, is_as_taught, parts_a_number
 from arcspeak_server.atn.parse.misreadings import why_not_understood
 from arcspeak_server.atn.parse.ranking import Ranking
 from arcspeak_server.atn.parse.readings import Reading, read, read_all
@@ -59,6 +59,8 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
     except LimitError:
         if not (readings := _distinct([], rote, refuted, max(limit, 2))):
             raise
+    if atn.schema:
+        readings = [it for it in readings if not (it.taken and parts_a_number(it, sentence, spelling))]
     if not readings:
         if root and atn.choices and not refuted:
             return Answer((), failure=why_tests_fail(tables, root, sentence, effort))

@@ -9,6 +9,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from arcspeak_server.meaning.schema.kinds import Kind, kinds_of, overlapping
@@ -88,6 +89,7 @@ class _Induction:
         for use in uses:
             if type(use.value) in (int, float):
                 self._numbers[use.key].append(use.value)
+        self._highest = dict(_clock_and_calendar(uses, self._numbers))
 
     def source(self) -> dict[str, Any]:
         for name, numbers in dict.fromkeys(self._families.values()):
@@ -131,7 +133,8 @@ class _Induction:
             whole = all(type(it) is int for it in numbers)
             counts = whole and len(numbers) >= _ENOUGH and min(numbers) >= 0
             lowest = {"minimum": int(0 not in numbers and numbers.count(1) >= _ENOUGH)} if counts else {}
-            options.append({"type": "integer" if whole else "number", **lowest})
+            highest = {"maximum": self._highest[key]} if whole and key in self._highest else {}
+            options.append({"type": "integer" if whole else "number", **lowest, **highest})
         if dict in types:
             options.append({"$ref": f"#/$defs/{self._families[key][0]}"})
         if list in types:
@@ -174,6 +177,23 @@ def _alike(places: dict[_Place, list[_Use]]) -> list[list[_Place]]:
     if len(own) == 1 and not _is_open([use for place in rest for use in places[place]]):
         return [own[0] + rest]
     return own + [rest] * bool(rest)
+
+
+def _clock_and_calendar(uses: list[_Use], numbers: dict[str, list[float]]) -> Iterator[tuple[str, int]]:
+    """The greatest values of keys that are plainly an hour and a minute, as in 7:05, or a month by name and a day."""
+    pairs: dict[tuple[str, str], list[tuple[int, int, str]]] = defaultdict(list)
+    for use in (it for it in uses if isinstance(it.value, dict)):
+        for (key, one), (other_key, other) in permutations(use.value.items(), 2):
+            if type(one) is type(other) is int:
+                pairs[key, other_key].append((one, other, use.sentence))
+    for (key, other_key), found in sorted(pairs.items()):
+        greatest = max(numbers[key]), max(numbers[other_key])
+        clocks = sum(re.search(rf"(?<!\d)0?{a}:{b:02}(?!\d)", text) is not None for a, b, text in found)
+        named = {a for a, b, text in found if str(a) not in re.findall(r"\d+", text) and str(b) in text}
+        if clocks > 1 and greatest[0] <= 24 and greatest[1] < 60:
+            yield from ((key, 24), (other_key, 59))
+        elif len(named) >= max(_FEW_NAMES, len({it[0] for it in found}) / 2) and greatest[0] <= 12 < greatest[1] <= 31:
+            yield from ((key, 12), (other_key, 31))
 
 
 def _digit_pattern(values: list[str]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Finds how cautious the grammar must be, by reading some of its lessons with networks learned from the others.
 
-The limit is set so that, of the lessons held out, one would be expected to be misread. With a few dozen lessons it
-takes several misreadings to bring any limit about; with hundreds, it keeps wrong answers near one in 200.
+The limit is set so that less than one of the lessons held out would be expected to be misread. With a few dozen lessons
+it takes several misreadings to bring any limit about; with hundreds, it keeps wrong answers under one in 100.
 """
 
 from collections.abc import Callable, Sequence
@@ -43,5 +43,6 @@ def caution_for(
             wrong += all(to_json(it.meaning) != to_json(result.meaning) for it in lessons if it.sentence == sentence)
     strains.sort()
     rate = round(wrong / (sum(strains) + settings.trust), 5)
-    beyond = (strain for strain, total in zip(strains, accumulate(strains), strict=True) if rate * total > 1)
+    allowed = 1 - len(held) / settings.held_out / 3
+    beyond = (strain for strain, total in zip(strains, accumulate(strains), strict=True) if rate * total > allowed)
     return Caution(rate, next(beyond, 0.0))

@@ -20,10 +20,13 @@ def shared_end(one: str, other: str) -> int:
 
 
 def alike(one: str, other: str) -> bool:
-    """They are the same but for accents, or have a long stem in common and short endings."""
-    one, other = bare(one), bare(other)
+    """They are the same but for accents, or have a long stem in common and short endings.
+
+    In the smallest words, an accent makes another word: "e" and "é".
+    """
+    is_same, one, other = one.lower() == other.lower(), bare(one), bare(other)
     if one == other:
-        return bool(one)
+        return bool(one) and (is_same or len(one) >= _SHORTEST_STEM)
     stem, longer = shared_start([one, other]), max(len(one), len(other))
     return stem >= max(_SHORTEST_STEM, _STEM_SHARE * longer, longer - _LONGEST_ENDING) and not one.isdecimal()
 

@@ -70,7 +70,7 @@ class Settings:
     """Choices for each lesson that no feature foretells. With fewer, the lessons are taken to be messages, which have
     one right wording; with more, to be commands, which have many."""
     most_patterns: int = 24
-    free_patterns: int = 5
+    free_patterns: int = 10
     """Sentence patterns kept for one kind of object, and how many of them if nothing decides among them."""
     other_pattern: float = 2.5
     """For a wording that lessons have only in another pattern."""

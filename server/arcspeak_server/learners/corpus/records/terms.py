@@ -47,7 +47,34 @@ def in_terms(catalogue: Catalogue, sentences: Sequence[Sentence]) -> list[Node]:
     ordinary |= {
         pair for tree, it in heard if all(n.code != "1" for *_, n in tree.walk()) for pair in pairwise(it.words)
     }
-    return [_Splitter(catalogue, tree, it, ordinary).split(tree) for tree, it in lessons]
+    split = [_Splitter(catalogue, tree, it, ordinary).split(tree) for tree, it in lessons]
+    summed = {it.shape for tree in split for *_, it in tree.walk() if it.shape.concept == SUM}
+    return [_all_summed(tree, summed, catalogue) for tree in split]
+
+
+def _all_summed(node: Node, summed: set[Shape], catalogue: Catalogue) -> Node:
+    """Where some values are sums, "30 seconds" is a sum of one term, and so shares the words of the others."""
+    if node.shape.sort == Sort.NUMBER:
+        return (
+            _sum(node, [("1", Decimal(node.code))], catalogue)
+            if any(it.name == _in_terms(node) for it in summed)
+            else node
+        )
+    shifted = {key.name for key, _ in node.parts if key.mark == SHIFT}
+    parts = ((key, it if key.name in shifted else _all_summed(it, summed, catalogue)) for key, it in node.parts)
+    return replace(node, parts=tuple(parts))
+
+
+def _in_terms(leaf: Node) -> str:
+    return f"{leaf.shape} in terms"
+
+
+def _sum(leaf: Node, terms: list[tuple[str, Decimal]], catalogue: Catalogue) -> Node:
+    parts = []
+    for scale, number in terms:
+        shape = catalogue.shape(f"{leaf.shape} × {scale}", Sort.NUMBER, Number())
+        parts.append((Key(scale), Node(shape, number_literal(number))))
+    return Node(catalogue.shape(_in_terms(leaf), Sort.OBJECT, leaf.shape.type, SUM), leaf.code, tuple(parts))
 
 
 def _all_heard(tree: Node, sentence: Sentence) -> bool:
@@ -131,7 +158,7 @@ class _Splitter:
         # A number that the schema names, and several keys share, has words of its own, such as "$" and "dollars".
         is_month = isinstance(leaf.shape.type, Number) and leaf.shape.type.high == 12
         is_shared = len(self._catalogue.references.get(leaf.shape, ())) > 1 and not is_month
-        return [(key, self._sum(leaf, [("1", value)]) if is_shared else leaf)]
+        return [(key, _sum(leaf, [("1", value)], self._catalogue) if is_shared else leaf)]
 
     def _ways(self, owner: Node, key: Key, leaf: Node, value: Decimal) -> Iterator[_Parts]:
         if owner.shape.concept in (OBJECT, "[]"):
@@ -143,7 +170,7 @@ class _Splitter:
                     numbers = [it.value for it in found]
                     terms = list(zip(scales, numbers, strict=True))
                     if value and all(numbers) and sum(Decimal(scale) * it for scale, it in terms) == value:
-                        yield [(key, self._sum(leaf, terms))]
+                        yield [(key, _sum(leaf, terms, self._catalogue))]
         is_clock = value == int(value) and 0 <= value < _HOUR and owner.shape.sort == Sort.OBJECT
         for said in [it.value for it in sorted(self._spare, key=self._articles.__contains__) if is_clock]:
             shift = f"{_HOUR}{BACKWARD}" if _HOUR - said == value and 1 < said <= _HOUR // 2 else str(value - said)
@@ -153,11 +180,3 @@ class _Splitter:
                 shape = self._catalogue.shape(f"{key}{SHIFT}", Sort.CHOICE, Choice(()))
                 shifted = Node(leaf.shape, number_literal(said))
                 yield [(key, shifted), (Key(key.name, SHIFT), Node(shape, literal(shift)))]
-
-    def _sum(self, leaf: Node, terms: list[tuple[str, Decimal]]) -> Node:
-        parts = []
-        for scale, number in terms:
-            shape = self._catalogue.shape(f"{leaf.shape} × {scale}", Sort.NUMBER, Number())
-            parts.append((Key(scale), Node(shape, number_literal(number))))
-        shape = self._catalogue.shape(f"{leaf.shape} in terms", Sort.OBJECT, leaf.shape.type, SUM)
-        return Node(shape, leaf.code, tuple(parts))

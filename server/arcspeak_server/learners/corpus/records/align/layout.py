@@ -13,7 +13,7 @@ from arcspeak_server.learners.corpus.records.align.roles import Concept, Phrase,
 from arcspeak_server.learners.corpus.records.anchors import Example
 from arcspeak_server.learners.corpus.records.cuts import Placed, Said
 from arcspeak_server.learners.corpus.records.settings import Settings
-from arcspeak_server.learners.corpus.records.shapes import Key, Node, Shapes, Sort
+from arcspeak_server.learners.corpus.records.shapes import ITEM, Key, Node, Shapes, Sort
 
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "«": "»", "「": "」", "『": "』", '"': '"'}
 FENCES = frozenset([*_BRACKETS, *_BRACKETS.values()])
@@ -145,7 +145,9 @@ class Layout:
             return Use(None if kind == kinds.MIDDLE else role, (), self.roles.base(role, ()), 0.0)
         if len(span) > step.longest or not (self._may_cut[start] and self._may_cut[end]):
             return None
-        if any(p in self.example.taken or self._fenced.get(p, (kind, step.node)) != (kind, step.node) for p in span):
+        if any(
+            p in self.example.taken or (p in self._fenced and (kind, step.node) not in self._fenced[p]) for p in span
+        ):
             return None
         is_inner = step.node in self.keys
         is_tight = kind in (kinds.BEFORE, kinds.AFTER, kinds.VALUE) or (
@@ -194,10 +196,10 @@ class Layout:
 
         return not (joins(position, "'") or joins(position, "-") or joins(position - 1, "-"))
 
-    def _fences(self) -> dict[int, tuple[str, Node]]:
-        """Brackets and quotes are the markers of the smallest node that has all the values between them."""
+    def _fences(self) -> dict[int, set[tuple[str, Node]]]:
+        """Brackets and quotes are the markers of a node that has all the values between them, and no others."""
         example = self.example
-        fenced: dict[int, tuple[str, Node]] = {}
+        fenced: dict[int, set[tuple[str, Node]]] = {}
         stack: list[int] = []
         for position, word in enumerate(example.sentence.words):
             if position in example.taken:
@@ -205,9 +207,21 @@ class Layout:
             if stack and _BRACKETS[example.sentence.words[stack[-1]]] == word:
                 start = stack.pop()
                 inside = [it for it in example.sure if all(start < a < position for a, _, _ in example.anchors[it])]
-                common = [it for it in self.keys if inside and all(it in self.paths[leaf] for leaf in inside)]
-                if node := next((it for it in reversed(common) if it.shape.sort != Sort.LIST), None):
-                    fenced |= {start: (kinds.BEFORE, node), position: (kinds.AFTER, node)}
+                if nodes := self._fenced_in(inside, is_bracket=word in ")]}"):
+                    fenced[start] = {(kinds.BEFORE, it) for it in nodes}
+                    fenced[position] = {(kinds.AFTER, it) for it in nodes}
             elif word in _BRACKETS:
                 stack.append(position)
         return fenced
+
+    def _fenced_in(self, inside: Sequence[Node], is_bracket: bool) -> list[Node]:
+        """Brackets are for an item that is itself a group, if one fits. Other fences are for the smallest node."""
+        holders = [it for it in self.keys if all(it in self.paths[leaf] for leaf in inside)]
+        outside = {it for leaf in self.example.sure.difference(inside) for it in self.paths[leaf]}
+        groups = [
+            it
+            for it in holders
+            if is_bracket and self.keys[it] == ITEM and it not in outside
+            if [part.shape.sort for key, part in it.parts if not key.mark] == [Sort.LIST]
+        ]
+        return groups[-1 if inside else 0 :] or [it for it in holders if inside and it.shape.sort != Sort.LIST][-1:]

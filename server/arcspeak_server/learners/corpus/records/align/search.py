@@ -18,6 +18,8 @@ from arcspeak_server.learners.corpus.records.shapes import ITEM, Node, Sort
 _RIVAL = 7.0
 """How much worse than a value's best phrase another may be, and still be tried."""
 _IMPRECISE = 6.0
+_WIDESPREAD = 4
+"""A phrase that so many lessons have without a value is hardly that value's, if only one has both."""
 _TELLING = 0.7
 """The share of a word's lessons that must have a value, for the word to be that value's own."""
 
@@ -42,13 +44,20 @@ class Index:
                 self._having[name] |= bit
 
     def doubt(self, layout: Layout, node: Node, phrase: Phrase) -> float:
-        """A fee for a value's phrase that also comes where the value could be and is not, or has common words."""
+        """A fee for a value's phrase that also comes where the value could be and is not, or has common words.
+
+        One that all its object's lessons have is that object's, however well it would serve a usual value.
+        """
         having = self._having
         value = having[layout.value_label(node)]
         scope = having[f"in {node.shape}"] | having[f"in {layout.paths[node][-2].shape}"]
         precision = (having[phrase] & value).bit_count() / (having[phrase] & (scope | value)).bit_count()
         common = sum((having[it,] & value).bit_count() < _TELLING * having[it,].bit_count() for it in phrase)
-        return layout.word_cost * (common - (common == len(phrase))) - _IMPRECISE * log(precision)
+        is_chance = (having[phrase] & value).bit_count() == 1 and (having[phrase] & ~value).bit_count() >= _WIDESPREAD
+        owners = having[f"in {layout.paths[node][-2].shape}"]
+        is_owners = not owners & ~having[phrase] and (owners & ~value).bit_count() > 1
+        fee = layout.word_cost * (common - (common == len(phrase)) + 2 * is_chance + 3 * is_owners)
+        return fee - _IMPRECISE * log(precision)
 
 
 class _Place(NamedTuple):

@@ -2,7 +2,8 @@
 
 If "hours" stayed in the carrier of "log 2 hours", then "log 90 hours" could be read as 90 minutes. So where a key is
 said at several scales, a word that only ever follows one of them becomes that term's marker. After a number that has
-words of its own, as in "half an hour", it becomes one of those words.
+words of its own, as in "half an hour", it becomes one of those words. And at any scale, a word that several
+lessons have, always after a number, is that number's: "stars" must not be read after a number of nights.
 """
 
 from collections import Counter, defaultdict
@@ -40,13 +41,17 @@ def with_units(cuts: Sequence[Cut], shapes: Shapes, stems: Mapping[str, str]) ->
     mixed = {label for (label, _), found in units.items() if found} & {
         label for (label, _), found in units.items() if found != {_UNSCALED}
     }
+    everywhere = Counter(stems[word] for cut in cuts for word in cut.example.sentence.words)
+    counted = Counter(word for (_, word), found in scales.items() for _ in found)
     tied = []
     for cut, found in zip(cuts, numbers, strict=True):
         words, top = cut.example.sentence.words, cut.top
-        for label, said, scale in (it for it in found if it.label in mixed and it.said.end < len(words)):
-            unit = units.get((label, stems[words[said.end]]))
-            if unit is not None and not any(it.start == said.end for inner in top.walk() for it in inner.slots):
-                top = _grown(top, said, is_own=scale == PHRASE and unit != {_UNSCALED})
+        for label, said, scale in (it for it in found if it.said.end < len(words)):
+            word = stems[words[said.end]]
+            unit = units.get((label, word)) if label in mixed else None
+            is_unit = unit is not None or everywhere[word] == counted[word] > 1
+            if is_unit and not any(it.start == said.end for inner in top.walk() for it in inner.slots):
+                top = _grown(top, said, is_own=scale == PHRASE and unit not in (None, {_UNSCALED}))
         tied.append(cut._replace(top=top))
     return tuple(tied)
 

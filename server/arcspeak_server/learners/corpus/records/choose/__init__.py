@@ -10,17 +10,26 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from arcspeak_server.atn.compounds import Compound
+from arcspeak_server.atn.generate.fluency import pairs_in, stand_in
 from arcspeak_server.atn.value_rules import DIGITS, ORDINAL, PLURAL, UNIT
 from arcspeak_server.learners.corpus.records.anchors import PHRASE
 from arcspeak_server.learners.corpus.records.choose import instances as aspects
 from arcspeak_server.learners.corpus.records.choose.analogy import Analogy
-from arcspeak_server.learners.corpus.records.choose.instances import Feature, Instance, instances_of, slots_of
+from arcspeak_server.learners.corpus.records.choose.instances import (
+    FIRST_ITEM,
+    REST,
+    Feature,
+    Instance,
+    instances_of,
+    slots_of,
+)
 from arcspeak_server.learners.corpus.records.choose.numbers import Range, compounds_in, ranges_of
 from arcspeak_server.learners.corpus.records.choose.options import Context, Option, options_of
 from arcspeak_server.learners.corpus.records.choose.patterns import Pattern, patterns_of, precedence_in
 from arcspeak_server.learners.corpus.records.choose.recutting import recut
-from arcspeak_server.learners.corpus.records.choose.sites import AFTER, FORMAT, WORDS, Site, sites_in
+from arcspeak_server.learners.corpus.records.choose.sites import AFTER, BEFORE, FORMAT, WORDS, Site, sites_in
 from arcspeak_server.learners.corpus.records.choose.tables import Observation, Table, table_of
+from arcspeak_server.learners.corpus.records.cuts import Cut
 from arcspeak_server.learners.corpus.records.frames import Frames
 from arcspeak_server.learners.corpus.records.settings import Settings
 from arcspeak_server.learners.corpus.records.shapes import Key, Shape
@@ -46,6 +55,7 @@ class Choices(NamedTuple):
     usual: NumberFormat
     ranges: Mapping[tuple[Shape, Key], Sequence[Range]]
     compounds: Mapping[str, tuple[Compound, ...]]
+    neighbours: frozenset[str]
 
     def __str__(self) -> str:
         return "\n".join(self._lines())
@@ -68,7 +78,7 @@ def choices_in(
 ) -> Choices:
     instances = [
         it
-        for it in instances_of(recut(frames.cuts), spelling)
+        for it in instances_of(recut(frames.cuts, spelling.numbers.language), spelling)
         if it.shape in frames.objects or it.shape in frames.separators
     ]
     patterns, observations = _patterns(instances, frames)
@@ -97,7 +107,8 @@ def choices_in(
         if is_own:
             values[0] = _codes(site, table, frames, entries)
         habits = [Feature((str(site.key),), aspects.MARKER)] * (site.choice in (FORMAT, AFTER))
-        habits = [it for it in habits if len({seen.features[it] for seen in observations[site]}) > 1]
+        habits += [Feature((str(site.key),))] * (site.choice in (BEFORE, AFTER) and site.key not in (FIRST_ITEM, REST))
+        habits = [it for it in habits if len({seen.features.get(it) for seen in observations[site]}) > 1]
         habits += [PATTERN] * (
             site.key != WHOLE and len({it.features[PATTERN] for it in observations[site]} | {*patterns[site.owner]}) > 1
         )
@@ -113,7 +124,17 @@ def choices_in(
         for site in tables
         if site.choice == FORMAT
     }
-    return Choices(patterns, options, tables, sites.formats, sites.usual, ranges, compounds_in(frames.cuts))
+    neighbours = frozenset(() if is_exact else (it for cut in frames.cuts for it in pairs_in(_outline(cut))))
+    return Choices(patterns, options, tables, sites.formats, sites.usual, ranges, compounds_in(frames.cuts), neighbours)
+
+
+def _outline(cut: Cut) -> list[str]:
+    """A lesson's tokens, with one standing in for each value that is copied."""
+    sentence = cut.example.sentence
+    keys = list(sentence.words)
+    for said in reversed([it for it in cut.top.walk() if it.mode and it.mode != PHRASE]):
+        keys[said.start : said.end] = [stand_in(sentence.source(said.start, said.end), said.node.code)]
+    return keys
 
 
 def _tables(

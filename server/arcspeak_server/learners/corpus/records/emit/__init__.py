@@ -4,6 +4,8 @@ Its start calls two families of networks. Those that follow the lessons' pattern
 and read. Those named "…, freely" recombine the same pieces more widely, and only read.
 """
 
+from dataclasses import replace
+
 from arcspeak_server.atn import Atn
 from arcspeak_server.atn.networks import ATTEMPT, ATTEMPTS
 from arcspeak_server.learners.corpus.records.choose import Choices
@@ -35,5 +37,5 @@ def emitted(frames: Frames, choices: Choices | None, schema: str, spelling: Spel
         speaking.write()
     start.pop(end)
     write_reading(builder, frames, settings)
-    compounds = choices.compounds if choices else {}
-    return Atn(START, builder.finished(), builder.classes, spelling, schema=schema, compounds=compounds)
+    atn = Atn(START, builder.finished(), builder.classes, spelling, schema=schema)
+    return replace(atn, compounds=choices.compounds, neighbours=choices.neighbours) if choices else atn

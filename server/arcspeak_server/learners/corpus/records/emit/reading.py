@@ -11,8 +11,9 @@ from typing import Any
 
 from arcspeak_server.atn import Act, Action, Word
 from arcspeak_server.learners.corpus.records.emit.builder import Builder, Network, registers, weight_of
-from arcspeak_server.learners.corpus.records.emit.reading_loosely import LooseWriter
+from arcspeak_server.learners.corpus.records.emit.reading_loosely import NEEDS, LooseWriter, needed
 from arcspeak_server.learners.corpus.records.emit.reading_slots import (
+    BARE_TEXT,
     MAY_ECHO,
     UNSHIFTED,
     WRAPPED,
@@ -29,8 +30,9 @@ from arcspeak_server.learners.corpus.records.settings import Settings
 from arcspeak_server.learners.corpus.records.shapes import ITEM, SHIFT, WRAP, Key, Shape
 from arcspeak_server.meaning import LIST, Link
 from arcspeak_server.meaning.json_notation import REST
+from arcspeak_server.meaning.schema import ListOf
 
-_NEXT = "next slot"
+_NEXT, _LATER = "next slot", "later item"
 _UNUSUAL, _SKIPPED, _PAUSE, _DEFAULT = 2.0, 3.0, 1.0, 1.0
 """The costs of a slot after a word that lessons never have it after, of no slot where they always have one, of
 punctuation, and of a value that goes without saying."""
@@ -44,13 +46,13 @@ def write_reading(builder: Builder, frames: Frames, settings: Settings) -> None:
         network = builder.network(heard(shape))
         start = network.jump(0, action=Action(Act.CONCEPT, value=LIST))
         state = network.push(start, slots.write(shape, ITEM)[0], agrees=slots.attempt)
-        network.pop(state)
+        is_several = isinstance(shape.type, ListOf) and shape.type.fewest > 1
+        network.pop(state, given=(_LATER,) * is_several)
         if separators:
             words = [Word(slots.text(phrase), weight=weight_of(cost)) for phrase, cost in separators.items()]
             between = network.word(state, builder.word_class(f"between {shape}", words))
-            network.pop(
-                network.push(between, heard(shape), action=Action(Act.ATTACH, Link(REST)), agrees=slots.attempt)
-            )
+            action, sends = Action(Act.ATTACH, Link(REST)), registers({_LATER: YES} if is_several else {})
+            network.pop(network.push(between, heard(shape), action=action, sends=sends, agrees=slots.attempt))
     for shape in frames.objects:
         for key in (it for it in frames.shapes.slots[shape] if it.mark == WRAP):
             for wrapper in frames.shapes.wrappers(shape, key):
@@ -67,6 +69,7 @@ class _ObjectWriter:
         self._keys = [key for key in frames.shapes.slots[shape] if frames.slots[shape, key].frames]
         self._hub = f"slots of {shape}"
         self._shared: set[str] = set()
+        self._has_bare_text = False
 
     def write(self) -> None:
         network = self._builder.network(heard(self._shape))
@@ -85,7 +88,8 @@ class _ObjectWriter:
                         self._write_exit(network, source, end, cost, self._carrier.signs if word == START else ())
                 else:
                     is_clue = any(it.clue == Clue(None, (follower,)) for it in self._implications)
-                    marks = registers({str(Clue(None, (follower,))): YES} if is_clue else {})
+                    names = [str(Clue(None, (follower,)))] * is_clue + needed(self._carrier.needs, follower)
+                    marks = registers(dict.fromkeys(names, YES))
                     label = self._slots.phrase_class((follower,))
                     network.word(
                         onward, label, fresh[follower], cost, registers=marks, guessed=follower in stop.guessed
@@ -101,24 +105,24 @@ class _ObjectWriter:
             network.jump(source, end, cost, given=tuple(names[number : number + 1]), missing=tuple(names[:number]))
 
     def _call_hub(self, network: Network, source: int, target: int, texts: Collection[Key]) -> None:
-        self._call(network, source, target, self._allowed(texts), 0.0)
+        self._call(network, source, target, self._keys, texts, 0.0)
 
-    def _allowed(self, texts: Collection[Key]) -> list[Key]:
-        return [key for key in self._keys if key not in self._carrier.placed or key in texts]
-
-    def _call(self, network: Network, source: int, target: int, keys: list[Key], cost: float) -> None:
+    def _call(
+        self, network: Network, source: int, target: int, keys: list[Key], texts: Collection[Key], cost: float
+    ) -> None:
         if keys:
-            sends = registers({_NEXT: map(str, keys)}) if keys != self._keys else ()
+            marks = {_NEXT: list(map(str, keys))} if keys != self._keys else {}
+            sends = registers(marks | ({BARE_TEXT: ["", *map(str, texts)]} if self._has_bare_text else {}))
             network.push(
                 source, self._hub, target, cost, sends=sends, agrees=tuple((it, it) for it in sorted(self._shared))
             )
 
     def _write_slots(self, network: Network, stop: Stop, fresh: int, later: int, word: str) -> None:
-        allowed = self._allowed(stop.slots)
+        allowed = self._keys
         usual = [key for key in allowed if key in stop.slots_at_once]
         others = [key for key in allowed if key not in usual]
         for source, keys, cost in ((fresh, usual, 0.0), (fresh, others, _UNUSUAL), (later, allowed, 0.0)):
-            self._call(network, source, later, keys, cost)
+            self._call(network, source, later, keys, stop.texts, cost)
         is_whole = bool(self._shape.fixed) or self._shape in self._frames.tops
         if self._carrier.pauses:
             pauses = self._builder.word_class("pause", map(Word, sorted(PAUSES)))
@@ -154,7 +158,8 @@ class _ObjectWriter:
                 missing = tuple(it for _, it in costly[:rank])
                 hub.jump(state, end, fee + cost, registers=marks, given=(other,), missing=missing, guessed=True)
             hub.jump(state, end, fee, registers=marks, missing=tuple(it for _, it in costly))
-            self._shared |= {str(key), *shared, *needed}
+            self._shared |= {str(key), *shared, *needed} - {BARE_TEXT}
+            self._has_bare_text |= BARE_TEXT in shared
         hub.pop(end)
 
     def _write_end(self, network: Network, state: int) -> None:
@@ -173,6 +178,9 @@ class _ObjectWriter:
         for echo in (it for it in self._frames.echoes if it.owner is self._shape):
             after = network.jump(state, missing=(f"echoed {echo.key}",))
             state = network.jump(state, after, given=(f"echoed {echo.key}", str(echo.giver)))
+        for key in sorted({*self._carrier.needs.values(), *(self._leeway.needs.values() if self._leeway else ())}):
+            after = network.jump(state, given=(str(key),))
+            state = network.jump(state, after, missing=(str(key), NEEDS + str(key)))
         for key in slots:
             if key.mark == SHIFT:
                 after = network.jump(state, missing=(str(key),), registers=registers({shift_register(key): UNSHIFTED}))

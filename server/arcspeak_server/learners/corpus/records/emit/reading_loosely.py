@@ -4,7 +4,7 @@ Each word of the carrier has two states. The object may end in one of them, whic
 that can be the last, and not in the other: so a sentence that is cut short is still refused.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from arcspeak_server.atn import Word
 from arcspeak_server.learners.corpus.records.emit.builder import Builder, Network, registers
@@ -17,7 +17,7 @@ from arcspeak_server.learners.corpus.records.sentences import PAUSES
 from arcspeak_server.learners.corpus.records.settings import Settings
 from arcspeak_server.learners.corpus.records.shapes import Key
 
-_CUED = "cued"
+NEEDS = "needs "
 _IDLE = ("an idle phrase", "a second idle phrase")
 _WORD = 0.5
 
@@ -47,10 +47,12 @@ class LooseWriter:
             for follower, is_new in leeway.onward[word].items():
                 cost = _WORD + self._settings.new_pair * is_new
                 if follower == END:
-                    network.jump(finished, end, cost, guessed=is_new)
+                    if word != START or not self._frames.carrier.signs:
+                        network.jump(finished, end, cost, guessed=is_new)
                     continue
                 for form in leeway.forms[follower]:
-                    marks = [_CUED] * (follower in leeway.cues) + [f"needs {it}" for it in _needed(leeway, follower)]
+                    marks = [_name(follower)] * any(follower in it for it in leeway.cues)
+                    marks += needed(leeway.needs, follower) + needed(self._frames.carrier.needs, form)
                     marks += [str(it.clue) for it in self._frames.implications if it.clue == Clue(None, (form,))]
                     network.word(
                         unfinished,
@@ -60,14 +62,15 @@ class LooseWriter:
                         registers=registers(dict.fromkeys(marks, YES)),
                         guessed=is_new,
                     )
-        for key in sorted(set(leeway.needs.values())):
-            after = network.jump(end, given=(str(key),))
-            end = network.jump(end, after, missing=(str(key), f"needs {key}"))
-        network.jump(end, target, given=(_CUED,) * bool(leeway.cues))
+        for cues in leeway.cues:
+            network.jump(end, target, given=tuple(sorted(map(_name, cues))))
 
     def _write_idle(self, leeway: Leeway, states: tuple[int, int]) -> None:
+        idle = [it for it in leeway.idle if self._frames.carrier.needs.keys().isdisjoint(it)]
         for is_final, target in enumerate(states):
-            words = [Word(self._slots.text(it)) for it in leeway.idle if (it[-1] in leeway.finals) == is_final]
+            words = [Word(self._slots.text(it)) for it in idle if (it[-1] in leeway.finals) == is_final]
+            forms = (it for phrase in idle if not phrase[1:] and not is_final for it in self._slots.new_forms(phrase))
+            words += [Word(self._slots.text(it), guessed=True) for it in forms]
             for number, name in enumerate(_IDLE if words else ()):
                 self._network.word(
                     states[False],
@@ -81,5 +84,11 @@ class LooseWriter:
                 )
 
 
-def _needed(leeway: Leeway, word: str) -> list[Key]:
-    return [leeway.needs[word]] if word in leeway.needs else []
+def _name(cue: str | Key) -> str:
+    """Of the register that notes it."""
+    return str(cue) if isinstance(cue, Key) else f"cue “{cue}”"
+
+
+def needed(needs: Mapping[str, Key], word: str) -> list[str]:
+    """The register by which a word demands a slot, if it does."""
+    return [NEEDS + str(needs[word])] if word in needs else []

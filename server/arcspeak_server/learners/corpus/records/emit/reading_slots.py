@@ -25,7 +25,7 @@ from arcspeak_server.meaning.schema import Number
 from arcspeak_server.text.numbers import KINDS
 
 WRAPPED, MAY_ECHO, UNSHIFTED = "within ", "may echo", "0"
-YES = "yes"
+YES, BARE_TEXT = "yes", "bare text"
 LOOSELY = registers({ATTEMPT: ATTEMPTS[2]})
 _UNLIKELY = 4.0
 _NUMBER = 1.0
@@ -60,10 +60,13 @@ class SlotWriter:
     def text(self, phrase: Phrase) -> str:
         return self._frames.spellings.get(phrase) or " ".join(phrase)
 
+    def new_forms(self, phrase: Phrase) -> list[Phrase]:
+        return [it for it in other_forms(phrase, self._frames.changes) if not self._frames.known.issuperset(it)]
+
     def phrase_class(self, phrase: Phrase) -> str:
         """It has the phrase, and those of its other forms that lessons have no use for. With leeway it has more."""
         if phrase not in self._phrases:
-            forms = [it for it in other_forms(phrase, self._frames.changes) if not self._frames.known.issuperset(it)]
+            forms = self.new_forms(phrase)
             guesses = [Word(self.text(it), weight=weight_of(self._settings.new_form), guessed=True) for it in forms]
             guesses += [
                 Word(self.text(it), registers=LOOSELY, weight=weight_of(self._settings.new_form), guessed=True)
@@ -130,9 +133,9 @@ class SlotWriter:
         slot, action = self._frames.slots[owner, key], Action(Act.ATTRIBUTE, _link(key))
         if COPY in frame.ways and slot.texts:
             text = slot.texts[frame.after if frame.is_fenced else None]
-            network.word(
-                source, "", target, frame.ways[COPY] + self._settings.text_token / 2, action=action, open_value=text
-            )
+            cost = frame.ways[COPY] + self._settings.text_token / 2
+            marks = registers({} if frame.before or key == ITEM else {BARE_TEXT: str(key)})
+            network.word(source, "", target, cost, action=action, open_value=text, registers=marks)
         for cost in sorted({cost for way, cost in frame.ways.items() if way in KINDS}):
             kinds = frozenset(way for way in KINDS if frame.ways.get(way) == cost)
             for shape, shift in ((it, shift) for it in slot.numbers for shift in (UNSHIFTED, *slot.shifts)):

@@ -93,6 +93,7 @@ class SpeakingWriter:
                             cost,
                             registers=self._registers(shape, (), self._blank(shape, piece)),
                             missing=flag,
+                            guessed=piece in pattern.usual,
                         )
                     state = after
                 network.pop(state)

@@ -12,8 +12,9 @@ from arcspeak_server.atn import OpenValue
 from arcspeak_server.learners.corpus.records.align import Cuttings
 from arcspeak_server.learners.corpus.records.cuts import Cut
 from arcspeak_server.learners.corpus.records.frames.agreement import Agreement, agreements_in
-from arcspeak_server.learners.corpus.records.frames.carriers import Carrier, carrier_of, fillers_of, separators_of
+from arcspeak_server.learners.corpus.records.frames.carriers import Carrier, carrier_of, separators_of
 from arcspeak_server.learners.corpus.records.frames.endings import Change, changes_among
+from arcspeak_server.learners.corpus.records.frames.fillers import fillers_of
 from arcspeak_server.learners.corpus.records.frames.free_text import FreeText
 from arcspeak_server.learners.corpus.records.frames.implications import (
     Echo,
@@ -77,7 +78,7 @@ class Frames(NamedTuple):
             yield f"{shape}: {' '.join(filter(str.strip, found.carrier.stops))}"
             yield from (f"  {key} is {code}" + f" given {clue}" * bool(clue) for key, code, clue in found.implications)
             if found.leeway:
-                yield f"  cues: {', '.join(sorted(found.leeway.cues))}"
+                yield f"  cues: {' | '.join(' '.join(sorted(map(str, it))) for it in found.leeway.cues)}"
                 yield f"  idle: {', '.join(map(' '.join, found.leeway.idle))}"
         for (shape, key), slot in self.slots.items():
             yield f"{shape}/{key}: " + " | ".join(" ".join([*it.before, "_", *it.after]) for it in slot.frames)

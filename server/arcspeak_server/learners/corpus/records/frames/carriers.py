@@ -1,16 +1,16 @@
 """The words that are read for an object itself, as a graph of which may follow which, and the order of its slots.
 
-Two words that lessons show in the same place may take each other's followers. A filler, such as "please", is a phrase
-that lessons have with and without, to no effect; it may stand anywhere.
+Two words that lessons show in the same place may take each other's followers.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import combinations
 from math import log
 from typing import NamedTuple
 
-from arcspeak_server.learners.corpus.records.anchors import COPY, PHRASE
+from arcspeak_server.learners.corpus.records.anchors import COPY
+from arcspeak_server.learners.corpus.records.cuts import Placed
 from arcspeak_server.learners.corpus.records.frames.usage import ObjectUse, Phrase, Usage
 from arcspeak_server.learners.corpus.records.settings import Settings
 from arcspeak_server.learners.corpus.records.shapes import Key, Shape, Sort
@@ -18,9 +18,9 @@ from arcspeak_server.learners.corpus.records.shapes import Key, Shape, Sort
 START, END = "", " "
 """Stand for the two ends of a carrier among its words."""
 
-_LONGEST_FILLER = 3
 _FIXED_ORDER = 6
 """Lessons that must show two bare slots of an inner object in one order, and none in the other, to forbid that."""
+_CHANCE = 0.015
 _MOST_WORDS = 60
 """In a carrier with more different words than this, almost any two have a neighbour in common."""
 
@@ -35,8 +35,8 @@ class Stop(NamedTuple):
     at_once: frozenset[str]
     slots_at_once: frozenset[Key]
     """The words and slots that lessons have right after it."""
-    slots: frozenset[Key]
-    """The slots that they have before the next word."""
+    texts: frozenset[Key]
+    """The slots that they have before the next word as text with no marker, which is read nowhere else."""
 
 
 class Carrier(NamedTuple):
@@ -46,17 +46,17 @@ class Carrier(NamedTuple):
     fees: Mapping[Key, float]
     reversals: Mapping[Key, Mapping[Key, float | None]]
     """For each slot, the cost of coming after another that lessons put later; None if it cannot."""
-    placed: frozenset[Key]
-    """Slots of text with no marker, which are read only where lessons have them."""
     signs: frozenset[Key]
     """Where the object has no words of its own, it must have one of these slots, as its lessons do."""
+    needs: Mapping[str, Key]
+    """Words that lessons only have with one optional slot, too often for chance, and that are only read with it."""
 
 
 def carrier_of(shape: Shape, usage: Usage, settings: Settings) -> Carrier:
     uses = usage.objects[shape]
     follows: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     at_once: dict[str, set[str | Key]] = defaultdict(set)
-    slots: dict[str, set[Key]] = defaultdict(set)
+    texts: dict[str, set[Key]] = defaultdict(set)
     pauses = bool(shape.fixed) or shape in usage.shapes.tops
     for use in uses:
         sentence, last, is_fresh = use.cut.example.sentence, START, True
@@ -69,7 +69,7 @@ def carrier_of(shape: Shape, usage: Usage, settings: Settings) -> Carrier:
                 last, is_fresh = word, True
             if placed:
                 at_once[last] |= {placed.key} if is_fresh else set()
-                slots[last].add(placed.key)
+                texts[last] |= {placed.key} if is_bare_text(placed) else set()
                 is_fresh = False
     stops = {}
     for word, guessed in substitutions(follows).items():
@@ -80,7 +80,7 @@ def carrier_of(shape: Shape, usage: Usage, settings: Settings) -> Carrier:
             frozenset(guessed),
             frozenset(it for it in at_once[word] if isinstance(it, str)),
             frozenset(it for it in at_once[word] if isinstance(it, Key)),
-            frozenset(slots[word]),
+            frozenset(texts[word]),
         )
     total = sum(use.weight for use in uses)
     counts = {
@@ -88,11 +88,28 @@ def carrier_of(shape: Shape, usage: Usage, settings: Settings) -> Carrier:
         for key in usage.shapes.slots[shape]
     }
     fees = {key: log((total + 0.3) / (count + 0.3)) / 2 for key, count in counts.items()}
-    bare = {it.key for use in uses for it in use.said.slots if it.value.mode == COPY and it.start == it.value.start}
     optional = {key for key, slot in usage.shapes.slots[shape].items() if not slot.required}
+    optional |= {key for use in uses for key, _ in use.said.unsaid()}
     signs = [optional.intersection(it.key for it in use.said.slots) for use in uses if not use.carrier]
     needed = frozenset[Key]().union(*signs if shape.fixed and all(signs) else ())
-    return Carrier(stops, pauses, fees, _reversals(shape, uses, usage, settings), frozenset(bare), needed)
+    return Carrier(stops, pauses, fees, _reversals(shape, uses, usage, settings), needed, _needs(uses, optional, stops))
+
+
+def _needs(uses: list[ObjectUse], optional: set[Key], words: Iterable[str]) -> dict[str, Key]:
+    lessons = {id(it.cut.example): it for it in uses}.values()
+    keys = [{key for key, _ in it.said.node.parts} & optional for it in lessons]
+    spans = [it.cut.example.sentence.words[it.said.start : it.said.end] for it in lessons]
+    needs = {}
+    for word in words:
+        having = [found for found, span in zip(keys, spans, strict=True) if word in span]
+        shares = [(sum(key in it for it in keys) / len(keys), key) for key in set.intersection(*having or [set()])]
+        if having[1:] and shares and min(shares)[0] ** len(having) < _CHANCE:
+            needs[word] = min(shares)[1]
+    return needs
+
+
+def is_bare_text(placed: Placed) -> bool:
+    return placed.value.mode == COPY and placed.start == placed.value.start
 
 
 def substitutions(follows: Mapping[str, Mapping[str, float]]) -> dict[str, set[str]]:
@@ -128,39 +145,6 @@ def _reversals(
             )
             found[first][second] = None if is_inner and count >= _FIXED_ORDER and markers[first] == {((), ())} else cost
     return found
-
-
-def fillers_of(usage: Usage) -> tuple[Phrase, ...]:
-    """A word that tells one object from another, marks a slot or says a value is no filler."""
-    carriers = {it: {use.carrier for use in uses} for it, uses in usage.objects.items() if it.sort == Sort.OBJECT}
-    homes: dict[str, set[Shape]] = defaultdict(set)
-    without: dict[Phrase, set[tuple[Shape, Phrase]]] = defaultdict(set)
-    for shape, found in carriers.items():
-        for carrier in found:
-            for start, word in enumerate(carrier):
-                homes[word].add(shape)
-                without[carrier[:start] + carrier[start + 1 :]].add((shape, (word,)))
-            without[carrier].add((shape, ()))
-    telling = {
-        it
-        for rest, cuts in without.items()
-        for shape, it in cuts
-        if rest and any(s is not shape and p != it for s, p in cuts)
-    }
-    marking: dict[str, float] = defaultdict(float)
-    for use in (use for uses in usage.slots.values() for use in uses):
-        for word in {*use.before[-1:], *use.after[:1], *(use.phrase[-1:] if use.way == PHRASE else ())}:
-            marking[word] += use.weight
-    telling |= {(word,) for word, weight in marking.items() if 2 * weight >= usage.spread[word] or weight >= 2}
-    fillers = set()
-    for found in carriers.values():
-        for carrier in found:
-            for start, end in combinations(range(len(carrier) + 1), 2):
-                phrase, rest = carrier[start:end], carrier[:start] + carrier[end:]
-                if end - start <= _LONGEST_FILLER and rest in found and phrase[-1:] not in telling:
-                    is_common = all(len(homes[word]) > 1 for word in phrase)
-                    fillers |= {phrase} if is_common or (rest and (start == 0 or end == len(carrier))) else set()
-    return tuple(sorted(fillers))
 
 
 def separators_of(shape: Shape, usage: Usage, conjunction: Phrase) -> dict[Phrase, float]:

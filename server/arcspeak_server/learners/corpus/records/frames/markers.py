@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 from arcspeak_server.learners.corpus.records.align.layout import FENCES
 from arcspeak_server.learners.corpus.records.anchors import COPY, PHRASE
-from arcspeak_server.learners.corpus.records.frames.leeway import inner_edges
+from arcspeak_server.learners.corpus.records.frames.leeway.runs import inner_edges
 from arcspeak_server.learners.corpus.records.frames.lexicon import Lexicon
 from arcspeak_server.learners.corpus.records.frames.usage import Phrase, SlotUse, Usage
 from arcspeak_server.learners.corpus.records.settings import Settings
 from arcspeak_server.learners.corpus.records.shapes import Shape, Slot, Sort
+from arcspeak_server.meaning.schema import Choice
 from arcspeak_server.text.number_words import COUNT, ORDINAL
 from arcspeak_server.text.numbers import KINDS, MONTH
 
@@ -51,6 +52,7 @@ def frames_of(owner: Shape, slot: Slot, usage: Usage, lexicon: Lexicon, settings
     uses = usage.slots.get(slot.label, [])
     if any(use.owner is owner for use in uses):  # where bare text stands is all that tells what it is
         uses = [use for use in uses if use.owner is owner or use.way != COPY or use.before]
+        uses = [use for use in uses if use.owner is owner or not _are_unrelated(slot, use.slot)]
     shared: dict[Pair, float] = defaultdict(float)
     local: dict[Pair, float] = defaultdict(float)
     seen: dict[Pair, list[SlotUse]] = defaultdict(list)
@@ -125,6 +127,13 @@ class _Ways:
             for way in ways
             if _is_fenced(pair) or self._fenced.get(way) != {True}
         }
+
+
+def _are_unrelated(one: Slot, other: Slot) -> bool:
+    """Whether both are lists of values with none in common, which share a key's name and nothing more."""
+    lists = [[it.type for it in slot.options if isinstance(it.type, Choice)] for slot in (one, other)]
+    mine, theirs = ({code for it in types for code in it.literals} for types in lists)
+    return bool(mine and theirs) and mine.isdisjoint(theirs)
 
 
 def _is_fenced(pair: Pair) -> bool:
