@@ -31,6 +31,8 @@ DISPUTED = 0.85
 """What is left of a statistical confidence, as evidence against the grammar, when the two differ."""
 TELLING = 0.2
 """What a guess loses if a grammar that reads nearly everything has refused the sentence, which is then an odd one."""
+BRIEFLY = 0.1
+"""The share of its usual effort that mending gets beside the statistics, which cope better with many faults."""
 REFUSED = 0.9
 """A guess is not given if it is doubted so much for being like a `null` lesson."""
 
@@ -116,7 +118,8 @@ class _Weighing:
         weight = self._model.form.reach**2 if self._model.statistics else 1.0
         if guessed and weight < 1 and guessed[0].confidence >= weight / 2:
             return guessed
-        found = mended_readings(self._atn, self._sentence.text, self._wanted, weight, self._check)
+        effort = weight * (BRIEFLY if self._model.statistics else 1)
+        found = mended_readings(self._atn, self._sentence.text, self._wanted, effort, self._check)
         mended = [it._replace(confidence=it.confidence * weight) for it in self._allowed(found)]
         if mended and guessed and mended[0].meaning != guessed[0].meaning:
             mended, guessed = _scaled(mended, 1 - guessed[0].confidence / 2), _scaled(guessed, 1 - mended[0].confidence)
