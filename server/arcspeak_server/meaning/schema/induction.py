@@ -190,9 +190,9 @@ def _clock_and_calendar(uses: list[_Use], numbers: dict[str, list[float]]) -> It
         greatest = max(numbers[key]), max(numbers[other_key])
         clocks = sum(re.search(rf"(?<!\d)0?{a}:{b:02}(?!\d)", text) is not None for a, b, text in found)
         named = {a for a, b, text in found if str(a) not in re.findall(r"\d+", text) and str(b) in text}
-        if clocks > 1 and greatest[0] <= 24 and greatest[1] < 60:
+        if clocks and len(found) > 1 and greatest[0] <= 24 and greatest[1] < 60:
             yield from ((key, 24), (other_key, 59))
-        elif len(named) >= max(_FEW_NAMES, len({it[0] for it in found}) / 2) and greatest[0] <= 12 < greatest[1] <= 31:
+        elif len(named) >= max(2, len({it[0] for it in found}) / 2) and greatest[0] <= 12 < greatest[1] <= 31:
             yield from ((key, 12), (other_key, 31))
 
 

@@ -16,7 +16,7 @@ from arcspeak_server.meaning.schema import read_schema
 from tests.benchmarks.records import outcomes, shares
 from tests.rig.records import CORPORA, pairs_in, read, rows, said, written
 
-COMMANDS, MESSAGES = ["calendar-de", "music-fr", "tickets-en"], ["bulletins-nl", "library-fr"]
+COMMANDS, MESSAGES = ["calendar-de", "music-fr", "tickets-en", "trip-tr"], ["bulletins-nl", "library-fr"]
 
 
 def file_of(name, part):
@@ -84,6 +84,7 @@ def test_what_is_said_of_a_mixed_meaning_reads_back_and_is_never_said_of_another
         ("calendar-de", "Timer für hundert Sekunden", {"intent": "timer", "seconds": 100}),
         ("calendar-de", "erinnere mich nicht an den Müll", None),
         ("calendar-de", "stell einen Wecker", None),
+        ("calendar-de", "starte einen Timer für 45", None),
         ("calendar-de", "weck mich um Viertel vor", None),
     ],
 )

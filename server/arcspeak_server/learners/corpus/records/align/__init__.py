@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from arcspeak_server.learners.corpus.records.align import roles as kinds
 from arcspeak_server.learners.corpus.records.align.layout import Layout, Use
+from arcspeak_server.learners.corpus.records.align.lifting import lifted
 from arcspeak_server.learners.corpus.records.align.moves import counted_in, counted_out, move_words
 from arcspeak_server.learners.corpus.records.align.roles import Roles
 from arcspeak_server.learners.corpus.records.align.search import Alignment, Index, Search
@@ -63,7 +64,7 @@ def aligned(examples: Sequence[Example], shapes: Shapes, settings: Settings, pro
         runs.insert(0, aligner.cross([alignments for _, alignments in runs]))
     kept = [alignments for cost, alignments in runs if cost <= runs[0][0] + settings.near * len(layouts)]
     ways = ([Cut(layouts[n].example, layouts[n].said(it.segments)) for n, it in sorted(way.items())] for way in kept)
-    return Cuttings(tuple(with_units(way, shapes, stems) for way in ways))
+    return Cuttings(tuple(tuple(map(lifted, with_units(way, shapes, stems))) for way in ways))
 
 
 class _Aligner:

@@ -187,13 +187,19 @@ class Layout:
         return Said(self.example.tree, 0, len(self.stems), "", tuple(slots[self.example.tree]))
 
     def _is_boundary(self, position: int) -> bool:
-        """A word is not parted from its apostrophe, nor at its hyphen, unless a value is spelled out beside it."""
+        """A word is not parted from its apostrophe, nor at its hyphen, unless a value is spelled out beside it.
+
+        After such a value, the apostrophe belongs to the suffix, as in "Ankara'da".
+        """
         sentence, taken = self.example.sentence, self.example.taken
 
         def joins(at: int, marks: str) -> bool:
             inside = sentence.touches(at) and sentence.touches(at + 1) and sentence.words[at] in marks
             return inside and at - 1 not in taken and (marks == "'" or at + 1 not in taken)
 
+        is_suffix = position - 2 in taken and position not in taken and sentence.touches(position - 1)
+        if is_suffix and sentence.touches(position) and sentence.words[position - 1] == "'":
+            return False
         return not (joins(position, "'") or joins(position, "-") or joins(position - 1, "-"))
 
     def _fences(self) -> dict[int, set[tuple[str, Node]]]:

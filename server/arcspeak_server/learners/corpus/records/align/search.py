@@ -18,7 +18,7 @@ from arcspeak_server.learners.corpus.records.shapes import ITEM, Node, Sort
 _RIVAL = 7.0
 """How much worse than a value's best phrase another may be, and still be tried."""
 _IMPRECISE = 6.0
-_WIDESPREAD = 4
+_WIDESPREAD = 2
 """A phrase that so many lessons have without a value is hardly that value's, if only one has both."""
 _TELLING = 0.7
 """The share of a word's lessons that must have a value, for the word to be that value's own."""

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from arcspeak_server.atn import Act, Action, OpenValue, Word
-from arcspeak_server.atn.networks import ATTEMPT, ATTEMPTS
+from arcspeak_server.atn.networks import ATTEMPT, ATTEMPTS, Lookahead
 from arcspeak_server.atn.value_rules import EXACT, NumberRule, trait_of
 from arcspeak_server.learners.corpus.records.anchors import COPY, PHRASE
 from arcspeak_server.learners.corpus.records.emit.builder import Builder, Network, registers, weight_of
@@ -27,6 +27,7 @@ from arcspeak_server.text.numbers import KINDS
 WRAPPED, MAY_ECHO, UNSHIFTED = "within ", "may echo", "0"
 YES, BARE_TEXT = "yes", "bare text"
 LOOSELY = registers({ATTEMPT: ATTEMPTS[2]})
+_GOES_ON = Lookahead(frozenset([""]), wanted=False)
 _UNLIKELY = 4.0
 _NUMBER = 1.0
 """The costs of a value between markers that only its rival for the phrase is seen with, and of any number."""
@@ -54,6 +55,7 @@ class SlotWriter:
     def __init__(self, builder: Builder, frames: Frames, settings: Settings) -> None:
         self._builder, self._frames, self._settings = builder, frames, settings
         self._phrases: dict[Phrase, str] = {(): ""}
+        self._needy = {word for it in frames.objects.values() for word in it.carrier.needs}
         self.attempt = ((ATTEMPT, ATTEMPT),) * any(it.leeway for it in frames.objects.values())
         """Tells a network that is called whether it has leeway."""
 
@@ -68,15 +70,23 @@ class SlotWriter:
         if phrase not in self._phrases:
             forms = self.new_forms(phrase)
             guesses = [Word(self.text(it), weight=weight_of(self._settings.new_form), guessed=True) for it in forms]
+            usual = set(other_forms(phrase, self._frames.changes))
             guesses += [
                 Word(self.text(it), registers=LOOSELY, weight=weight_of(self._settings.new_form), guessed=True)
                 for it in other_forms(phrase, self._frames.rare_changes)
-                if it not in forms
+                if it not in forms and (it in usual or not self._frames.known.issuperset(it))
+                if self._needy.isdisjoint(set(it) - set(phrase))
             ]
             self._phrases[phrase] = self._builder.word_class(
                 f"“{self.text(phrase)}”", [Word(self.text(phrase)), *guesses]
             )
         return self._phrases[phrase]
+
+    def _closing_class(self, phrase: Phrase) -> str:
+        """A marker that ends in a word which leads up to a value cannot end the sentence."""
+        if self._frames.leading.isdisjoint(phrase[-1:]):
+            return self.phrase_class(phrase)
+        return self._builder.word_class(f"“{self.text(phrase)} …”", [Word(self.text(phrase), lookaheads=(_GOES_ON,))])
 
     def write(self, owner: Shape, key: Key) -> tuple[str, list[str]]:
         """Gives the network's name, and the registers that it shares with its object."""
@@ -97,7 +107,7 @@ class SlotWriter:
                 network.word(opened[frame.before], label, closing, frame.ways[PHRASE], action=action, biases=biases)
             self._write_open(network, owner, key, frame, opened[frame.before], closing)
             self._write_objects(network, owner, key, frame, opened[frame.before], closing)
-            after, marks = self.phrase_class(frame.after), LOOSELY if frame.is_loose else ()
+            after, marks = self._closing_class(frame.after), LOOSELY if frame.is_loose else ()
             network.word(closing, after, end, frame.cost, guessed=frame.guessed, registers=marks)
         network.pop(end)
         shared = {name for word in words for name, _ in word.registers} | {name for name, _ in self.attempt}

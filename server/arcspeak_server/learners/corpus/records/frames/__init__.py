@@ -66,6 +66,8 @@ class Frames(NamedTuple):
     rare_changes: tuple[Change, ...]
     """Those that they may change with leeway."""
     known: frozenset[str]
+    leading: frozenset[str]
+    """Words that come before a value as its marker, and never last."""
     spellings: Mapping[Phrase, str]
     """How lessons write each phrase."""
 
@@ -118,7 +120,7 @@ def frames_in(
             if key == Key(slot.key.name, "+")
         ]
         return SlotFrames(
-            own + (trimmed_frames(shape, slot, own, usage, settings) if shape in leeways else ()),
+            own + (trimmed_frames(shape, slot, own, usage, settings) if leeways else ()),
             tuple(sense for it in slot.options if it.is_scalar for sense in lexicon.senses(slot, it)),
             texts,
             tuple(it for it in slot.options if it.sort == Sort.NUMBER),
@@ -148,8 +150,15 @@ def frames_in(
         tuple(changes_among(usage.spread, least=2)),
         rare,
         frozenset(usage.spread),
+        _leading(usage),
         _spellings(usage, spelling),
     )
+
+
+def _leading(usage: Usage) -> frozenset[str]:
+    words = {word for uses in usage.slots.values() for use in uses for word in use.before[-1:] if word.isalpha()}
+    spoken = ([word for p, word in enumerate(it.words) if not it.is_pause(p)] for it in usage.sentences)
+    return frozenset(words.difference(*(it[-1:] for it in spoken)))
 
 
 def _spellings(usage: Usage, spelling: Spelling) -> dict[Phrase, str]:

@@ -5,7 +5,7 @@ Two words that lessons show in the same place may take each other's followers.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import log
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from arcspeak_server.learners.corpus.records.cuts import Placed
 from arcspeak_server.learners.corpus.records.frames.usage import ObjectUse, Phrase, Usage
 from arcspeak_server.learners.corpus.records.settings import Settings
 from arcspeak_server.learners.corpus.records.shapes import Key, Shape, Sort
+from arcspeak_server.text.numbers import MONTH
 
 START, END = "", " "
 """Stand for the two ends of a carrier among its words."""
@@ -21,6 +22,7 @@ START, END = "", " "
 _FIXED_ORDER = 6
 """Lessons that must show two bare slots of an inner object in one order, and none in the other, to forbid that."""
 _CHANCE = 0.015
+_NEAR = 2
 _MOST_WORDS = 60
 """In a carrier with more different words than this, almost any two have a neighbour in common."""
 
@@ -92,7 +94,14 @@ def carrier_of(shape: Shape, usage: Usage, settings: Settings) -> Carrier:
     optional |= {key for use in uses for key, _ in use.said.unsaid()}
     signs = [optional.intersection(it.key for it in use.said.slots) for use in uses if not use.carrier]
     needed = frozenset[Key]().union(*signs if shape.fixed and all(signs) else ())
-    return Carrier(stops, pauses, fees, _reversals(shape, uses, usage, settings), needed, _needs(uses, optional, stops))
+    return Carrier(
+        stops,
+        pauses,
+        fees,
+        _reversals(shape, uses, usage, settings),
+        needed,
+        _needs(uses, optional, stops) | _signposts(shape, usage, optional),
+    )
 
 
 def _needs(uses: list[ObjectUse], optional: set[Key], words: Iterable[str]) -> dict[str, Key]:
@@ -106,6 +115,24 @@ def _needs(uses: list[ObjectUse], optional: set[Key], words: Iterable[str]) -> d
         if having[1:] and shares and min(shares)[0] ** len(having) < _CHANCE:
             needs[word] = min(shares)[1]
     return needs
+
+
+def _signposts(shape: Shape, usage: Usage, optional: set[Key]) -> dict[str, Key]:
+    """Words near a slot that has no marker, which alone tell it from a rival with none: "more" in "of more than 5"."""
+    having: dict[str, set[Key]] = {}
+    near = defaultdict(set)
+    said = (it for use in usage.objects[shape] for it in use.said.slots if it.value.mode != MONTH)
+    bare = {it.key for it in said if it.start == it.value.start}
+    unclear = {key for key in bare & optional if any(it.key in bare for it in usage.shapes.rivals(shape, key))}
+    for use in usage.objects[shape]:
+        words, keys = use.cut.example.sentence.words, {key for key, _ in use.said.node.parts}
+        for word in words[use.said.start : use.said.end]:
+            having[word] = having.get(word, keys) & keys
+        for placed, (before, after) in zip(use.said.slots, pairwise(use.said.between()), strict=True):
+            if placed.key in unclear and placed.start == placed.value.start:
+                for position in [*before[1:][-_NEAR:], *after[: placed.end == placed.value.end]]:
+                    near[words[position]].add(placed.key)
+    return {word: min(keys & having[word]) for word, keys in sorted(near.items()) if keys & having[word]}
 
 
 def is_bare_text(placed: Placed) -> bool:

@@ -1,14 +1,15 @@
 """Phrases that lessons have with and without, to no effect, such as "please". They may stand anywhere."""
 
 from collections import defaultdict
-from itertools import combinations
+from itertools import combinations, islice
 
-from arcspeak_server.learners.corpus.records.anchors import PHRASE
+from arcspeak_server.learners.corpus.records.anchors import COPY, PHRASE
+from arcspeak_server.learners.corpus.records.cuts import Cut
 from arcspeak_server.learners.corpus.records.frames.carriers import END
 from arcspeak_server.learners.corpus.records.frames.usage import Phrase, Usage
 from arcspeak_server.learners.corpus.records.shapes import Shape, Sort
 
-_LONGEST_FILLER, _LONGEST_POLITE = 3, 5
+_LONGEST_FILLER, _LONGEST_POLITE, _SET_PHRASE = 3, 5, 3
 
 
 def fillers_of(usage: Usage) -> tuple[Phrase, ...]:
@@ -45,7 +46,10 @@ def fillers_of(usage: Usage) -> tuple[Phrase, ...]:
 
 
 def polite_phrases(usage: Usage) -> list[Phrase]:
-    """Those that come before a lesson's usual first word, and also at the end of another, as "please" does."""
+    """Those that come before a lesson's usual first word, and also at the end of another, as "please" does.
+
+    So is a set phrase of several words that ends one intent and stands within another.
+    """
     lessons = []
     for cut in usage.best:
         sentence, valued = (
@@ -61,4 +65,22 @@ def polite_phrases(usage: Usage) -> list[Phrase]:
         for end in range(1, min(_LONGEST_POLITE + 1, len(words)))
         if (shape, words[end]) in openings and END not in words[:end]
     }
-    return sorted(it for it in leading if any(words[-len(it) :] == it != words for _, words in lessons))
+    ends = [(shape, _last_words(cut)) for (shape, _), cut in zip(lessons, usage.best, strict=True)]
+    found = {it for it in leading if any(words[-len(it) :] == it != words for _, words in ends)}
+    inner = defaultdict(set)
+    for shape, words in lessons:
+        for start, end in combinations(range(1, len(words)), 2):
+            if end - start <= _LONGEST_POLITE and END not in words[start:end]:
+                inner[words[start:end]].add(shape)
+    for shape, words in ends:
+        longest = (words[-size:] for size in range(min(_LONGEST_POLITE, len(words) - 1), _SET_PHRASE - 1, -1))
+        found.update(islice((it for it in longest if inner.get(it, set()) - {shape}), 1))
+    return sorted(found)
+
+
+def _last_words(cut: Cut) -> Phrase:
+    """Those after its last free text."""
+    sentence, start = cut.example.sentence, max((it.end for it in cut.top.walk() if it.mode == COPY), default=0)
+    return (END,) * bool(start) + tuple(
+        it for p, it in enumerate(sentence.words) if p >= start and not sentence.is_pause(p)
+    )

@@ -10,9 +10,10 @@ from itertools import product
 from math import log
 from typing import NamedTuple
 
+from arcspeak_server.atn.compounds import SUM
 from arcspeak_server.learners.corpus.records.align.layout import FENCES
 from arcspeak_server.learners.corpus.records.anchors import COPY, PHRASE
-from arcspeak_server.learners.corpus.records.frames.leeway.runs import inner_edges
+from arcspeak_server.learners.corpus.records.frames.leeway.runs import inner_markers
 from arcspeak_server.learners.corpus.records.frames.lexicon import Lexicon
 from arcspeak_server.learners.corpus.records.frames.usage import Phrase, SlotUse, Usage
 from arcspeak_server.learners.corpus.records.settings import Settings
@@ -24,7 +25,7 @@ from arcspeak_server.text.numbers import KINDS, MONTH
 Pair = tuple[Phrase, Phrase]
 BARE: Pair = (), ()
 
-_UNSEEN = 0.05
+_UNSEEN, _REAL = 0.05, 0.5
 _MOST_PAIRED = 5
 """The commonest markers of each side, which are paired anew."""
 _TRIMMED = 0.3
@@ -50,6 +51,7 @@ class Frame(NamedTuple):
 
 def frames_of(owner: Shape, slot: Slot, usage: Usage, lexicon: Lexicon, settings: Settings) -> tuple[Frame, ...]:
     uses = usage.slots.get(slot.label, [])
+    uses = [use for use in uses if use.owner is owner or not use.says_owner] or uses
     if any(use.owner is owner for use in uses):  # where bare text stands is all that tells what it is
         uses = [use for use in uses if use.owner is owner or use.way != COPY or use.before]
         uses = [use for use in uses if use.owner is owner or not _are_unrelated(slot, use.slot)]
@@ -77,34 +79,39 @@ def frames_of(owner: Shape, slot: Slot, usage: Usage, lexicon: Lexicon, settings
 def trimmed_frames(
     owner: Shape, slot: Slot, frames: Sequence[Frame], usage: Usage, settings: Settings
 ) -> tuple[Frame, ...]:
-    """Its frames without their outer words, where what is left could not be a rival slot's."""
-    rivals = [use for it in usage.shapes.rivals(owner, slot.key) for use in usage.slots.get(it.label, ())]
-    taken = {_trimmed(use)[0] for use in rivals}
+    """Its frames without outer words, where what is left could not be a rival slot's.
+
+    With no rival, a value that has words of its own needs no marker at all.
+    """
+    rivals = usage.shapes.rivals(owner, slot.key)
+    taken = {inner_markers(use.placed, use.sentence) for it in rivals for use in usage.slots.get(it.label, ())}
     known, found = {it[:2]: it for it in frames}, dict[Pair, Frame]()
-    for use in usage.slots.get(slot.label, ()):
-        before, after = _trimmed(use)
-        frame = known.get((use.before, use.after))
-        for pair in ((before, use.after), (before, after), (use.before, after)) if frame else ():
-            if frame and pair not in known and (pair[0] == use.before or before not in taken):
-                cost = frame.cost + settings.leeway / 2
-                found.setdefault(pair, Frame(*pair, cost, frame.ways, frame.unlikely, guessed=True, is_loose=True))
-    return tuple(found[pair] for pair in sorted(found))
-
-
-def _trimmed(use: SlotUse) -> Pair:
-    (start, end), words = inner_edges(use.placed, use.sentence), use.sentence.words
-    return words[start : use.placed.value.start], words[use.placed.value.end : end]
+    for use in (it for it in usage.slots.get(slot.label, ()) if (it.before, it.after) in known):
+        frame, inner = known[use.before, use.after], inner_markers(use.placed, use.sentence)
+        extra = range(len(use.before) - len(inner[0]) + 1 if inner not in taken else 1)
+        befores = [use.before[it:] for it in extra if not it or not use.sentence.touches(use.placed.start + it)]
+        for pair in product([*befores, *inner[: inner not in taken]], (use.after, *inner[1:] * (inner not in taken))):
+            found.setdefault(pair, frame._replace(before=pair[0], after=pair[1]))
+        if use.way == PHRASE and not rivals and use.placed.value.node.shape.sort == Sort.CHOICE:
+            found.setdefault(BARE, Frame(*BARE, frame.cost + settings.leeway, {PHRASE: 0.0}))
+    loose = (found[pair] for pair in sorted(found) if pair not in known)
+    return tuple(it._replace(cost=it.cost + settings.leeway / 2, guessed=True, is_loose=True) for it in loose)
 
 
 class _Ways:
     def __init__(self, owner: Shape, slot: Slot, uses: list[SlotUse], usage: Usage, settings: Settings) -> None:
         self._settings = settings
         self._sorts = {it.sort for it in slot.options}
+        if uses and all(use.placed.value.node.shape.concept == SUM for use in uses):
+            self._sorts.discard(Sort.NUMBER)  # with no unit, its scale would be a guess
         self._objects = [it.name for it in slot.options if not it.is_scalar]
         self._kinds = {use.way for use in uses if use.way in KINDS} or {COUNT}
         fellows = (use for it in usage.shapes.slots[owner].values() for use in usage.slots.get(it.label, ()))
         if MONTH not in self._kinds and not owner.fixed and any(use.way == MONTH for use in fellows):
             self._kinds |= {COUNT, ORDINAL}  # the day of a date is said in both ways
+        numbers = [use for use in uses if use.way in KINDS]
+        self._has_unit = sum(use.weight for use in numbers if not use.after) < _REAL < sum(it.weight for it in numbers)
+        self._seen = {(use.before, use.after) for use in numbers}
         self._fenced: dict[str, set[bool]] = defaultdict(set)
         for use in uses:
             self._fenced[use.way].add(_is_fenced((use.before, use.after)))
@@ -115,7 +122,9 @@ class _Ways:
             counts[use.way] += use.weight
         ways = [*self._objects, PHRASE]
         worded = {use.placed.value.node.code for use in uses if use.way == PHRASE}
-        if Sort.NUMBER in self._sorts and (pair != BARE or len(worded) > 2 or not counts.keys().isdisjoint(KINDS)):
+        is_marked = pair != BARE or len(worded) > 2 or not counts.keys().isdisjoint(KINDS)
+        lacks_unit = self._has_unit and not pair[1] and pair not in self._seen
+        if Sort.NUMBER in self._sorts and is_marked and not lacks_unit:
             ways += sorted(self._kinds)
         if Sort.TEXT in self._sorts and COPY in counts:
             ways.append(COPY)

@@ -25,6 +25,8 @@ class SlotUse(NamedTuple):
     placed: Placed
     sentence: Sentence
     weight: float
+    says_owner: bool
+    """Whether its owner is an intent with no words of its own here, so that the markers may be what says it."""
 
     @property
     def before(self) -> Phrase:
@@ -82,9 +84,10 @@ class Usage:
             shape = said.node.shape
             if not shape.is_scalar:
                 self.objects[shape].append(ObjectUse(said, cut, weight))
+            says_owner = bool(shape.fixed) and not self.objects[shape][-1].carrier
             for placed in said.slots:
                 slot = self.shapes.slots[shape][placed.key]
-                self.slots[slot.label].append(SlotUse(shape, slot, placed, cut.example.sentence, weight))
+                self.slots[slot.label].append(SlotUse(shape, slot, placed, cut.example.sentence, weight, says_owner))
 
 
 def _words(cut: Cut, said: Said) -> Phrase:

@@ -17,7 +17,7 @@ from arcspeak_server.learners.corpus.records.anchors import COPY
 from arcspeak_server.learners.corpus.records.frames.carriers import END, START, is_bare_text, substitutions
 from arcspeak_server.learners.corpus.records.frames.fillers import polite_phrases
 from arcspeak_server.learners.corpus.records.frames.leeway import cues as cueing
-from arcspeak_server.learners.corpus.records.frames.leeway.runs import Run, Runs, runs_in
+from arcspeak_server.learners.corpus.records.frames.leeway.runs import Run, Runs, inner_markers, runs_in
 from arcspeak_server.learners.corpus.records.frames.usage import Phrase, Usage
 from arcspeak_server.learners.corpus.records.likeness import stems_of
 from arcspeak_server.learners.corpus.records.settings import Settings
@@ -59,8 +59,7 @@ def leeways_in(
     runs = runs_in(usage, stems, polite)
     cues = cueing.cues_in(runs, spread, {stems[it] for it in clues})
     telling = cueing.telling_words(runs, cues)
-    free = {it for found in runs.values() for run in found for it, key in run.marked if key is None}
-    needs = {shape: _needs(shape, found, free, usage) for shape, found in runs.items()}
+    needs = {shape: _needs(shape, found, usage) for shape, found in runs.items()}
     idle = {it: set(cueing.idle_phrases(found, cues[it], telling.union(needs[it]))) for it, found in runs.items()}
     finals = _finals(usage, runs).union(it[-1] for it in polite)
     reversing = cueing.reversing_words(runs, cues) - {stems[it] for it in finals}
@@ -102,18 +101,21 @@ def _fewest(cues: Sequence[Set[str | Key]]) -> tuple[frozenset[str | Key], ...]:
     return tuple(sorted(kept, key=lambda it: sorted(map(str, it))))
 
 
-def _needs(shape: Shape, runs: Sequence[Run], free: Set[str], usage: Usage) -> dict[str, Key]:
-    """A word that some carrier has is no sign of its slot, unless another slot takes the same values."""
+def _needs(shape: Shape, runs: Sequence[Run], usage: Usage) -> dict[str, Key]:
+    """Outer words matter where the inner ones leave it open which of two rival slots is meant."""
     marking = defaultdict(set)
     for stem, key in (it for run in runs for it in run.marked):
         marking[stem].add(key)
-    return {
-        stem: key
-        for stem, (key, *others) in sorted(marking.items())
-        if key
-        and not others
-        and (usage.shapes.rivals(shape, key) or not (stem in free or usage.shapes.slots[shape][key].required))
+    inner = {
+        key: {inner_markers(it.placed, it.sentence) for it in usage.slots.get(slot.label, ())}
+        for key, slot in usage.shapes.slots[shape].items()
     }
+    unclear = {
+        key
+        for key, pairs in inner.items()
+        if any(((), ()) in pairs or pairs & inner[it.key] for it in usage.shapes.rivals(shape, key))
+    }
+    return {stem: key for stem, (key, *others) in sorted(marking.items()) if key in unclear and key and not others}
 
 
 def _neutral(

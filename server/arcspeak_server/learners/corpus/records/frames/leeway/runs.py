@@ -58,6 +58,11 @@ def inner_edges(placed: Placed, sentence: Sentence) -> tuple[int, int]:
     return start, end
 
 
+def inner_markers(placed: Placed, sentence: Sentence) -> tuple[Phrase, Phrase]:
+    start, end = inner_edges(placed, sentence)
+    return sentence.words[start : placed.value.start], sentence.words[placed.value.end : end]
+
+
 def _margins(placed: Placed, sentence: Sentence) -> tuple[Phrase, Phrase]:
     """All a slot's words before its first value, and after its last."""
     values = [it for it in placed.value.walk() if not it.slots or it.node.shape.fixed]
