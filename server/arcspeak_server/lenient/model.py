@@ -44,8 +44,8 @@ class Form(NamedTuple):
 
     @property
     def outdone(self) -> bool:
-        """Whether its strict answers lose more disputes than they win, and its answers as a whole plainly do."""
-        return self.strict.losses > self.strict.wins and Tally(*map(add, self.strict, self.unsure)).outdone
+        """Whether its answers as a whole plainly lose their disputes, and its strict ones do not win theirs."""
+        return self.strict.losses >= self.strict.wins and Tally(*map(add, self.strict, self.unsure)).outdone
 
 
 @dataclass(frozen=True, eq=False)

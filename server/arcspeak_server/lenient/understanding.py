@@ -33,6 +33,8 @@ TELLING = 0.2
 """What a guess loses if a grammar that reads nearly everything has refused the sentence, which is then an odd one."""
 BRIEFLY = 0.1
 """The share of its usual effort that mending gets beside the statistics, which cope better with many faults."""
+LIKELY = 0.5
+"""Below this confidence an outdone grammar is still asked, if its strict answers were as good as the statistics."""
 REFUSED = 0.9
 """A guess is not given if it is doubted so much for being like a `null` lesson."""
 
@@ -95,7 +97,9 @@ class _Weighing:
         form, guessed = self._model.form, self._guessed()
         is_lesson = self._sentence.checksum in self._model.taught
         if form.outdone and not is_lesson and (guessed or self.objection):
-            return guessed
+            is_likely = guessed and guessed[0].confidence >= LIKELY
+            if is_likely or form.strict.losses > form.strict.wins:
+                return guessed
         strict = strictly()
         if strict.results and (is_lesson or not strict.results[0].steps):  # one known by rote has no steps
             return _pooled(strict.results, _scaled(guessed, 0), by_confidence=False)
