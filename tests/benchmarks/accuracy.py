@@ -1,9 +1,9 @@
 """The default learner's accuracy: exact match, with one setting for every corpus.
 
-    python -m tests.benchmarks.accuracy shapes|las
-    python -m tests.benchmarks.accuracy foods|cogs|opaque|slog|home|scale CORPORA
+    python -m tests.benchmarks.accuracy shapes|everyday|las
+    python -m tests.benchmarks.accuracy phrasebook|foods|cogs|opaque|slog|scale CORPORA
 
-CORPORA is a folder with foods/<language>/, cogs/, slog/ and home/<language>/ in it. Times are CPU time.
+CORPORA is a folder with phrasebook/<language>/, foods/<language>/, cogs/ and slog/ in it. Times are CPU time.
 """
 
 import argparse
@@ -19,11 +19,10 @@ from zlib import crc32
 
 from arcspeak_server.atn import speak, understand
 from arcspeak_server.files import read_lessons
-from arcspeak_server.learners import Course, Lesson, named, no_progress
-from arcspeak_server.learners.corpus.induction import induce
+from arcspeak_server.learners import Course, Lesson, named
 from arcspeak_server.meaning import Meaning, read_meaning
 from tests.reference import shapes, structures, table2
-from tests.reference.scoring import score_shapes, shapes_grammar
+from tests.reference.scoring import Tally, rows_in, shapes_grammar, shapes_rows, tallies
 from tests.rig.lessons import GRAMMARS, lessons_in
 
 learn = named("corpus")
@@ -43,15 +42,45 @@ def understood(atn, lessons):
 
 
 def on_shapes(_):
-    print("language  lessons  first reading  first sentence  precision  coverage  worst first sentence")
+    print("language  lessons  understand  speak, each right / wrong / refused  worst seed's speak")
     for language in shapes.LANGUAGES:
         for count in (50, 100):
-            scores = [score_shapes(language, shapes_grammar(language, count, seed), 100) for seed in range(10)]
-            print(language, count, *(f"{mean(it):.1%}" for it in zip(*scores, strict=True)), end=" ")
-            print(f"{min(score.first_sentence for score in scores):.1%}", flush=True)
-    for language in shapes.LANGUAGES:
-        _, seconds = timed([Lesson(text, read_meaning(it)) for text, it in shapes.lessons(language, 200, 0)])
-        print(f"{language}: 200 lessons in {seconds:.1f} s")
+            scores = [tallies(shapes_grammar(language, count, seed), shapes_rows(language, 100)) for seed in range(5)]
+            heard, said = (sum(own, Tally()) for own in zip(*scores, strict=True))
+            print(
+                language,
+                count,
+                heard,
+                said,
+                min((it for _, it in scores), key=lambda it: it.right),
+                sep="  ",
+                flush=True,
+            )
+
+
+def on_everyday(_):
+    print("set  understand  speak, each right / wrong / refused")
+    for folder in sorted((GRAMMARS.parent / "tests/corpora/written").glob("everyday-*")):
+        atn, _ = timed(lessons_in(folder / "train.jsonl"))
+        print(folder.name, *tallies(atn, rows_in(folder / "dev.jsonl")), sep="  ")
+
+
+def on_phrasebook(corpora):
+    print("language  lessons  seconds  understand  speak, each right / wrong / refused")
+    atns = {}
+    for count in (300, 1000):
+        for folder in sorted((corpora / "phrasebook").iterdir()):
+            atns[folder.name], seconds = timed(lessons_in(folder / "train.jsonl")[:count])
+            scores = tallies(atns[folder.name], rows_in(folder / "dev.jsonl"))
+            print(folder.name, count, f"{seconds:.0f}", *scores, sep="  ", flush=True)
+    print(f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+    for source, target in ("en", "fr"), ("fr", "en"):
+        tally = Tally()
+        for row in rows_in(corpora / "phrasebook" / source / "dev.jsonl"):
+            heard = understand(atns[source], row["sentence"]).results
+            said = speak(atns[target], heard[0].meaning, mention=heard[0].mention).results if heard else ()
+            tally.add([it.sentence for it in said], row["translations"])
+        print(source, "to", target, tally)
 
 
 def beside_las(_):
@@ -156,14 +185,6 @@ def on_slog(corpora):
         print(f"unseen structures {mean(scores.values()):.2%}", missed, flush=True)
 
 
-def on_home(corpora):
-    for folder in sorted((corpora / "home").iterdir()):
-        atn, tests = induce(lessons_in(folder / "train.jsonl"), no_progress), lessons_in(folder / "test.jsonl")
-        answers = [(first(understand(atn, lesson.sentence), "meaning"), lesson.meaning) for lesson in tests]
-        right = [found == meaning for found, meaning in answers if found]
-        print(folder.name, f"strict: {len(right)} of {len(tests)} answered, {right.count(False)} wrongly")
-
-
 def at_scale(corpora):
     lessons = lessons_in(corpora / "cogs/train.jsonl")
     for count in (2400, 6000, 12000, 24000):
@@ -173,12 +194,13 @@ def at_scale(corpora):
 
 BENCHMARKS = {
     "shapes": on_shapes,
+    "everyday": on_everyday,
+    "phrasebook": on_phrasebook,
     "las": beside_las,
     "foods": on_foods,
     "cogs": on_cogs,
     "opaque": on_opaque,
     "slog": on_slog,
-    "home": on_home,
     "scale": at_scale,
 }
 

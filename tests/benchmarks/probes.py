@@ -16,7 +16,9 @@ from typing import NamedTuple
 
 from arcspeak_server import guard
 from arcspeak_server.atn import Pair, speak, understand
-from arcspeak_server.guard.sampling import spoken_sample
+from arcspeak_server.atn.effort import no_check
+from arcspeak_server.guard.choices.neighbours import Neighbours
+from arcspeak_server.guard.papers.sampling import spoken
 from arcspeak_server.learners import DEFAULT, Course, Lesson
 from arcspeak_server.meaning import read_penman
 from tests.reference import shapes
@@ -61,7 +63,7 @@ class Trial:
 
     def guarded(self, stops=STOPS):
         """The grammar and the verdicts at each stop."""
-        session, verdicts = guard.Session(DEFAULT, self.course, []), []
+        session, verdicts = guard.session(DEFAULT, self.course, []), []
         for stop in stops:
             while probes := session.ask(stop - len(verdicts)):
                 verdicts += map(self.verdict, probes)
@@ -72,7 +74,8 @@ class Trial:
         verdicts = []
         for stop in STOPS[1:]:
             known = {it[:2] for it in [*verdicts, *self.course.lessons]}
-            pool = [it for it in spoken_sample(atn, 2 * stop, 7, lambda: None, seed=stop) if it[:2] not in known]
+            meanings = Neighbours(self.course.lessons).sample(2 * stop, stop)
+            pool = [it for it in spoken(atn, meanings, no_check) if it[:2] not in known]
             verdicts += map(self.verdict, random.Random(self.seed).sample(pool, min(stop - len(verdicts), len(pool))))
             atn = guard.learn(DEFAULT, self.course, verdicts).atn
             yield atn

@@ -10,7 +10,6 @@ import pytest
 
 from arcspeak_server.cli import oracles
 from arcspeak_server.meaning import read_meaning
-from tests.reference import shapes
 
 GOOD_FARMER = "(x / farmer :subject-of (p / good))"
 
@@ -131,6 +130,8 @@ def test_the_demo_does_the_whole_job_and_leaves_no_store(run):
     ran = run("demo")
     assert ran.status == 0
     for said in (
+        "→ Est-ce que les livres lui plaisent ?\n  ← Does she like the books?",
+        "→ Ils ne la regarderont pas.",
         "main p1 node",
         "is below the star.",
         "Le carré est au-dessous du cercle rouge.",
@@ -139,12 +140,5 @@ def test_the_demo_does_the_whole_job_and_leaves_no_store(run):
         "After:\n    The small large red square is blue. → refused\n    The small red square is blue. → understood",
     ):
         assert said in ran.out
-    small_star = "(s / star :definite + :subject-of (m / small))"
-    left_of_square = "(q / right-of :subject (c / square :definite + :subject-of (g / green)))"
-    for meaning in (
-        f"(p / green :subject {small_star})",
-        f"(p / above :object {small_star} :subject (o / oval :definite - :object-of {left_of_square}))",
-    ):
-        assert any(f"→ {french}\n" in ran.out for french in shapes.wordings("fr", meaning))
-    assert ran.out.count("the meaning survived") == 2
+    assert ran.out.count("the two grammars agree") == 4
     assert not os.path.exists(os.environ["ARCSPEAK_STORE"])

@@ -24,7 +24,7 @@ def readings(atn, sentence):
 
 
 def guarded(learner, course, oracle, budget=100):
-    session, asked = guard.Session(learner, course, []), []
+    session, asked = guard.session(learner, course, []), []
     while probes := session.ask(budget - len(asked)):
         asked += probes
         session.tell([(probe.sentence, probe.meaning, oracle(probe)) for probe in probes])
@@ -107,8 +107,8 @@ def test_a_no_to_a_lesson_is_reported_and_not_applied(english, two_sizes):
 
 
 def test_probes_are_spoken_new_and_the_same_every_time(english, plain):
-    probes = guard.Guard(plain, english, []).probes(10)
-    assert probes == guard.Guard(from_data(to_data(plain)), english, []).probes(10)
+    probes = guard.review(plain, english, []).probes(10)
+    assert probes == guard.review(from_data(to_data(plain)), english, []).probes(10)
     assert len({probe.id for probe in probes}) == 10
     assert "loop" in [probe.generalization.kind for probe in probes[:5]]
     taught = [lesson.sentence for lesson in english.lessons]
@@ -122,13 +122,13 @@ def test_a_verdict_settles_the_generalization_behind_a_result(english, plain, tw
     def untested(review, atn, sentence):
         return [it for result in understand(atn, sentence, explain=True).results for it in review.untested(result)]
 
-    before = guard.Guard(plain, english, [])
+    before = guard.review(plain, english, [])
     loop = untested(before, plain, TWO_SIZES)[0]
     assert loop.kind == "loop" and loop in before.generalizations()
     assert not untested(before, plain, english.lessons[-1].sentence)
     verdicts = [(*two_sizes, correct)]
     atn, _, kept = guard.learn("las", english, verdicts)
-    after = guard.Guard(atn, english, verdicts, kept)
+    after = guard.review(atn, english, verdicts, kept)
     assert [it.state for it in after.generalizations() if it.id == loop.id] == [state]
     assert not untested(after, atn, TWO_SIZES)
 
@@ -136,11 +136,11 @@ def test_a_verdict_settles_the_generalization_behind_a_result(english, plain, tw
 @pytest.mark.parametrize("junk", [7, "text", {"a": 1}, [None, [1, 2, 3, 4, 5], ["a"]]])
 def test_a_state_of_another_shape_is_passed_over(english, plain, junk):
     assert guard.learn("las", english, [], previous=guard.Guarded(plain, state=junk)).state is None
-    assert {it.state for it in guard.Guard(plain, Course(), [], junk).generalizations()} == {"untested"}
+    assert {it.state for it in guard.review(plain, Course(), [], junk).generalizations()} == {"untested"}
 
 
 def test_an_abstention_is_not_asked_again_and_changes_nothing(english, plain):
-    session = guard.Session("las", english, [])
+    session = guard.session("las", english, [])
     rounds = [session.ask(5), session.tell([]), session.ask(5)]
     assert len({probe.id for probes in rounds for probe in probes}) == 10
     assert to_data(session.guarded.atn) == to_data(plain)
@@ -159,14 +159,14 @@ def test_her_hand_is_not_said_of_a_boy_after_one_no():
 
 def test_the_self_check_finds_a_sentence_with_two_meanings(plain):
     lessons = [Lesson("the bank", read_penman(f"(b / {it})")) for it in ("shore", "lender")]
-    [finding] = guard.self_check(guard.learn("corpus", Course(tuple(lessons)), []).atn)
+    [finding] = guard.self_check((guard.learn("corpus", Course(tuple(lessons)), []).atn, Course(tuple(lessons))))
     assert finding.sentence == "the bank" and finding.kind in ("split", "changed")
-    assert guard.self_check(plain, plain) == guard.self_check(plain)
+    assert guard.self_check((plain, Course()), (plain, Course())) == guard.self_check((plain, Course()))
 
 
 def test_the_self_check_finds_what_only_one_grammar_can_say(english, plain, two_sizes):
     narrow = guard.learn("las", english, [(*two_sizes, False)]).atn
     for pair, who in [((plain, narrow), "the other grammar"), ((narrow, plain), "this grammar")]:
-        findings = [it for it in guard.self_check(*pair) if it.kind == "unsayable"]
+        findings = [it for it in guard.self_check(*((it, english) for it in pair)) if it.kind == "unsayable"]
         assert findings
         assert all(it.description.startswith(who) and not said(narrow, it.meaning) for it in findings)

@@ -1,8 +1,9 @@
-"""Scores a grammar of the shapes world against the reference wordings."""
+"""Learns a grammar of graph meanings, and counts its right, wrong and refused answers."""
 
+import json
 import random
+from dataclasses import astuple, dataclass
 from functools import cache
-from typing import NamedTuple
 
 from arcspeak_server.atn import speak, understand
 from arcspeak_server.learners import Course, Lesson
@@ -10,16 +11,31 @@ from arcspeak_server.learners.corpus import learn
 from arcspeak_server.meaning import read_meaning
 from tests.reference import shapes
 
-OFFERED = 20
 
+@dataclass
+class Tally:
+    """Counts of first answers."""
 
-class Score(NamedTuple):
-    first_reading: float
-    first_sentence: float
-    precision: float
-    """The share of the sentences offered that are right."""
-    coverage: float
-    """The share of the right wordings, up to OFFERED a meaning, that are offered."""
+    right: int = 0
+    wrong: int = 0
+    refused: int = 0
+
+    def add(self, answers, right):
+        outcome = "refused" if not answers else "right" if answers[0] in right else "wrong"
+        setattr(self, outcome, getattr(self, outcome) + 1)
+
+    @property
+    def percents(self):
+        return [100 * count / sum(astuple(self)) for count in astuple(self)]
+
+    def meets(self, least_right, most_wrong):
+        return self.percents[0] >= least_right and self.percents[1] <= most_wrong
+
+    def __add__(self, other):
+        return Tally(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
+    def __str__(self):
+        return " / ".join(f"{percent:.1f}" for percent in self.percents)
 
 
 def grammar(pairs):
@@ -32,16 +48,21 @@ def shapes_grammar(language, count, seed):
     return grammar(shapes.lessons(language, count, seed))
 
 
-def score_shapes(language, atn, count, depth=2):
-    rng = random.Random(0)
-    read = said = offered = right = wanted = 0
-    for meaning in shapes.meanings(count, "unseen", depth):
-        wordings = shapes.wordings(language, meaning)
-        sentence = rng.choice(wordings)
-        read += any(sentence in shapes.wordings(language, str(it.meaning)) for it in understand(atn, sentence).results)
-        sentences = [result.sentence for result in speak(atn, read_meaning(meaning), limit=OFFERED).results]
-        said += bool(sentences) and sentences[0] in wordings
-        offered += len(sentences)
-        right += len(set(sentences).intersection(wordings))
-        wanted += min(OFFERED, len(wordings))
-    return Score(read / count, said / count, right / max(1, offered), right / wanted)
+def shapes_rows(language, count):
+    """Unseen meanings, each with one of its wordings and the rest under `also`."""
+    rng, wordings = random.Random(0), {it: shapes.wordings(language, it) for it in shapes.meanings(count, "unseen", 2)}
+    return [{"sentence": rng.choice(own), "meaning": meaning, "also": own} for meaning, own in wordings.items()]
+
+
+def rows_in(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def tallies(atn, rows):
+    """Of Understand and of Speak. A row may list other right `readings`, and other right sentences under `also`."""
+    heard, said = Tally(), Tally()
+    for row in rows:
+        meanings = [read_meaning(it) for it in (row["meaning"], *row.get("readings", ()))]
+        heard.add([it.meaning for it in understand(atn, row["sentence"]).results], meanings)
+        said.add([it.sentence for it in speak(atn, meanings[0]).results], [row["sentence"], *row.get("also", ())])
+    return heard, said

@@ -90,6 +90,7 @@ def lessons(count, seed=0):
 
     def thing():
         kinds = [lambda: _BARE, lambda: _BARE, lambda: w.place(w.rng.choice([1, 2])), w.on_object, w.on_subject]
+        kinds.append(lambda: w.relative("theme", "was {2} by {agent}", TRANSITIVE, agent=w.noun(ANIMALS)))
         return w.noun(w.rng.choice([THINGS, ANIMALS]), w.rng.choice(kinds)())
 
     def who():
@@ -98,6 +99,7 @@ def lessons(count, seed=0):
     plain = [
         lambda: w.clause("{agent} {1} {theme}", TRANSITIVE, agent=who(), theme=thing()),
         lambda: w.clause("{theme} was {2} by {agent}", TRANSITIVE, agent=who(), theme=w.noun(THINGS)),
+        lambda: w.clause("{theme} was {2}", TRANSITIVE, theme=w.noun(THINGS)),
         lambda: w.clause("{agent} {1}", ACTING, agent=who()),
         lambda: w.clause("{theme} {1}", CHANGING, theme=w.noun(THINGS)),
         lambda: w.clause("{agent} {1} {theme} to {recipient}", DATIVE, agent=who(), theme=thing(), recipient=who()),

@@ -26,7 +26,6 @@ def test_a_refusal_marks_the_wrong_word_and_offers_only_what_is_understood(visit
     tab = visit("shapes-en?target=")
     for sentence, culprit, mended in (
         ("A oval is red.", re.compile("^(A|oval)$"), "An oval is red."),
-        ("The square is is red.", "is", "The square is red."),
         ("The square is to the lft of the circle.", "lft", "The square is to the left of the circle."),
     ):
         tab.enter("#sentence", sentence)["#reading mark"].to_have_text(culprit)

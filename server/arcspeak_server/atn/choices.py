@@ -17,6 +17,12 @@ YES, NO = "yes", ""
 SURE = 0.85
 """The belief from which a choice counts as settled."""
 
+CLEAR = 0.9
+"""The confidence that a whole answer needs to be given."""
+
+BEYOND_DOUBT = 0.98
+"""The belief below which a choice is still reported as untested."""
+
 
 class Register(NamedTuple):
     """A register of the phrase being tested, or of the phrase or word at the end of a route from it."""
@@ -83,9 +89,11 @@ class Test:
     tables: tuple[Table, ...]
     key: Register | None = None
     """The register whose value picks a table's row. With none, the row is that of the empty text."""
+    rulings: tuple[Leaf, ...] = ()
+    """What verdicts have decided. The first whose conditions a phrase meets takes the place of the trees."""
 
     def questions(self) -> Iterator[Question]:
-        for _, tree in self.trees:
+        for tree in [*(tree for _, tree in self.trees), *self.rulings]:
             for part in parts_of(tree):
                 if isinstance(part, Branch):
                     yield part.question
@@ -129,8 +137,14 @@ class Choices:
     """How usual each set of roles is for a concept."""
     places: Habits = field(default_factory=dict)
     """How usual it is for a concept to hang by each link."""
+    fillers: Habits = field(default_factory=dict)
+    """How usual it is for a concept's child by some link to be of each network, where it may be of several."""
+    not_in_modifiers: frozenset[str] = frozenset()
+    """The slots that a phrase never has where it hangs by an inverse link. With the empty text, it has a head."""
+    roles: Mapping[str, Test] = field(default_factory=dict)
+    """By role, whether a concept may have it and whether it may lack it."""
 
     def tests(self) -> Iterator[Test]:
         yield from [self.placing] if self.placing else []
-        for tests in self.attributes, self.presence, self.order, self.words:
+        for tests in self.attributes, self.presence, self.order, self.words, self.roles:
             yield from tests.values()

@@ -25,8 +25,11 @@ class ChoicesWriter:
             "presence": [[slot, self.test(test)] for slot, test in choices.presence.items()],
             "order": [[*slots, self.test(test)] for slots, test in choices.order.items()],
             "words": [[slot, self.test(test)] for slot, test in choices.words.items()],
+            "roles": [[role, self.test(test)] for role, test in choices.roles.items()],
             "frames": {concept: dict(row) for concept, row in choices.frames.items()},
             "places": {concept: dict(row) for concept, row in choices.places.items()},
+            "fillers": {concept: dict(row) for concept, row in choices.fillers.items()},
+            "not_in_modifiers": sorted(choices.not_in_modifiers),
         }
 
     def test(self, test: Test) -> dict[str, Any]:
@@ -35,6 +38,7 @@ class ChoicesWriter:
             for table in test.tables
         ]
         data = {"trees": [[vote, self._tree(tree)] for vote, tree in test.trees], "tables": tables}
+        data |= {"rulings": [self._tree(it) for it in test.rulings]} if test.rulings else {}
         return data | ({"key": _register_data(test.key)} if test.key else {})
 
     def _tree(self, tree: Tree) -> Any:
@@ -73,14 +77,16 @@ class ChoicesReader:
         if placing and not all(it in ("", "unsaid", "top") or it in _LEVELS for it in _values(placing)):
             raise ValueError("a placing is neither a number of levels nor a known word")
         tests = by_name("attributes"), placing, by_name("presence"), order, by_name("words")
-        if not all(it.strip() for test in tests[-1].values() for it in _values(test)):
+        if any(it.isspace() for test in tests[-1].values() for it in _values(test)):
             raise ValueError("a word is blank")
-        return Choices(*tests, habits("frames"), habits("places"))
+        usage = habits("frames"), habits("places"), habits("fillers")
+        return Choices(*tests, *usage, texts(data["not_in_modifiers"]), by_name("roles"))
 
     def test(self, data: Any) -> Test:
         tables = [_mapping(it, lambda row: _mapping(row, _option)) for it in of(list, of(dict, data)["tables"])]
         trees = [(_share(vote), self._tree(tree, len(tables), 0)) for vote, tree in of(list, data["trees"])]
-        return Test(tuple(trees), tuple(tables), _register(data["key"]) if "key" in data else None)
+        rulings = [self._leaf(it, len(tables)) for it in of(list, data.get("rulings", []))]
+        return Test(tuple(trees), tuple(tables), _register(data["key"]) if "key" in data else None, tuple(rulings))
 
     def _tree(self, data: Any, tables: int, depth: int) -> Tree:
         if depth > MAX_TREE_DEPTH:
@@ -90,6 +96,9 @@ class ChoicesReader:
             return Branch(
                 self._questions[number], self._tree(yes, tables, depth + 1), self._tree(no, tables, depth + 1)
             )
+        return self._leaf(data, tables)
+
+    def _leaf(self, data: Any, tables: int) -> Leaf:
         table, conditions = (data["table"], of(list, data["if"])) if type(data) is dict else (data, [])
         if not 0 <= of(int, table) < tables:
             raise ValueError("a leaf has no table")

@@ -38,7 +38,12 @@ def to_data(atn: Atn) -> dict[str, Any]:
         }
         | _tests_data(atn)
         | _given(
-            schema=atn.schema, compounds=compounds, caution=plain_data(atn.caution), neighbours=sorted(atn.neighbours)
+            schema=atn.schema,
+            compounds=compounds,
+            caution=plain_data(atn.caution),
+            neighbours=sorted(atn.neighbours),
+            edition=atn.edition,
+            reads_back=atn.reads_back,
         )
     )
 
@@ -47,7 +52,10 @@ def _tests_data(atn: Atn) -> dict[str, Any]:
     writer = ChoicesWriter()
     choices = {name: writer.choices(it) for name, it in atn.choices.items()}
     features = {name: writer.test(it) for name, it in atn.features.items()}
-    return _given(questions=writer.questions(), choices=choices, features=features, taught=dict(atn.taught))
+    turns = {concept: list(roles) for concept, roles in atn.turns.items()}
+    return _given(
+        questions=writer.questions(), choices=choices, features=features, taught=dict(atn.taught), turns=turns
+    )
 
 
 def _given(**fields: Any) -> dict[str, Any]:
@@ -131,9 +139,17 @@ def from_data(data: Any) -> Atn:
         by_name("compounds", read_compounds),
         _read("caution", read_caution, data.get("caution", {})),
         _read("neighbours", texts, data.get("neighbours", [])),
+        turns=by_name("turns", _roles),
+        reads_back=_read("reads_back", lambda it: of(bool, it), data.get("reads_back", False)),
+        edition=_read("edition", lambda it: of(int, it), data.get("edition", 0)),
     )
     validate(atn)
     return atn
+
+
+def _roles(data: Any) -> tuple[str, str]:
+    one, other = map(text, of(list, data))
+    return one, other
 
 
 def _read(place: str, read: Callable[[Any], _T], data: Any) -> _T:

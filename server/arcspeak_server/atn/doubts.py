@@ -1,13 +1,13 @@
 """Says in the user's words which choice the lessons leave open."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import prod
 from typing import NamedTuple
 
-from arcspeak_server.atn.choices import SURE, YES, Question
+from arcspeak_server.atn.choices import BEYOND_DOUBT, CLEAR, SURE, YES, Question
 from arcspeak_server.atn.compiled.choosers import Check, Topic
 from arcspeak_server.atn.compiled.deciders import Decision
-from arcspeak_server.atn.phrases import HEAD, LED, NEIGHBOURS, OUTER, PARENT, UNSAID, Holder, Phrase
+from arcspeak_server.atn.phrases import GAP_REGISTERS, HEAD, NEIGHBOURS, OUTER, PARENT, UNSAID, Holder, Phrase
 from arcspeak_server.atn.results import Doubt
 
 _LONGEST = 40
@@ -20,19 +20,56 @@ class Passed(NamedTuple):
     check: Check
     decision: Decision
     belief: float
+    is_expected: bool = False
+    """Whether the trees are sure of the outcome, and only the phrase's novelty lowers the belief."""
 
 
 def confidence_of(passed: Iterable[Passed]) -> float:
-    return round(prod(it.belief for it in passed), 6)
+    """A choice that is made twice in the same way counts once."""
+    return round(prod({(it.decision, it.check.value): it.belief for it in passed}.values()), 6)
 
 
-def doubts_of(passed: Iterable[Passed]) -> tuple[Doubt, ...]:
-    """Call it while the phrases hold their words."""
-    doubts = [_doubt(*it) for it in passed if it.belief < SURE]
-    return tuple(sorted(doubts, key=lambda doubt: doubt.belief))
+def doubts_of(passed: Sequence[Passed]) -> tuple[Doubt, ...]:
+    """The unsettled choices, or the weakest of those that are too weak together. The phrases must hold their words."""
+    weakest = sorted(passed, key=lambda it: it.belief)
+    count = sum(it.belief < SURE for it in weakest) or int(confidence_of(passed) < CLEAR)
+    return tuple(doubt_of(it) for it in weakest[:count])
 
 
-def _doubt(check: Check, decision: Decision, belief: float) -> Doubt:
+def leanings_of(passed: Sequence[Passed]) -> tuple[Doubt, ...]:
+    """The choices that are likely enough to be made, though the lessons do not quite settle them."""
+    weakest = sorted(passed, key=lambda it: it.belief)[len(doubts_of(passed)) :]
+    return tuple(doubt_of(it) for it in weakest if it.belief < BEYOND_DOUBT)
+
+
+def ruling_of(passed: Passed) -> str:
+    """A choice as it was made, such as `“dorment” with this :number of the subject`."""
+    check, phrase = passed.check, passed.check.holders[0]
+    assert isinstance(phrase, Phrase)
+    head = quoted_head(phrase)
+    if check.topic is Topic.WORD:
+        made = quoted(check.value) + f" with {head}" * (check.slots[0] != HEAD)
+    elif check.topic is Topic.ORDER:
+        first, second = (_said(it) for it in check.holders[1:] if it)
+        made = f"{first} {'before' if check.value == YES else 'after'} {second}"
+    elif check.topic is Topic.PRESENCE:
+        word = phrase.kin.get(f"#{check.slots[0]}")
+        made = f"{head} with {_said(word)}" if word else f"{head} without {_slot(check.slots[0])}"
+    elif check.topic is Topic.ROLE:
+        made = f"{head} {'with' if check.value else 'without'} :{check.slots[0]}"
+    else:
+        made = f"{head} {'left unsaid' if check.value == UNSAID else 'said in this place'}"
+    novelty = passed.decision.novelty
+    return f"{made} for this {_subject(novelty)}" if novelty else f"{made} as in {_said(phrase)}"
+
+
+def _slot(slot: str) -> str:
+    """A slot is named for its commonest word, with a number if another is too."""
+    return "a word of its own" if slot == HEAD else slot[: slot.rfind("”") + 1] or slot
+
+
+def doubt_of(passed: Passed) -> Doubt:
+    check, decision, belief, _ = passed
     phrase = check.holders[0]
     assert isinstance(phrase, Phrase)
     description = _choice(check, decision, phrase)
@@ -47,24 +84,26 @@ def _doubt(check: Check, decision: Decision, belief: float) -> Doubt:
 def _choice(check: Check, decision: Decision, phrase: Phrase) -> str:
     head = quoted_head(phrase)
     if check.topic is Topic.WORD:
-        rivals = [quoted(text) for text in decision.outcomes if text != check.value][:2]
+        rivals = [quoted(text) if text else "nothing" for text in decision.outcomes if text != check.value][:2]
         if check.value not in decision.outcomes and check.slots[0] == HEAD:
             return f"which form of {head} to use"
-        return f"whether to say {' or '.join([quoted(check.value), *rivals])}" + " here" * (not rivals)
+        return (
+            f"whether to say {' or '.join([quoted(check.value) if check.value else 'nothing', *rivals])}"
+            + " here" * (not rivals)
+        )
     if check.topic is Topic.ORDER:
         first, second = (_said(it) for it in check.holders[1:] if it)
         return f"whether {first} comes {'before' if check.value == YES else 'after'} {second}"
     if check.topic is Topic.PRESENCE:
         slot = check.slots[0]
-        if slot == LED:
-            return f"what comes before {head}"
         if slot == HEAD:
             return f"whether {head} is said"
         word = phrase.kin.get(f"#{slot}")
-        return f"whether {_said(word) if word else slot} goes with {head}"
+        return f"whether {_said(word) if word else _slot(slot)} goes with {head}"
     if check.topic is Topic.PLACING:
         return f"whether {head} is {'left unsaid' if check.value == UNSAID else 'said here'}"
-    return f"whether {head} may have :{check.slots[0]} {check.value}"
+    value = f" {check.value}" * (check.topic is Topic.ATTRIBUTE)
+    return f"whether {head} may {'have' if check.value else 'lack'} :{check.slots[0]}{value}".rstrip()
 
 
 def quoted(text: str) -> str:
@@ -88,8 +127,12 @@ def _subject(question: Question) -> str:
     """What a question asks about, such as ":number of the subject"."""
     route, name = question.register
     kind, _, rest = name.partition(" ")
-    what = {"has": f":{rest}", "says": f"use of {rest}", "with": f"use of {rest}", "link": "role"}.get(kind, name)
-    if " < " in name:
+    what = {"has": f":{rest}", "says": f"use of {_slot(rest)}", "with": f"use of {rest}", "link": "role"}.get(
+        kind, name
+    )
+    if name in GAP_REGISTERS or kind in ("shares", "placing"):
+        what = "kind of clause"
+    elif " < " in name:
         what = "order of words"
     elif route and (route[-1][0] == "#" or route[-1] in ("next", "previous")):
         return f"{route[-1]} word" if route[-1] in NEIGHBOURS else "word to agree with"
@@ -98,4 +141,4 @@ def _subject(question: Question) -> str:
     owners = [step for step in route if step != OUTER and step not in NEIGHBOURS]
     if not owners:
         return what
-    return f"{what} of the {'phrase above' if owners[-1] == PARENT else owners[-1].removeprefix('>')}"
+    return f"{what} of the {'phrase above' if owners[-1][0] == PARENT else owners[-1].removeprefix('>')}"

@@ -26,6 +26,12 @@ class Effort:
         self._spent = 0
         self._due = _BETWEEN_CHECKS
 
+    def part(self, most: int) -> "Effort":
+        """For work that may be given up, after so many steps, without giving up the whole."""
+        part = Effort(self._work, self._check)
+        part._spent = part._due = MAX_EFFORT - most
+        return part
+
     def spend(self, steps: int) -> None:
         self._spent += steps
         if self._spent > self._due:

@@ -10,9 +10,23 @@ from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.results import Answer, Failure, Result
 from arcspeak_server.errors import InvalidInputError, LimitError
 from arcspeak_server.meaning import Meaning
-from arcspeak_server.meaning.cd import Dictionary, Event, describe, equivalents
+from arcspeak_server.meaning.cd import Dictionary, Event, describe, equivalents, expand
 
 _vocabularies: WeakKeyDictionary[Atn, frozenset[str]] = WeakKeyDictionary()
+
+
+def conceivable(answer: Answer, dictionary: Dictionary) -> Answer:
+    """Less the readings that no event could make true."""
+    kept, fault = [], ""
+    for result in answer.results:
+        try:
+            expand(result.meaning, dictionary)
+            kept.append(result)
+        except InvalidInputError as error:
+            fault = fault or str(error)
+    if not fault:
+        return answer
+    return Answer(tuple(kept), len(kept) > 1) if kept else Answer((), failure=Failure(fault))
 
 
 class Told(NamedTuple):

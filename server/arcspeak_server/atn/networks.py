@@ -21,6 +21,7 @@ from typing import NamedTuple
 from arcspeak_server.atn.caution import Caution
 from arcspeak_server.atn.choices import Choices, Test
 from arcspeak_server.atn.compounds import Compound
+from arcspeak_server.atn.turns import Turns
 from arcspeak_server.atn.value_rules import NumberRule, TextRule
 from arcspeak_server.meaning import Link, Meaning
 from arcspeak_server.text import Spelling
@@ -159,7 +160,7 @@ class Atn:
     rote: tuple[Pair, ...] = ()
     """Lessons that the networks do not cover, understood and spoken whole, ahead of any other result."""
     refuted: tuple[Pair, ...] = ()
-    """Pairs that are never understood or spoken, whatever the networks allow."""
+    """Pairs that are never understood or spoken, whatever the networks allow. With `IMPOSSIBLE`, whole meanings."""
     choices: Mapping[str, Choices] = field(default_factory=dict)
     """The tests of each network that builds a node; empty in a grammar that uses registers."""
     features: Mapping[str, Test] = field(default_factory=dict)
@@ -173,6 +174,15 @@ class Atn:
     caution: Caution = field(default_factory=Caution)
     neighbours: frozenset[str] = frozenset()
     """Where a meaning has many wordings: the pairs of tokens that lessons have, by which Speak ranks them."""
+    turns: Turns = field(default_factory=dict)
+    reads_back: bool = False
+    """Whether Speak must parse each sentence to be sure that it is understood as it is meant."""
+    edition: int = 0
+    """Which edition of the default learner wrote it; 0 for the first, and for any other learner."""
+
+
+IMPOSSIBLE = ""
+"""The sentence of a refuted pair whose meaning cannot be, in any wording."""
 
 
 def digest_of(meaning: Meaning) -> str:

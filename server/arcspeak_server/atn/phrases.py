@@ -4,17 +4,20 @@ A phrase is one node of a meaning, as one call of a network says it. Its registe
 
     concept, network        as named
     link, inverse           the link that it hangs by, such as `subject` or `subject-of`; `yes` for the second kind
-    :ROLE                   the value of an attribute
+    under                   its parent's network
+    :ROLE                   the value of an attribute; `:ROLE VALUE` where a node may have several
     has LINK                whether the node has that link, to a child or to a node that is said elsewhere
     with CONCEPT            whether some child is that concept
-    gap, shares ROLE        the role whose node is said elsewhere; the route to a shared node
+    gap                     whether one of its children is said elsewhere
+    shares ROLE             the route to a shared node
     holds                   whether it holds a displaced phrase
     placing                 empty if it is said in its place; else `unsaid`, or who holds it
     says SLOT               whether that slot is present
     SLOT < SLOT             `yes` or `no`, if both are present
 
-A word has `text`, `start`, `end` and `ending`. A route leads to kin: `^` is the parent, `>LINK` a child, `#SLOT` a
-word, and `outer` the outermost of the phrases of one network that hold each other, as "cats and dogs" holds "dogs".
+A word has `slot`, `text`, `start`, `end` and `ending`. A route leads to kin: `^` is the parent, `^NETWORK` the parent
+if it is of that network, `>LINK` a child, `#SLOT` a word, and `outer` the outermost of the phrases of one network that
+hold each other, as "cats and dogs" holds "dogs".
 A test of order may begin a route with `first` or `second`, and a test of a word with `previous` or `next`.
 """
 
@@ -37,6 +40,9 @@ PARENT, OUTER = "^", "outer"
 NEIGHBOURS = {"first": 1, "previous": 1, "second": 2, "next": 2}
 """Steps that lead to one of the two things that a test is given beside its phrase."""
 
+GAP_REGISTERS = ("gap", "holds", "inverse", "under", f"says {LED}")
+"""Those that tell a clause with a gap from a whole one."""
+
 TOP = Link("")
 
 
@@ -46,6 +52,11 @@ def child_slot(link: Link) -> str:
 
 def is_child_slot(slot: str) -> bool:
     return slot == MODIFIER or slot[0] == ">"
+
+
+def member_role(role: str, value: str) -> str:
+    """Where a node may have a role several times, each value has a register of its own, under this name."""
+    return f"{role} {value}"
 
 
 def copy_slot(role: str) -> str:
@@ -72,12 +83,13 @@ class Holder:
 
 
 @lru_cache(maxsize=16384)
-def word_registers(text: str) -> dict[str, str]:
+def word_registers(text: str, slot: str = "") -> dict[str, str]:
     """Letters are taken apart, so that "é" starts with e and a Korean syllable ends with its last sound."""
     letters = "".join(it for it in unicodedata.normalize("NFD", text.lower()) if not unicodedata.combining(it))
     return {
+        "slot": slot,
         "text": text,
-        "start": letters[:1],
+        "start": letters[:1] if letters[:1].isalnum() else "",
         "end": text[-1:] if text.isascii() else letters[-1:],
         "ending": text[-2:],
     }
@@ -107,16 +119,17 @@ class Phrase(Holder):
     def adopt(self, link: Link, child: "Phrase", holder: "Phrase | None" = None) -> None:
         """`holder` says the child in its stead. Tests then see a gap, so that what holds of one gap holds of others."""
         child.link, child.parent, child.kin[PARENT] = link, self, self
-        child.registers["link"] = link.label
+        child.kin[PARENT + self.network] = self
+        child.registers.update(link=link.label, under=self.network)
         self.children.append(child)
         self._has(link)
         if link.inverse:
-            child.registers.update(inverse=YES, gap=link.role)
+            child.registers.update(inverse=YES, gap=YES)
             child._has(Link(link.role))
             child.kin[f">{link.role}"] = self
         if holder:
             holder.registers["holds"] = YES
-            self.registers["gap"] = link.role
+            self.registers["gap"] = YES
             return
         self.registers[f"with {child.concept}"] = YES
         rival = self.kin.get(step := f">{link.label}")
@@ -190,6 +203,10 @@ def frame_of(roles: Iterable[str]) -> str:
     """A phrase's set of roles as one text. A role that comes twice is taken to repeat freely."""
     roles = sorted(roles)
     return " ".join(role for index, role in enumerate(roles) if index < 2 or roles[index - 2] != role)
+
+
+def filler_of(link: Link, network: str) -> str:
+    return f"{link.label} {network}"
 
 
 def link_outer(phrases: Iterable[Phrase]) -> None:

@@ -64,6 +64,8 @@ class Result(NamedTuple):
     """The unsettled choices that it rests on, least likely first."""
     spans: tuple[Span, ...] = ()
     """From lenient understanding: the words that gave the meaning's parts, in their order."""
+    leanings: tuple[Doubt, ...] = ()
+    """Filled with the steps: further choices that the lessons make likely, and do not quite settle."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +92,8 @@ class Answer(NamedTuple):
     results: tuple[Result, ...]
     ambiguous: bool = False
     failure: Failure | None = None
+    withheld: tuple[Result, ...] = ()
+    """From Speak: further wordings, which are not given since they rest on doubts."""
 
 
 def refused_as_unsure(guesses: Sequence[Result], speaking: bool) -> Answer:

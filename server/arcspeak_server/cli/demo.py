@@ -13,10 +13,10 @@ from arcspeak_server.cli.terminal import counted, say
 from arcspeak_server.errors import ConflictError
 from arcspeak_server.service import hosting
 
-_SENTENCE = "The small star is below an oval which is to the left of the green square."
+_SENTENCES = ("Does she like the books?", "She will not help us.", "What did the dog find?")
+_MEANING = "(v / watch :ARG0 (s / they) :ARG1 (o / she) :tense future :polarity -)"
+_UNGRAMMATICAL = "Les filles dort."
 _SHORT = "The star is above a red circle."
-_MEANING = "(p / green :subject (s / star :definite + :subject-of (m / small)))"
-_UNGRAMMATICAL = "Le étoile est petit."
 _LAS_SENTENCE = "The square is below the red circle."
 _TWO_SIZES = re.compile("(small|large) (small|large)")
 _SIBLINGS = ("The small large red square is blue.", "The small red square is blue.")
@@ -29,10 +29,11 @@ def demo(options: Options) -> None:
         Client(server.address) as client,
     ):
         say(f"Arcspeak is serving gRPC on {server.address}, from a store that will be thrown away.")
+        _everyday(client)
         _shapes(client)
         _las(client)
         _guard(client)
-    say("", f'Now try: arcspeak translate shapes-en shapes-fr "{_SHORT}"')
+    say("", f'Now try: arcspeak translate everyday-en everyday-fr "{_SENTENCES[0]}"')
 
 
 def _step(title: str, *lines: str) -> None:
@@ -59,22 +60,27 @@ def _there_and_back(client: Client, source: str, target: str, sentence: str) -> 
     result = _first(client.translate(source, target, sentence, round_trip=True))
     trip = result.round_trip
     assert trip
-    outcome = "the meaning survived" if trip.survived else "the meaning changed"
+    outcome = "the two grammars agree" if trip.survived else "the meaning changed"
     return [sentence, f"→ {result.sentence}", f"← {trip.sentence} ({outcome})"]
 
 
-def _shapes(client: Client) -> None:
+def _everyday(client: Client) -> None:
     _step("Learn, from sentences and their meanings alone")
-    _learn(client, "english", "shapes-en")
-    _learn(client, "french", "shapes-fr")
-    meaning = _first(client.understand("english", _SHORT, notations=["ham"])).meaning
-    assert meaning.ham
-    _step("Understand, in PENMAN and as a HAM network", _SHORT, f"→ {meaning}", textwrap.indent(meaning.ham.text, "  "))
+    _learn(client, "english", "everyday-en")
+    _learn(client, "french", "everyday-fr")
+    trips = [line for it in _SENTENCES for line in _there_and_back(client, "english", "french", it)]
+    _step("Translate what no lesson has, there and back", *trips)
+    _step("Understand", _SENTENCES[0], f"→ {_first(client.understand('english', _SENTENCES[0])).meaning}")
     spoken = [f"→ {_first(client.speak(name, _MEANING)).sentence}" for name in ("english", "french")]
     _step("Speak", _MEANING, *spoken)
-    _step("Paraphrase", _SHORT, f"→ {_first(client.paraphrase('english', _SHORT)).sentence}")
-    _step("Translate, there and back", *_there_and_back(client, "english", "french", _SENTENCE))
     _step("Refuse what breaks agreement", _UNGRAMMATICAL, f"→ {_outcome(client.understand('french', _UNGRAMMATICAL))}")
+
+
+def _shapes(client: Client) -> None:
+    meaning = _first(client.understand("shapes-en", _SHORT, notations=["ham"])).meaning
+    assert meaning.ham
+    _step("Understand as a HAM network", _SHORT, textwrap.indent(meaning.ham.text, "  "))
+    _step("Paraphrase", _SHORT, f"→ {_first(client.paraphrase('shapes-en', _SHORT)).sentence}")
 
 
 def _las(client: Client) -> None:

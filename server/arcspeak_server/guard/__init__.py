@@ -1,17 +1,17 @@
-"""The guard: it asks about sentences that a grammar allows and no lesson shows, and repairs the rule behind a no.
+"""The guard: it asks about sentences that a grammar would say and no lesson shows, and repairs the rule behind a no.
 
-It works on ATNs and their derivations, so it serves every learner. Nothing is kept but the verdicts: each write learns
-the grammar and applies them again.
+Nothing is kept but the verdicts: a grammar is its lessons learned, and then its verdicts applied. `choices` does that
+for the default learner, and `papers` for the other two.
 """
 
-from arcspeak_server.guard.learning import learn
-from arcspeak_server.guard.review import Guard
+from arcspeak_server.guard.dispatch import Guard, Session, learn, review, session
 from arcspeak_server.guard.round_trips import self_check
-from arcspeak_server.guard.session import Session
-from arcspeak_server.guard.values import Finding, Generalization, Guarded, Probe, Verdict
+from arcspeak_server.guard.values import IMPOSSIBLE, LARGE, Finding, Generalization, Guarded, Probe, Verdict
 from arcspeak_server.guard.verdicts import contradictions
 
 __all__ = [
+    "IMPOSSIBLE",
+    "LARGE",
     "Finding",
     "Generalization",
     "Guard",
@@ -21,5 +21,7 @@ __all__ = [
     "Verdict",
     "contradictions",
     "learn",
+    "review",
     "self_check",
+    "session",
 ]

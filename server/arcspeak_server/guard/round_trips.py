@@ -6,28 +6,38 @@ from itertools import islice
 from arcspeak_server.atn import Atn, Result, speak, understand
 from arcspeak_server.atn.effort import Check
 from arcspeak_server.errors import LimitError
-from arcspeak_server.guard.sampling import spoken_sample
+from arcspeak_server.guard.choices.neighbours import Neighbours
+from arcspeak_server.guard.papers.sampling import spoken, spoken_sample
 from arcspeak_server.guard.values import Finding
+from arcspeak_server.learners import Course
 
 MEANINGS, NODES = 300, 8
 """How many meanings are drawn from each grammar, and their greatest size."""
 READINGS = 3
 
+Grammar = tuple[Atn, Course]
 
-def self_check(atn: Atn, other: Atn | None = None, limit: int = 10, check: Check | None = None) -> list[Finding]:
+
+def self_check(
+    grammar: Grammar, other: Grammar | None = None, limit: int = 10, check: Check | None = None
+) -> list[Finding]:
     """Findings of every kind in turn, each kind's shortest sentences first."""
     check = check or (lambda: None)
-    mine = _sample(atn, check)
+    atn, mine = grammar[0], _sample(*grammar, check)
     sources = [_round_trips(atn, mine, check)]
     if other:
-        sources.append(_unsayable(mine, other, "the other grammar", check))
-        sources.append(_unsayable(_sample(other, check), atn, "this grammar", check))
+        sources.append(_unsayable(mine, other[0], "the other grammar", check))
+        sources.append(_unsayable(_sample(*other, check), atn, "this grammar", check))
     ranked = [(rank, finding) for source in sources for rank, finding in enumerate(islice(source, limit))]
     return [finding for _, finding in sorted(ranked, key=lambda it: it[0])[:limit]]
 
 
-def _sample(atn: Atn, check: Check) -> list[Result]:
-    results = [*spoken_sample(atn, MEANINGS, NODES, check), *(Result(*pair, 0.0) for pair in atn.rote[:MEANINGS])]
+def _sample(atn: Atn, course: Course, check: Check) -> list[Result]:
+    if atn.edition:
+        said = spoken(atn, Neighbours(course.lessons).sample(MEANINGS), check)
+    else:
+        said = spoken_sample(atn, MEANINGS, NODES, check)
+    results = [*said, *(Result(*pair, 0.0) for pair in atn.rote[:MEANINGS])]
     return sorted(results, key=lambda result: len(result.sentence))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from arcspeak_server.atn import Pair
-from arcspeak_server.guard.values import Verdict
+from arcspeak_server.guard.values import IMPOSSIBLE, Verdict
 from arcspeak_server.learners import Course
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.text import Spelling
@@ -16,8 +16,9 @@ V = TypeVar("V", bound=Verdict)
 class Judged(NamedTuple):
     confirmed: list[Pair]
     refused: list[Pair]
-    telling: list[Pair]
-    """The confirmed pairs that came before the last no, or that reword a refused pair."""
+    impossible: list[Meaning]
+    all: list[tuple[Pair, bool]]
+    """Each pair with its verdict, oldest first."""
 
 
 def key_of(spelling: Spelling, sentence: str, meaning: Meaning) -> Key:
@@ -26,12 +27,14 @@ def key_of(spelling: Spelling, sentence: str, meaning: Meaning) -> Key:
 
 
 def taught(course: Course, meanings: Iterable[Meaning], spelling: Spelling) -> set[Key]:
-    """The lessons that could have one of these meanings."""
+    """The lessons that could have one of these meanings. Each also shows that its meaning is possible."""
     outlines = {tuple(sorted(meaning.concepts)) for meaning in meanings}
     if not outlines:
         return set()
     alike = [lesson for lesson in course.lessons if tuple(sorted(lesson.meaning.concepts)) in outlines]
-    return {key_of(spelling, lesson.sentence, lesson.meaning) for lesson in alike}
+    return {
+        key_of(spelling, sentence, lesson.meaning) for lesson in alike for sentence in (lesson.sentence, IMPOSSIBLE)
+    }
 
 
 def contradictions(course: Course, verdicts: Iterable[V], spelling: Spelling | None = None) -> list[V]:
@@ -49,11 +52,7 @@ def judged(course: Course, verdicts: Sequence[Verdict], spelling: Spelling) -> J
         if (key := key_of(spelling, sentence, meaning)) not in lessons:
             standing.pop(key, None)
             standing[key] = Pair(sentence, meaning), correct
-    confirmed: list[Pair] = []
-    refused: list[Pair] = []
-    early = 0
-    for pair, correct in standing.values():
-        (confirmed if correct else refused).append(pair)
-        early = early if correct else len(confirmed)
-    meanings = {pair.meaning for pair in refused}
-    return Judged(confirmed, refused, confirmed[:early] + [it for it in confirmed[early:] if it.meaning in meanings])
+    pairs = list(standing.values())
+    noes = [pair for pair, correct in pairs if not correct]
+    impossible = [pair.meaning for pair in noes if pair.sentence == IMPOSSIBLE]
+    return Judged([it for it, correct in pairs if correct], [it for it in noes if it.sentence], impossible, pairs)

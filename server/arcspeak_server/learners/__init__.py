@@ -3,9 +3,21 @@
 from importlib import import_module
 
 from arcspeak_server.errors import InvalidInputError
-from arcspeak_server.learners.protocol import Change, Course, Learned, Learner, Lesson, Progress, no_progress
+from arcspeak_server.learners.protocol import EDITION, Change, Course, Learned, Learner, Lesson, Progress, no_progress
 
-__all__ = ["DEFAULT", "NAMES", "Change", "Course", "Learned", "Learner", "Lesson", "Progress", "named", "no_progress"]
+__all__ = [
+    "DEFAULT",
+    "EDITION",
+    "NAMES",
+    "Change",
+    "Course",
+    "Learned",
+    "Learner",
+    "Lesson",
+    "Progress",
+    "named",
+    "no_progress",
+]
 
 DEFAULT = "corpus"
 NAMES = (DEFAULT, "las", "synner")

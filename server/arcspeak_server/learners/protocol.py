@@ -7,6 +7,9 @@ from typing import NamedTuple, Protocol
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.meaning import Meaning
 
+EDITION = 1
+"""Of the default learner. It is raised when a grammar should be learned again, since it may hold faults now mended."""
+
 Progress = Callable[[str, int, int], None]
 """Called often with a stage, the work done and its total. It raises to cancel the learning."""
 

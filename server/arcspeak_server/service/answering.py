@@ -25,6 +25,9 @@ from arcspeak_server.store import Revision, Store
 PARAPHRASES = 10
 """The default number of results for Paraphrase."""
 
+SPARE_READINGS = 3
+"""Further ones that are sought where a dictionary may reject the first."""
+
 
 class _Task(ABC):
     input: ClassVar[str] = "sentence"
@@ -84,10 +87,17 @@ class _Task(ABC):
 
     def readings(self, sentence: str, reply: Any, limit: int) -> tuple[Result, ...]:
         """Understand with the source, and note in the reply any failure or ambiguity."""
+        dictionary = _cd_dictionary(self.source) if self.source.atn.edition else None
+        wanted = limit + SPARE_READINGS * bool(dictionary)
         if self.request.lenient:
-            answer = read_leniently(self.store, self.source, sentence, limit, self.explain, self.check)
+            answer = read_leniently(self.store, self.source, sentence, wanted, self.explain, self.check)
         else:
-            answer = understand(self.source.atn, sentence, limit=limit, explain=self.explain, check=self.check)
+            answer = understand(self.source.atn, sentence, limit=wanted, explain=self.explain, check=self.check)
+        if dictionary:
+            from arcspeak_server.atn.events import conceivable
+
+            answer = conceivable(answer, dictionary)
+            answer = answer._replace(results=answer.results[:limit])
         answer = self.standard.applied(answer, limit)
         reply.ambiguous = answer.ambiguous
         add_failure(reply, answer.failure, self.source.name, speaking=False)

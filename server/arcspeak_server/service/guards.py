@@ -23,12 +23,12 @@ def _guards() -> "Cache[Guard]":
 
 
 def guard_of(store: Store, revision: Revision) -> "Guard":
-    from arcspeak_server.guard import Guard
+    from arcspeak_server.guard import review
 
     if guard := _guards().get(revision.stamp):
         return guard
     taught = store.taught(revision)
-    guard = Guard(revision.atn, taught.course, tuple(taught.verdicts.values()), revision.guard)
+    guard = review(revision.atn, taught.course, tuple(taught.verdicts.values()), revision.guard)
     return _guards().put(revision.stamp, guard, BYTES_PER_GUARD + BYTES_PER_LESSON * taught.size)
 
 

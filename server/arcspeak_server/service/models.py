@@ -102,7 +102,7 @@ def _course(taught: Taught) -> Course:
     from arcspeak_server.guard.verdicts import judged
 
     course = taught.course
-    confirmed, refused, _ = judged(course, tuple(taught.verdicts.values()), Spelling())
+    confirmed, refused, *_ = judged(course, tuple(taught.verdicts.values()), Spelling())
     lessons = (*course.lessons, *(Lesson(*pair) for pair in confirmed))
     return replace(course, lessons=lessons, refused=tuple(Lesson(*pair) for pair in refused))
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from arcspeak.v1 import guard_pb2 as pb
+from arcspeak_server.atn import Atn
 from arcspeak_server.learners import Course
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
@@ -12,7 +13,7 @@ from arcspeak_server.service.lessons import read_verdicts
 from arcspeak_server.service.notations import meaning_message
 from arcspeak_server.service.pages import page
 from arcspeak_server.service.writing import Plan, counted, publish, summary_of
-from arcspeak_server.store import Event, Store, Verdict, Withdraw, Writer
+from arcspeak_server.store import Event, Revision, Store, Verdict, Withdraw, Writer
 
 LISTED = 10
 """The default number of probes or findings."""
@@ -40,8 +41,12 @@ def self_check(store: Store, request: pb.SelfCheckRequest, call: Call) -> pb.Sel
     limit = limits.within(request.limit or LISTED, limits.PROBES, "the number of findings")
     revision = store.read(request.grammar)
     other = store.read(request.other) if request.other else None
+
+    def grammar(revision: Revision) -> tuple[Atn, Course]:
+        return revision.atn, store.taught(revision).course
+
     response = pb.SelfCheckResponse(revision=revision.number, other_revision=other.number if other else 0)
-    for it in guard.self_check(revision.atn, other.atn if other else None, limit, call.check):
+    for it in guard.self_check(grammar(revision), grammar(other) if other else None, limit, call.check):
         meaning = meaning_message(it.meaning)
         response.findings.add(kind=it.kind, description=it.description, sentence=it.sentence, meaning=meaning)
     return response

@@ -92,7 +92,7 @@ def _standing(store: Store, request: language_pb2.LearnRequest) -> Standing:
 
 class _Sitting:
     def __init__(self, grammar: Standing, request: language_pb2.LearnRequest, call: Call) -> None:
-        from arcspeak_server.guard import Session
+        from arcspeak_server.guard import session
 
         self.progress = call.progress(pb.TeachResponse)
         self._grammar, self._request, self._call = grammar, request, call
@@ -101,7 +101,7 @@ class _Sitting:
         self._taught = grammar.taught.after(self._events)
         self._verdicts: list[Verdict] = []
         self._corrections: list[Lesson] = []
-        self._session = Session(
+        self._session = session(
             grammar.settings.learner,
             self._taught.course,
             tuple(self._taught.verdicts.values()),

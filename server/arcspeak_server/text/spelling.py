@@ -92,6 +92,10 @@ class Spelling:
             return layout
         return Layout(layout.sentence + self.full_stop, layout.spans)
 
+    def spaced(self, texts: Sequence[str]) -> str:
+        """Write the texts of words as a part of a sentence."""
+        return self._spaced(texts).sentence
+
     def read_number(self, text: str) -> str | None:
         """The literal for a number written as the lessons write them, or None."""
         return self.numerals.read(text)

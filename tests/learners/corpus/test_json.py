@@ -8,8 +8,6 @@ from functools import cache
 import pytest
 
 from arcspeak_server.atn import speak, understand
-from arcspeak_server.learners import Lesson, no_progress
-from arcspeak_server.learners.corpus.induction import induce
 from arcspeak_server.meaning import from_json, write_json
 from tests.reference import scoring
 from tests.rig.lessons import GRAMMARS
@@ -123,19 +121,3 @@ def test_free_text_may_hold_any_word():
     lessons = [(f"remind me to {note}", {"intent": "remind", "text": note}) for note in notes]
     atn = grammar([*lessons, ("stop the alarm", {"intent": "stop"})])
     assert_both_ways(atn, "remind me to stop the alarm", {"intent": "remind", "text": "stop the alarm"})
-
-
-def test_strict_reading_of_noisy_lessons_keeps_each_wording_to_its_own_meaning():
-    rng = random.Random(0)
-    verbs = {"lock": ["lock", "secure", "bolt"], "unlock": ["unlock", "unbolt", "release"]}
-    polite = ["", "please", "now", "could you", "kindly", "go and", "just", "quickly", "do", "will you", "hey"]
-    rooms = ["hall", "shed", "porch", "barn"]
-    lessons = []
-    for intent, room in [(rng.choice(list(verbs)), rng.choice(rooms)) for _ in range(130)]:
-        sentence = f"{rng.choice(polite)} {rng.choice(polite)} {rng.choice(verbs[intent])} the {room}"
-        lessons.append(Lesson(sentence, from_json({"intent": intent, "room": room})))
-    atn = induce(lessons, no_progress)
-    for sentence, meaning, *_ in lessons:
-        room = sentence.split()[-1]
-        assert read(atn, sentence.replace(room, "barn")) == [json.loads(write_json(meaning)) | {"room": "barn"}]
-    assert not read(atn, "lock the moon")

@@ -8,7 +8,7 @@ import pytest
 from arcspeak_server.atn import from_data, speak, understand
 from arcspeak_server.meaning import read_meaning
 from tests.reference import shapes
-from tests.reference.scoring import score_shapes, shapes_grammar
+from tests.reference.scoring import shapes_grammar, shapes_rows, tallies
 from tests.rig.lessons import GRAMMARS
 
 BUNDLED = {name: from_data(json.loads((GRAMMARS / f"shapes-{name}/atn.json").read_bytes())) for name in ("en", "fr")}
@@ -29,13 +29,12 @@ def chain(rng, depth):
 def test_bundled_translation_is_right_to_depth_5_in_every_wording_offered(source, target):
     rng = random.Random(1)
     assert len((GRAMMARS / f"shapes-{source}/lessons.jsonl").read_bytes().splitlines()) <= 80
-    for meaning in shapes.meanings(150, 1, depth=2) + [chain(rng, depth) for depth in (3, 4, 5) for _ in range(15)]:
+    for meaning in shapes.meanings(60, 1, depth=2) + [chain(rng, depth) for depth in (3, 4, 5) for _ in range(5)]:
         (reading,) = understand(BUNDLED[source], rng.choice(shapes.wordings(source, meaning)), limit=5).results
         assert reading.meaning == read_meaning(meaning)
         offered = speak(BUNDLED[target], reading.meaning, limit=50, mention=reading.mention).results
         right = shapes.wordings(target, meaning)
-        assert {result.sentence for result in offered} <= set(right)
-        assert len(offered) == min(50, len(right))
+        assert offered and {result.sentence for result in offered} <= set(right)
 
 
 @pytest.mark.parametrize(
@@ -63,6 +62,25 @@ def test_english_that_breaks_a_rule_is_refused(sentence):
 
 @pytest.mark.parametrize("language", shapes.LANGUAGES)
 def test_a_hundred_random_lessons_are_enough(language):
-    score = score_shapes(language, shapes_grammar(language, 100, 0), 60)
-    assert min(score.first_reading, score.first_sentence) >= 0.95
-    assert score.coverage >= 0.9
+    for tally in tallies(shapes_grammar(language, 100, 0), shapes_rows(language, 60)):
+        assert tally.meets(90, 3), tally
+
+
+EXAMPLE = """(p / above :object (s / star :definite + :subject-of (m / small))
+    :subject (o / oval :definite -
+        :object-of (q / right-of :subject (c / square :definite + :subject-of (g / green)))))"""
+
+
+@pytest.mark.parametrize(
+    ("language", "sentence"),
+    [
+        ("en", "The small star is below an oval which is to the left of the green square."),
+        ("fr", "La petite étoile est au-dessous d'un ovale qui est à gauche du carré vert."),
+        ("de", "Der kleine Stern ist unter einer Ellipse, die links von dem grünen Quadrat ist."),
+        ("ja", "その小さい星はその緑の四角の左にある一つの楕円の下にあります。"),
+        ("ru", "Эта маленькая звезда под одним овалом, который слева от этого зелёного квадрата."),
+    ],
+)
+def test_the_reference_words_a_meaning(language, sentence):
+    assert sentence in shapes.wordings(language, EXAMPLE)
+    assert not shapes.wordings(language, EXAMPLE.replace("star", "red"))

@@ -9,17 +9,21 @@ from arcspeak_server.atn.choices import NO, OTHERWISE, YES, Choices, Habits, Opt
 from arcspeak_server.atn.compiled.deciders import Decider, Decision, Holders, Outcome, Store
 from arcspeak_server.atn.compiled.states import Rule, States
 from arcspeak_server.atn.networks import Act, Kind, OpenValue
-from arcspeak_server.atn.phrases import FULL_STOP, LED, UNSAID, Holder, Item, Phrase, frame_of
+from arcspeak_server.atn.phrases import FULL_STOP, UNSAID, Holder, Item, Phrase, filler_of, frame_of, member_role
+from arcspeak_server.meaning import Link
 
 _UNSEEN_ORDER = constant({YES: Option(0.5), NO: Option(0.5)})
 
 _IMPLIED = Outcome(1.0, 0.0)
+_REPEAT = 2.0
+"""The cost of each use of one role beyond the second."""
 
 
 class Topic(StrEnum):
     """What a test decides."""
 
     ATTRIBUTE = "attribute"
+    ROLE = "role"
     PLACING = "placing"
     PRESENCE = "presence"
     ORDER = "order"
@@ -39,7 +43,7 @@ class Check(NamedTuple):
 
     def outcome(self, decision: Decision) -> Outcome | None:
         """None if the phrase fails."""
-        if self.distant and not decision.settled:
+        if self.distant and (not decision.settled or decision.settled == [self.value]):
             return _IMPLIED
         return decision.of(self.value)
 
@@ -51,11 +55,12 @@ class Chooser:
         def compiled(tests: Mapping[Any, Any]) -> dict[Any, Decider]:
             return {name: Decider(test, features, store) for name, test in tests.items()}
 
-        self.network, self.choices, self._store = network, choices, store
+        self.network, self.choices, self.store = network, choices, store
         self.attributes: dict[str, Decider] = compiled(choices.attributes)
         self.presence: dict[str, Decider] = compiled(choices.presence)
         self.order: dict[tuple[str, str], Decider] = compiled(choices.order)
         self.words: dict[str, Decider] = compiled(choices.words)
+        self.roles: dict[str, Decider] = compiled(choices.roles)
         self.placing = Decider(choices.placing, features, store) if choices.placing else None
         self.full_stop = self.presence.pop(FULL_STOP, None)
         self.unseen_order = Decider(_UNSEEN_ORDER, features, store)
@@ -67,6 +72,7 @@ class Chooser:
         }
         """By slot, the attribute that is copied from the sentence, and how."""
         self.concepts = {it for rule in self.rules if rule.act is Act.CONCEPT for it in _concepts(rule)}
+        self.concepts |= {it.arc.action.value for it in states.rules if it.act is Act.IMPLY and it.arc.label == network}
         self.callees: dict[str, list[str]] = {}
         """By the label of a link, the networks that may say the child."""
         for rule in self.rules:
@@ -78,23 +84,39 @@ class Chooser:
     def remembered(self, key: Hashable, work: Any, *arguments: Any) -> Any:
         """The result of some work that depends on the grammar and the key alone."""
         if key not in self._kept:
-            self._store.size += 2
+            self.store.size += 2
             self._kept[key] = work(*arguments)
         return self._kept[key]
 
     def usual(self, concept: str, link: str, roles: Sequence[str]) -> float:
         """The weight of a concept's hanging by this link, and of its having these roles."""
-        frames, places = self.choices.frames, self.choices.places
-        return weight_of(frames, concept, frame_of(roles)) + weight_of(places, concept, link)
+        frame, places = frame_of(roles), self.choices.places
+        repeats = len(roles) - len(frame.split())
+        return weight_of(self.choices.frames, concept, frame) + weight_of(places, concept, link) - _REPEAT * repeats
+
+    def role_of(self, role: str, value: str) -> str:
+        """The name under which an attribute has its register and its test."""
+        return member if (member := member_role(role, value)) in self.attributes else role
+
+    def fits(self, concept: str, link: Link, network: str) -> float:
+        """The weight of a concept's having a child of this network by this link: "know" takes a clause."""
+        return weight_of(self.choices.fillers, concept, filler_of(link, network))
 
     def applicable(self, phrase: Phrase) -> Iterator[tuple[str, Decider]]:
         """The slots whose presence is a choice for this phrase, in the order in which they are decided."""
         for slot, decider in self.presence.items():
-            if slot == LED:
-                if phrase.is_gapped:
-                    yield slot, decider
-            elif slot not in self.copies or phrase.registers.get(f":{self.copies[slot][0]}"):
+            if slot not in self.copies or phrase.registers.get(f":{self.copies[slot][0]}"):
                 yield slot, decider
+
+    def role_checks(self, phrase: Phrase) -> list[Check]:
+        """Those that its concept's frames do not pass outright."""
+        key = "roles", phrase.concept, tuple(phrase.roles)
+        failed: list[tuple[str, str]] = self.remembered(key, self._odd_roles, phrase)
+        return [Check(Topic.ROLE, (role,), self.roles[role], (phrase, None, None), value) for role, value in failed]
+
+    def _odd_roles(self, phrase: Phrase) -> list[tuple[str, str]]:
+        values = {role: phrase.registers.get(f"has {role}", NO) for role in self.roles}
+        return [it for it in values.items() if self.roles[it[0]].judge((phrase, None, None)).of(it[1]) != _IMPLIED]
 
     def structure_checks(self, phrase: Phrase) -> list[Check]:
         """Of which slots the phrase has, and of their order."""
@@ -123,7 +145,10 @@ class Chooser:
             pair, distant = (slots[first], slots[second]), after > before + 1
             decider, value = self.order.get(pair, self.unseen_order), YES if first == before else NO
             decision = decider.constant
-            passes = decision and (decision.of(value) == _IMPLIED or (distant and not decision.settled))
+            if distant:
+                passes = decision and (value in decision.settled or not decision.settled)
+            else:
+                passes = decision and decision.of(value) == _IMPLIED and not decision.guards
             if not passes and not (distant and pair[0] == pair[1] and after > before + 2):
                 pairs.append((pair, decider, first, second, value, distant))
         return pairs

@@ -59,6 +59,7 @@ class Pairs:
 class Tables:
     def __init__(self, atn: Atn, lexicon: Lexicon, states: States, rote: Pairs, refuted: Pairs) -> None:
         self.lexicon, self.states, self.spelling, self.rote, self.refuted = lexicon, states, atn.spelling, rote, refuted
+        self.turns = atn.turns
         self.configurations = Configurations(states)
         self.starts = [self.configurations.start]
         """Where the parser starts: with each value of the register `ATTEMPT` in turn, if the grammar has it."""

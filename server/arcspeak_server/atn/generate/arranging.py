@@ -84,6 +84,8 @@ class Arranger:
     def _lay_out(self, phrase: Phrase) -> Iterator[Layout]:
         chooser, given = self._choosers[phrase.network], phrase.registers
         start = Layout(0.0, given, [], (), (), ())
+        for check in chooser.role_checks(phrase):
+            start = _passing(start, check, _decide(check))
         placings = [(IN_PLACE, start)]
         if chooser.placing and phrase.parent:
             check = Check(Topic.PLACING, (), chooser.placing, (phrase, None, None), given.get("placing", IN_PLACE))
@@ -111,21 +113,21 @@ class Arranger:
 
     def _slots(self, chooser: Chooser, phrase: Phrase, start: Layout) -> list[Layout]:
         phrase.registers = start.registers
-        layouts = [start._replace(registers=dict(start.registers))]
+        leads = [{}, {f"says {LED}": YES}][: 1 + phrase.is_gapped]  # the order will show which was right
+        layouts = [start._replace(registers=start.registers | lead) for lead in leads]
         alone = phrase, None, None
         for slot, decider in list(chooser.applicable(phrase)):
             following = []
             self._effort.spend(len(layouts))
             for layout in layouts:
                 phrase.registers = layout.registers
-                decision = decider.decide(alone, {})
-                assert isinstance(decision, Decision)
+                decision = decider.judge(alone)
                 for value in decision.best:
                     found = layout
                     if decision.outcomes[value] != (1.0, 0.0):
                         found = _passing(layout, Check(Topic.PRESENCE, (slot,), decider, alone, value), decision)
                     if value:
-                        items = found.items if slot == LED else [*found.items, Item(slot, Holder({}))]
+                        items = [*found.items, Item(slot, Holder({}))]
                         found = found._replace(registers={**found.registers, f"says {slot}": YES}, items=items)
                     following.append(found)
             layouts = sorted(following, key=_cost)[:MOST_TRIED] if len(following) > MOST_TRIED else following
@@ -179,9 +181,7 @@ class Arranger:
 
 
 def _decide(check: Check) -> Decision:
-    decision = check.decider.decide(check.holders, {})
-    assert isinstance(decision, Decision)
-    return decision
+    return check.decider.judge(check.holders)
 
 
 def _passing(layout: Layout, check: Check, decision: Decision) -> Layout:
@@ -255,9 +255,7 @@ def _beliefs(decider: Decider, phrase: Phrase, first: Item, second: Item) -> tup
     """That the first comes before the second, and that it comes after. Two in one slot are asked about both ways."""
 
     def belief(one: Item, other: Item, value: str) -> float:
-        decision = decider.decide((phrase, one.filler, other.filler), {})
-        assert isinstance(decision, Decision)
-        outcome = decision.of(value)
+        outcome = decider.judge((phrase, one.filler, other.filler)).of(value)
         return outcome.belief if outcome else 0.0
 
     return belief(first, second, YES), belief(second, first, YES) if first.slot == second.slot else belief(

@@ -10,6 +10,7 @@ from arcspeak_server.atn.networks import Act
 from arcspeak_server.atn.open_values import write_value
 from arcspeak_server.atn.phrases import IN_PLACE, TOP, UNSAID, Phrase, child_slot, held_slot, holding, link_outer
 from arcspeak_server.atn.routes import Routes
+from arcspeak_server.atn.turns import turned_role
 from arcspeak_server.meaning import Link, Meaning, Tree
 
 
@@ -50,6 +51,7 @@ class Cast:
         return sorted(lacking)
 
     def _takes(self, chooser: Chooser, role: str, value: str) -> bool:
+        role = chooser.role_of(role, value)
         if role in chooser.attributes and value in chooser.attributes[role].values:
             return True
         copies = [how for copied, how in chooser.copies.values() if copied == role]
@@ -65,11 +67,12 @@ class Cast:
             roles = [child_slot(it) for it, _ in (*tree.children[node], *tree.shares[node])]
             roles += [child_slot(Link(link.role))] * link.inverse
             for name, chooser in choosers.items():
-                if concept in chooser.concepts and all(self._takes(chooser, *it) for it in attributes):
+                is_single = len({chooser.role_of(*it) for it in attributes}) == len(attributes)
+                if is_single and concept in chooser.concepts and all(self._takes(chooser, *it) for it in attributes):
                     below = sum(_best(weights[child], chooser, it)[0] for it, child in tree.children[node])
                     if below > -inf:
                         weights[node][name] = below + chooser.usual(concept, link.label, roles)
-            if not weights[node] or len(dict(attributes)) < len(attributes):
+            if not weights[node]:
                 raise self.misfit(node)
         tops = [rule.arc.label for rule in self._tables.states.start.rules if rule.arc.label in weights[0]]
         if not tops:
@@ -83,17 +86,25 @@ class Cast:
     def misfit(self, node: int) -> Unsayable:
         tree, concepts = self._tree, self._meaning.concepts
         parts = [f":{role} {value}" for role, value in sorted(tree.attributes[node])]
-        parts += sorted(f":{link.label}" for link, _ in (*tree.children[node], *tree.shares[node]))
+        parts += sorted(f":{self._label(node, *it)}" for it in (*tree.children[node], *tree.shares[node]))
         if not node:
             return Unsayable([concepts[node], *parts], "as a whole sentence")
         link = next(link for link, child in tree.children[tree.parent[node]] if child == node)
-        return Unsayable([concepts[node], *parts], f"as the ':{link.label}' of {concepts[tree.parent[node]]!r}")
+        return Unsayable(
+            [concepts[node], *parts],
+            f"as the ':{self._label(tree.parent[node], link, node)}' of {concepts[tree.parent[node]]!r}",
+        )
+
+    def _label(self, node: int, link: Link, other: int) -> str:
+        """As the caller wrote it."""
+        concept = self._meaning.concepts[other if link.inverse else node]
+        return Link(turned_role(self._tables.turns, concept, link.role), link.inverse).label
 
     def _phrases(self, networks: list[str]) -> list[Phrase]:
         tree = self._tree
         phrases = [Phrase(*it, node) for node, it in enumerate(zip(networks, self._meaning.concepts, strict=True))]
         for node, role, value in self._meaning.attributes:
-            phrases[node].registers[f":{role}"] = value
+            phrases[node].registers[f":{self._choosers[networks[node]].role_of(role, value)}"] = value
         for node in tree.order:
             parent = phrases[node]
             for link, below in tree.children[node]:

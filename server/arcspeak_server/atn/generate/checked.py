@@ -1,6 +1,7 @@
 """Speak, in a grammar that has a schema: a sentence is given only if it rests on no doubt, and reads back."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from arcspeak_server.atn.compounds import unfoldings
 from arcspeak_server.atn.effort import Check
@@ -15,6 +16,8 @@ from arcspeak_server.meaning.literals import shown
 
 _SPARE = 15
 """Further sentences that are tried when the best does not read back, or joins its words as no lesson does."""
+
+THOROUGH_READINGS = 100
 
 Search = Callable[[Meaning, int], Answer]
 """The best sentences for a meaning as the networks have it, up to a limit, with their steps."""
@@ -47,7 +50,7 @@ def _candidates(atn: Atn, meaning: Meaning, search: Search, limit: int, failures
         found: list[Result] = []
         for wanted in (limit, limit + _SPARE):
             try:
-                results, _, failure = search(unfolded, wanted)
+                results, _, failure, _ = search(unfolded, wanted)
             except LimitError:
                 if wanted == limit:
                     raise
@@ -76,9 +79,24 @@ def _as_asked(atn: Atn, result: Result, meaning: Meaning) -> Result:
     )
 
 
+def doubted_unless_read(atn: Atn, result: Result, check: Check | None) -> Result:
+    """For a grammar with tests, whose sentences may have several readings."""
+    with suppress(LimitError):
+        for limit in 1, THOROUGH_READINGS:
+            if result.doubts or result.meaning in [
+                it.meaning for it in understand(atn, result.sentence, limit=limit, check=check).results
+            ]:
+                return result
+    return _unread(result)
+
+
 def _read_back(atn: Atn, result: Result, check: Check | None) -> Result:
     readings = understand(atn, result.sentence, check=check).results
     if readings and to_json(readings[0].meaning) == to_json(result.meaning):
         return result
+    return _unread(result)
+
+
+def _unread(result: Result) -> Result:
     doubt = Doubt(f"whether {shown(result.sentence)} would be understood as it is meant", 0.5, "reading back")
     return result._replace(confidence=result.confidence * doubt.belief, doubts=(doubt,))

@@ -6,12 +6,12 @@ from typing import Any
 from arcspeak_server.atn.compiled.tables import Tables, tables_of
 from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.effort import Check, Effort
-from arcspeak_server.atn.generate.checked import checked_sentences
+from arcspeak_server.atn.generate.checked import checked_sentences, doubted_unless_read
 from arcspeak_server.atn.generate.read_back import values_read_back
 from arcspeak_server.atn.generate.tested import tested_sentences
 from arcspeak_server.atn.generate.unsayable import lacking_words, why_not_spoken
 from arcspeak_server.atn.generate.wordings import NARROWEST_BEAM, Search, Wording
-from arcspeak_server.atn.networks import Atn, digest_of
+from arcspeak_server.atn.networks import IMPOSSIBLE, Atn, digest_of
 from arcspeak_server.atn.results import Answer, Failure, Result, Step, refused_as_unsure
 from arcspeak_server.atn.steps import Taken, placed
 from arcspeak_server.errors import LimitError
@@ -36,6 +36,8 @@ def speak(
     check: Check | None = None,
 ) -> Answer:
     """Up to `limit` distinct sentences, best first. Those that name the nodes in the order `mention` come first."""
+    if atn.refuted and IMPOSSIBLE in tables_of(atn).refuted.sentences(meaning):
+        return Answer((), failure=Failure("the meaning was judged impossible", refuted=True))
     if not atn.schema or tables_of(atn).rote.sentences(meaning):
         return _search(atn, meaning, meaning, limit, mention, explain, check)
 
@@ -61,6 +63,8 @@ def _search(
     if atn.choices and len(results) < max(limit, 1):
         taught = atn.taught.get(digest_of(meaning)) if atn.taught and not mention else None
         answer = tested_sentences(tables, meaning, tree, mention, keep, taught, explain, effort)
+        if atn.reads_back and answer.results:
+            answer = answer._replace(results=tuple(doubted_unless_read(atn, it, check) for it in answer.results))
         return _answer(results, answer, refuted, limit, atn.spelling)
     known = len(results)
     while len(results) < max(limit, 1):
@@ -95,10 +99,12 @@ def _answer(rote: list[Result], found: Answer, refuted: list[str], limit: int, s
     """Of the sentences that tests allow, those with no doubt are given."""
     results = _distinct([*rote, *found.results], refuted, spelling) if rote or refuted or limit > 1 else found.results
     if sure := [result for result in results if not result.doubts]:
-        return Answer(tuple(sure[:limit]))
+        return Answer(tuple(sure[:limit]), withheld=tuple(it for it in results if it.doubts) if limit > 1 else ())
     if results:
         return refused_as_unsure(results[: max(limit, 1)], speaking=True)
-    return Answer((), failure=found.failure or Failure("every sentence for this meaning was judged wrong"))
+    return Answer(
+        (), failure=found.failure or Failure("every sentence for this meaning was judged wrong", refuted=True)
+    )
 
 
 def _distinct(results: list[Result], refuted: list[str], spelling: Spelling) -> list[Result]:

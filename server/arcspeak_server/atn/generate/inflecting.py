@@ -46,9 +46,9 @@ class Inflector:
                 role, how = chooser.copies[slot]
                 text = write_value(how, phrase.registers[f":{role}"], spelling)
                 self.is_writable &= text is not None
-                word.registers = word_registers(text or "")
+                word.registers = word_registers(text or "", slot)
             else:
-                word.registers = _BLANK
+                word.registers = _BLANK | {"slot": slot}
                 around = self._words[index - 1] if index else None, next(iter(self._words[index + 1 : index + 2]), None)
                 self._checks[word] = Check(Topic.WORD, (slot,), chooser.words[slot], (phrase, *around), "")
 
@@ -69,6 +69,7 @@ class Inflector:
         check = self._checks[word]
         decision = check.decider.decide(check.holders, wording.bindings)
         if isinstance(decision, Decision):
+            decision = check.decider.wary(decision, check.holders, wording.bindings)
             texts = decision.best or self._guesses(check, wording)
             return [self._said(word, text, wording, decision, len(texts) > 1) for text in texts]
         other = decision[0]
@@ -93,6 +94,7 @@ class Inflector:
         decision = check.decider.decide(check.holders, wording.bindings)
         if not isinstance(decision, Decision):
             return self._checked(word, min(self._choose(decision[0], wording, (word,)), key=_cost))
+        decision = check.decider.wary(decision, check.holders, wording.bindings)
         return self._said(word, wording.bindings[word, "text"], wording, decision, True)
 
     def _said(self, word: Holder, text: str, wording: Wording, decision: Decision, shared: bool) -> Wording:
@@ -109,7 +111,7 @@ class Inflector:
     def write(self, wording: Wording) -> list[str]:
         """Put a wording's words in their phrases, and give their texts."""
         for word in self._checks:
-            word.registers = word_registers(wording.bindings[word, "text"])
+            word.registers = word_registers(wording.bindings[word, "text"], word.registers["slot"])
         return [word.registers["text"] for word in self._words]
 
 

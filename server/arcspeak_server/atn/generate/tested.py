@@ -6,7 +6,7 @@ from dataclasses import replace
 from arcspeak_server.atn.choices import SURE
 from arcspeak_server.atn.compiled.deciders import Decision
 from arcspeak_server.atn.compiled.tables import Tables
-from arcspeak_server.atn.doubts import confidence_of, doubts_of, quoted_head
+from arcspeak_server.atn.doubts import confidence_of, doubts_of, leanings_of, quoted_head
 from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.generate.arranging import Arranger, Layout
 from arcspeak_server.atn.generate.casting import Cast, Unsayable
@@ -18,6 +18,7 @@ from arcspeak_server.atn.networks import Act, Word
 from arcspeak_server.atn.phrases import Phrase
 from arcspeak_server.atn.results import Answer, Doubt, Failure, Result
 from arcspeak_server.atn.steps import Taken, placed
+from arcspeak_server.atn.turns import turned
 from arcspeak_server.meaning import Meaning, Tree, unfold
 from arcspeak_server.meaning.literals import shown
 from arcspeak_server.text.tokens import FULL_STOPS
@@ -45,8 +46,9 @@ def tested_sentences(
     """At least the best `keep`, doubtful or not. `taught` is a sentence to put first."""
     if taught and keep == 1 and not explain:
         return Answer((Result(taught, meaning, 0.0),))
+    own = turned(meaning, tables.turns)
     try:
-        speaker = _Speaker(tables, meaning, tree, explain, effort)
+        speaker = _Speaker(tables, own, tree if own is meaning else unfold(own), explain, effort)
         results = speaker.results(mention, max(keep, _SEARCH_FOR_TAUGHT) if taught else keep)
     except Unsayable as lack:
         return Answer((), failure=_failure(lack))
@@ -54,10 +56,12 @@ def tested_sentences(
         return Answer((), failure=Failure("every sentence for this meaning would be read back as something else"))
     if doubts := tuple(speaker.unheard(results[0].sentence)):
         results = [it._replace(doubts=it.doubts + doubts, confidence=it.confidence * _UNHEARD) for it in results]
+    if own is not meaning:
+        results = [it._replace(meaning=meaning) for it in results]
     if taught:
         keys = tables.spelling.keys(taught)
-        own = [it for it in results if tables.spelling.keys(it.sentence) == keys and not it.doubts]
-        results.insert(0, own[0] if own else Result(taught, meaning, 0.0))
+        same = [it for it in results if tables.spelling.keys(it.sentence) == keys and not it.doubts]
+        results.insert(0, same[0] if same else Result(taught, meaning, 0.0))
     return Answer(tuple(results))
 
 
@@ -89,6 +93,7 @@ class _Speaker:
                     passed = [*(it for own in layouts.values() for it in own.passed), *wording.passed]
                     score = round(layout.penalty + wording.penalty - cost, 6)
                     result = result._replace(score=score, confidence=confidence_of(passed), doubts=doubts_of(passed))
+                    result = result._replace(leanings=leanings_of(passed)) if self._explain else result
                     found.append((round(cost, 6), result.sentence, result))
             found = sorted({it[1]: it for it in sorted(found, key=lambda it: -it[0])}.values(), key=lambda it: it[:2])
         return [result for _, _, result in found]
@@ -102,7 +107,7 @@ class _Speaker:
             assert isinstance(decision, Decision)
             spelling = spelling if any(decision.best[:1]) else chooser.remembered("no stop", _unstopped, tables)
         sentence = spelling.join(texts)
-        if texts[-1][-1] in FULL_STOPS and spelling.keys(sentence) != spelling.word_keys(sentence):
+        if "".join(texts)[-1:] in FULL_STOPS and spelling.keys(sentence) != spelling.word_keys(sentence):
             return None
         taken = self._taken(layouts)
         mention = tuple([it.node for it in taken if it.rule.act is Act.CONCEPT])
@@ -142,13 +147,13 @@ class _Speaker:
         for node, role, value in meaning.attributes:
             phrase = self._cast.phrases[node]
             chooser = self._tables.choosers[phrase.network]
-            if role not in chooser.attributes or f"says ={role}" in phrase.registers:
+            name = chooser.role_of(role, value)
+            if name not in chooser.attributes or f"says ={role}" in phrase.registers:
                 continue
-            decision = chooser.attributes[role].decide((phrase, None, None), {})
-            assert isinstance(decision, Decision)
+            decision = chooser.attributes[name].judge((phrase, None, None))
             if value in decision.outcomes and decision.outcomes[value].belief >= SURE / 2:
                 continue
-            others = tuple(it for it in meaning.attributes if it[:2] != (node, role))
+            others = tuple(it for it in meaning.attributes if it != (node, role, value))
             usual = tuple((node, role, it) for it in decision.best[:1] if it)
             plainer = Meaning(meaning.concepts, meaning.edges, others + usual)
             try:

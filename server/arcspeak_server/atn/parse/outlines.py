@@ -6,31 +6,43 @@ nearly all of a forest, and leaves a few outlines to be settled in full.
 """
 
 from collections.abc import Generator, Iterator, Mapping
+from enum import IntEnum
+from itertools import pairwise
 from math import inf
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from arcspeak_server.atn.choices import NO, YES
 from arcspeak_server.atn.compiled.choosers import Chooser
-from arcspeak_server.atn.compiled.deciders import OPEN, Decision
 from arcspeak_server.atn.compiled.lexicon import Entry
-from arcspeak_server.atn.compiled.moves import CALL, SKIP
+from arcspeak_server.atn.compiled.moves import CALL, SCAN, SKIP
 from arcspeak_server.atn.compiled.states import Rule
 from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.networks import Act
 from arcspeak_server.atn.parse.chart import Node, unpacked
-from arcspeak_server.atn.phrases import TOP, Holder, Item, Phrase
+from arcspeak_server.atn.parse.prospects import (
+    HEADLESS,
+    is_habit,
+    never_before,
+    never_has,
+    weigh_order,
+    weigh_structure,
+    weigh_word,
+)
+from arcspeak_server.atn.phrases import MODIFIER, TOP, frame_of
 from arcspeak_server.meaning import Link
 
 MOST_OUTLINES = 16
 MOST_PATHS = 96
 """Kept for each call, and for each point within one."""
 
-WINDOW = 14.0
+WINDOW = 10.0
 """An outline that costs so much more than the best for the same words is dropped."""
 
-FAILING = 4.0
-"""The cost of a failed test, when outlines are wanted only to tell the user what is wrong."""
+_UNPAID = 4.0
+"""What a slot is expected to cost in a path that has yet to be weighed."""
+
+FAILING, MOST_FAILED = 4.0, 2
+"""The cost of a failed test, where that is forgiven; and how many one phrase may fail."""
 
 
 class Outline(NamedTuple):
@@ -55,29 +67,24 @@ _cost = itemgetter(0)
 _Work = Generator["_Work", Any, Any]
 
 
-class _Unknown(dict[str, Any]):
-    """Registers or kin of which only some are known. `closed` are the beginnings of names that are absent if unset."""
+class Reach(IntEnum):
+    """How far a search goes. Each is tried only if the one before finds no sure reading."""
 
-    def __init__(self, known: Mapping[str, Any], otherwise: Any, closed: tuple[str, ...] = ()) -> None:
-        super().__init__(known)
-        self._otherwise, self._closed = otherwise, closed
-
-    def get(self, name: str, default: Any = None) -> Any:
-        if name in self:
-            return self[name]
-        return default if name.startswith(self._closed) or (self._closed and " < " in name) else self._otherwise
-
-
-_ANYTHING = Holder(_Unknown({}, OPEN))
-_ANYTHING.kin = _Unknown({}, _ANYTHING)
-_STRUCTURAL = ("has ", "says ", "shares ", "gap", "holds")
+    USUAL = 0
+    """Each concept keeps to the roles and the frames that lessons give it."""
+    STRICT = 1
+    FORGIVING = 2
+    """A test may be failed, since the phrase may turn out to be one that no lesson is like."""
 
 
 class Outliner:
-    def __init__(self, choosers: Mapping[str, Chooser], effort: Effort, forgiving: bool = False) -> None:
+    def __init__(self, choosers: Mapping[str, Chooser], effort: Effort, reach: Reach) -> None:
         self._choosers, self._effort = choosers, effort
-        self._failing = FAILING if forgiving else inf
-        self._paths: dict[int, list[_Path]] = {}
+        self._forgiving, self._by_habit = reach is Reach.FORGIVING, reach is Reach.USUAL
+        self._concepts: dict[int, set[str]] = {}
+        self._paths: dict[tuple[int, frozenset[str]], list[_Path]] = {}
+        self._nodes: list[Node] = []
+        """Keeps unpacked nodes alive, so that their ids are not used again."""
         self._outlines: dict[tuple[int, Link | None], list[Outline]] = {}
 
     def outlines(self, root: Node) -> list[tuple[tuple[Rule, Rule], Outline]]:
@@ -91,19 +98,26 @@ class Outliner:
                 found += [((push.rule, pop.rule), outline) for outline in outlines]
         return sorted(found, key=lambda it: it[1].cost)[:MOST_OUTLINES]
 
-    def _follow(self, node: Node) -> _Work:
-        """The paths by which a call reaches this item."""
-        self._paths[id(node)] = []  # what is reached through itself adds nothing
+    def _follow(self, node: Node, absent: frozenset[str]) -> _Work:
+        """The paths by which a call reaches this item without the `absent` slots."""
+        self._paths[id(node), absent] = []  # what is reached through itself adds nothing
+        self._nodes.append(node)
         found: list[_Path] = []
         for edge in node:
             before, move, below = edge if edge[1] else unpacked(edge)
-            paths = self._paths.get(id(before)) if before else _START
+            if absent and (
+                (move.kind != SKIP and move.rule.arc.slot in absent) or (move.concept and HEADLESS in absent)
+            ):
+                continue
+            paths = self._paths.get((id(before), absent)) if before else _START
             if paths is None:
-                paths = yield self._follow(before)
+                paths = yield self._follow(before, absent)
             if not paths:
                 continue
             rule = move.rule
-            parts: tuple[tuple[Rule, Any], ...] = tuple([(it, None) for it, _ in move.trail]) if move.trail else ()
+            parts: tuple[tuple[Rule, Any], ...] = ()
+            if move.trail:
+                parts = tuple([(it, word and Entry(word, [])) for it, word in move.trail])
             concept, cost, slot = move.concept, 0.0, ""
             if move.kind != SKIP:
                 slot = rule.arc.slot
@@ -119,25 +133,27 @@ class Outliner:
                     below, cost = outlines, outlines[0].cost
                 parts += ((rule, below),)
             chooser = self._choosers[rule.network]
-            barred = chooser.remembered(("after", slot), _never_before, chooser, slot) if slot else None
+            barred = chooser.remembered(("after", slot), never_before, chooser, slot) if slot else None
             self._effort.spend(len(paths))
             for path in paths:
-                if not barred or self._failing < inf or barred.isdisjoint(path.slots):
+                if not barred or self._forgiving or barred.isdisjoint(path.slots):
                     slots = (*path.slots, slot) if slot else path.slots
                     found.append(_Path(path.cost + cost, path.concept or concept, slots, path.parts + parts))
         if len(found) > MOST_PATHS:
-            found = sorted(found, key=_cost)[:MOST_PATHS]
-        self._paths[id(node)] = found
-        self._paths[-id(node)] = node  # type: ignore[assignment]  # keeps an unpacked node's id from being reused
+            found = sorted(found, key=lambda it: it.cost + _UNPAID * len(it.slots))[:MOST_PATHS]
+        self._paths[id(node), absent] = found
         return found
 
     def _rank(self, node: Node, network: str, link: Link | None) -> _Work:
         """The outlines of a finished call. The link of a displaced phrase is not known yet."""
         self._outlines[id(node), link] = []
-        paths = self._paths.get(id(node))
-        if paths is None:
-            paths = yield self._follow(node)
         chooser = self._choosers[network]
+        absent = self._absent(chooser, node, link)
+        if absent is None:
+            return []
+        paths = self._paths.get((id(node), absent))
+        if paths is None:
+            paths = yield self._follow(node, absent)
         weighed = []
         for path in paths:
             self._effort.spend(len(path.parts))
@@ -152,19 +168,50 @@ class Outliner:
         self._outlines[id(node), link] = found
         return found
 
+    def _absent(self, chooser: Chooser, node: Node, link: Link | None) -> frozenset[str] | None:
+        """The slots that the call has under none of its concepts. None if no concept of it can hang by the link."""
+        if id(node) not in self._concepts:
+            self._nodes.append(node)
+            self._concepts[id(node)] = _concepts(node)
+        absent = None
+        for concept in self._concepts[id(node)]:
+            key = concept, link, not self._forgiving, self._by_habit
+            if (own := chooser.remembered(key, never_has, chooser, *key)) is not None:
+                absent = own if absent is None else absent & own
+        return absent
+
     def _weigh(self, chooser: Chooser, path: _Path, link: Link | None) -> float:
+        most, concept = MOST_FAILED * self._forgiving, path.concept
         rules = tuple([rule for rule, _ in path.parts])
-        cost, failures, roles = chooser.remembered((link, rules), _weigh_structure, chooser, rules, link)
+        structure = chooser.remembered((link, rules), weigh_structure, chooser, rules, link)
+        cost, failures, roles, _, words = structure
+        if failures > most or (self._by_habit and not is_habit(chooser, concept, frame_of(roles))):
+            return inf
         for rule, filler in path.parts:
             if rule.words:
-                key = link, path.concept, rule.arc.slot, filler.word.text
-                more = chooser.remembered(key, _weigh_word, chooser, *key)
-                cost, failures = (cost + more, failures) if more < inf else (cost, failures + 1)
-        if failures:
-            cost += self._failing * failures
-        label = "*" if link is None else link.label
-        use = path.concept, label, roles
-        return float(cost - chooser.remembered(use, chooser.usual, *use))
+                key = concept, rule.arc.slot, filler.word.text
+                if (more := words.get(key)) is None:
+                    more = words[key] = weigh_word(chooser, structure, *key)
+                if more < inf:
+                    cost += more
+                elif (failures := failures + 1) > most:
+                    return inf
+            elif rule.act is Act.ATTACH and chooser.choices.fillers:
+                cost -= chooser.fits(concept, rule.arc.action.link, rule.arc.label)
+        if roles.count(MODIFIER) > 1:
+            modifiers = [_outward(filler[0]) for rule, filler in path.parts if rule.arc.slot == MODIFIER]
+            for pair in pairwise(modifiers):
+                if (more := chooser.remembered(pair, weigh_order, chooser, *pair)) < inf:
+                    cost += more
+                elif (failures := failures + 1) > most:
+                    return inf
+        use = concept, "*" if link is None else link.label, roles
+        return float(cost + FAILING * failures - chooser.remembered(use, chooser.usual, *use))
+
+
+def _outward(outline: Outline) -> tuple[str, ...]:
+    """Its concept, and then its slots."""
+    return outline.concept, *[rule.arc.slot for rule, _ in outline.parts if rule.arc.slot]
 
 
 def _run(work: _Work) -> Any:
@@ -198,59 +245,15 @@ def _variants(network: str, path: _Path, cost: float, most: float) -> Iterator[O
     return (Outline(total, network, path.concept, parts) for total, parts in chosen)
 
 
-def _never_before(chooser: Chooser, slot: str) -> frozenset[str]:
-    """The slots that can never come before this one. Most cannot come before themselves."""
-    barred = set() if (slot, slot) in chooser.order else {slot}
-    for (first, second), decider in chooser.order.items():
-        if decider.constant and slot in (first, second) and not decider.constant.of(NO if slot == first else YES):
-            barred.add(second if slot == first else first)
-    return frozenset(barred)
-
-
-def _lone_phrase(chooser: Chooser, concept: str, link: Link | None) -> Phrase:
-    phrase = Phrase(chooser.network, concept, 0)
-    if link is not None and link != TOP:
-        Phrase("", "", 0).adopt(link, phrase)
-    if link is not None:
-        phrase.registers = {"link": "", "inverse": ""} | phrase.registers
-    return phrase
-
-
-def _weigh_structure(
-    chooser: Chooser, rules: tuple[Rule, ...], link: Link | None
-) -> tuple[float, int, tuple[str, ...]]:
-    """What a sequence of arcs costs at least, how many tests it is bound to fail, and its roles."""
-    phrase = _lone_phrase(chooser, OPEN, link)
-    items = []
-    for rule in rules:
-        act, joined, _, route = rule.arc.action
-        if act in (Act.ATTACH, Act.IMPLY, Act.GAP):
-            phrase.adopt(joined, Phrase("", "", 0), Phrase("", "", 0) if act is Act.GAP else None)
-        elif act is Act.SHARE:
-            phrase.share(joined, route)
-        elif act is Act.HOLD:
-            phrase.registers["holds"] = YES
-        elif act is Act.ATTRIBUTE:
-            phrase.registers[f":{joined.role}"] = OPEN
-        if rule.arc.slot:
-            items.append(Item(rule.arc.slot, _ANYTHING))
-    phrase.arrange(items)
-    phrase.parent = None
-    checks = chooser.structure_checks(phrase)
-    phrase.registers, phrase.kin = _Unknown(phrase.registers, OPEN, _STRUCTURAL), _ANYTHING.kin
-    cost, failures = 0.0, 0
-    for check in checks:
-        decision = check.decider.decide(check.holders, {}, hopeful=True)
-        assert isinstance(decision, Decision)
-        outcome = decision.of(check.value) if not check.distant else check.outcome(decision)
-        cost, failures = (cost + outcome.cost, failures) if outcome else (cost, failures + 1)
-    return cost, failures, tuple(sorted(phrase.roles))
-
-
-def _weigh_word(chooser: Chooser, link: Link | None, concept: str, slot: str, text: str) -> float:
-    holder = Holder(_Unknown(_lone_phrase(chooser, concept, link).registers, OPEN))
-    holder.kin = _ANYTHING.kin
-    decision = chooser.words[slot].decide((holder, _ANYTHING, _ANYTHING), {}, hopeful=True)
-    assert isinstance(decision, Decision)
-    outcome = decision.of(text)
-    return outcome.cost if outcome else inf
+def _concepts(node: Node) -> set[str]:
+    """Those that a finished call may have."""
+    found, nodes, seen = set(), [node], set()
+    for reached in nodes:
+        for edge in reached:
+            before, move, below = edge if edge[1] else unpacked(edge)
+            if move.concept or (move.kind == SCAN and move.act is Act.CONCEPT):
+                found.add(move.concept or below.meaning)
+            elif before and id(before) not in seen:
+                seen.add(id(before))
+                nodes.append(before)
+    return found

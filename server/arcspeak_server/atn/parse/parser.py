@@ -61,6 +61,10 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
             raise
     if atn.schema:
         readings = [it for it in readings if not (it.taken and parts_a_number(it, sentence, spelling))]
+    if atn.refuted and (impossible := [it for it in readings if it.meaning in tables.refuted.meanings([])]):
+        readings, refuted = [it for it in readings if it not in impossible], [it.meaning for it in impossible]
+    if refuted and atn.choices and not settled(readings):
+        readings = []
     if not readings:
         if root and atn.choices and not refuted:
             return Answer((), failure=why_tests_fail(tables, root, sentence, effort))

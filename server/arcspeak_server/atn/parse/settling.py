@@ -8,21 +8,35 @@ from collections.abc import Mapping
 from operator import itemgetter
 from typing import NamedTuple
 
+from arcspeak_server.atn.choices import SURE
 from arcspeak_server.atn.compiled.choosers import Check, Chooser, Topic
-from arcspeak_server.atn.compiled.deciders import OPEN, Bindings, Decision, Outcome
+from arcspeak_server.atn.compiled.deciders import OPEN, Bindings, Decision, Outcome, Variable
 from arcspeak_server.atn.compiled.lexicon import Entry
 from arcspeak_server.atn.doubts import Passed
 from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.networks import Act, Action
 from arcspeak_server.atn.parse.outlines import FAILING, Outline
-from arcspeak_server.atn.phrases import AT_TOP, UNSAID, Holder, Item, Phrase, holding, link_outer, word_registers
+from arcspeak_server.atn.phrases import (
+    AT_TOP,
+    UNSAID,
+    Holder,
+    Item,
+    Phrase,
+    holding,
+    link_outer,
+    member_role,
+    word_registers,
+)
 from arcspeak_server.atn.routes import Routes
 from arcspeak_server.atn.steps import Taken
 from arcspeak_server.meaning import Edge, Link, Meaning, unfold
 
-BEAM = 48
-WINDOW = 12.0
+BEAM = 32
+WINDOW = 10.0
 """Ways kept after each test: so many, and none that costs so much more than the best."""
+
+_USUAL = 0.25
+"""The belief above which a value is one that like nodes have."""
 
 _FAILED = Outcome(0.0, FAILING)
 _cost = itemgetter(0)
@@ -33,7 +47,7 @@ class Way(NamedTuple):
 
     cost: float
     bindings: Bindings
-    passed: tuple[Passed, ...]
+    passed: tuple[Passed, ...] = ()
 
 
 class Draft:
@@ -81,7 +95,9 @@ class Draft:
                 if isinstance(filler, Entry):
                     self.taken.append(Taken(rule, phrase.node, filler.word, filler.width))
                     self.entries.append(filler)
-                    self._items[phrase].append(Item(rule.arc.slot, Holder(word_registers(filler.word.text))))
+                    self._items[phrase].append(
+                        Item(rule.arc.slot, Holder(word_registers(filler.word.text, rule.arc.slot)))
+                    )
                     if action.act is Act.ATTRIBUTE:
                         phrase.registers[f":{action.link.role}"] = filler.meaning
                     continue
@@ -142,7 +158,7 @@ class Draft:
         for phrase in self.phrases:
             for name, value in phrase.registers.items():
                 if name[0] == ":" and (value := bindings[phrase, name] if value is OPEN else value):
-                    attributes.append((phrase.node, name[1:], value))
+                    attributes.append((phrase.node, name[1:].removesuffix(member_role("", value)), value))
         return Meaning(tuple([it.concept for it in self.phrases]), tuple(self._edges), tuple(attributes))
 
     def checks(self) -> list[Check]:
@@ -158,47 +174,109 @@ class Draft:
         checks = []
         for phrase in reversed(self.phrases):
             chooser, alone = self._choosers[phrase.network], (phrase, None, None)
-            checks += chooser.structure_checks(phrase) + by_phrase[phrase]
+            checks += chooser.role_checks(phrase) + chooser.structure_checks(phrase) + by_phrase[phrase]
             for role, decider in chooser.attributes.items():
                 if phrase.registers[f":{role}"] is OPEN:
                     checks.append(Check(Topic.ATTRIBUTE, (role,), decider, alone, OPEN))
         return checks
 
 
-def settle(draft: Draft, choosers: Mapping[str, Chooser], effort: Effort, forgiving: bool = False) -> list[Way]:
-    """The ways in which the draft passes, best first. If `forgiving`, a failed test only costs, and has no belief."""
-    ways = [Way(0.0, {}, ())]
-    for check in draft.checks():
-        effort.spend(len(ways))
-        decide, holders = check.decider.decide, check.holders
-        following = []
-        for way in ways:
-            cost, bindings, passed = way
-            decision = decide(holders, bindings)
-            if not isinstance(decision, Decision):
-                holder, name = decision
-                assert isinstance(holder, Phrase)
-                values = choosers[holder.network].attributes[name[1:]].values
-                ways += [Way(cost, {**bindings, decision: value}, passed) for value in values]
-                effort.spend(len(values) * (1 + len(bindings) // 16))
-            elif check.value is OPEN:
-                following += _valued(way, (holders[0], f":{check.slots[0]}"), decision)
-            elif outcome := check.outcome(decision) or (forgiving and _FAILED):
-                if outcome.belief < 1:
-                    passed = (*passed, Passed(check, decision, outcome.belief))
-                following.append(Way(cost + outcome.cost, bindings, passed))
-        if len(following) > 1:
-            following.sort(key=_cost)
-            following = [way for way in following[:BEAM] if way.cost < following[0].cost + WINDOW]
-        if not (ways := following):
-            break
-    return ways
+class Settler:
+    """Finds the ways in which a draft passes its tests.
 
+    It is strict at first: attributes have usual values, and every choice is one that the trees give. If `forgiving`,
+    any value is tried and a failed test only costs, since the phrase may turn out to be one that no lesson is like.
+    """
 
-def _valued(way: Way, variable: tuple[Holder, str], decision: Decision) -> list[Way]:
-    """With the cost of an attribute's value. One that no test has asked for takes each value that is usual."""
-    cost, bindings, passed = way
-    if variable in bindings:
+    def __init__(self, draft: Draft, choosers: Mapping[str, Chooser], effort: Effort, forgiving: bool) -> None:
+        self._choosers, self._effort, self._forgiving = choosers, effort, forgiving
+        self._checks = draft.checks()
+        self._domains: dict[Variable, list[tuple[str, float]]] = {}
+
+    def ways(self) -> list[Way]:
+        """Best first. They are not yet `judged`."""
+        ways = [Way(0.0, {})]
+        for check in self._checks:
+            self._effort.spend(len(ways))
+            decide, holders = check.decider.decide, check.holders
+            following = []
+            for way in ways:
+                cost, bindings, _ = way
+                decision = decide(holders, bindings)
+                if not isinstance(decision, Decision):
+                    tried = [(value, cost + more) for value, more in self._domain(decision)]
+                    ways += [
+                        Way(it, {**bindings, decision: value}) for value, it in tried if it < ways[0].cost + WINDOW
+                    ]
+                    self._effort.spend(len(tried) * (1 + len(bindings) // 16))
+                elif check.value is OPEN:
+                    following += self._valued(way, (holders[0], f":{check.slots[0]}"), decision)
+                elif outcome := check.outcome(decision) or (self._forgiving and _FAILED):
+                    following.append(Way(cost + outcome.cost, bindings) if outcome.cost else way)
+            if len(following) > 1:
+                following.sort(key=_cost)
+                following = [way for way in following[:BEAM] if way.cost < following[0].cost + WINDOW]
+            if not (ways := following):
+                break
+        return ways
+
+    def _domain(self, variable: Variable) -> list[tuple[str, float]]:
+        """The values to try, each with the least that it can cost."""
+        if variable not in self._domains:
+            holder, name = variable
+            assert isinstance(holder, Phrase)
+            decision = self._choosers[holder.network].attributes[name[1:]].decide((holder, None, None), {}, True)
+            assert isinstance(decision, Decision)
+            values = [
+                (value, it.cost) for value, it in decision.outcomes.items() if self._forgiving or it.belief > _USUAL
+            ]
+            self._domains[variable] = values
+        return self._domains[variable]
+
+    def _valued(self, way: Way, variable: Variable, decision: Decision) -> list[Way]:
+        """With the true cost of an attribute's value. One that no test has asked for takes each value that is usual."""
+        cost, bindings, _ = way
+        if variable not in bindings:
+            return [Way(cost + decision.outcomes[it].cost, {**bindings, variable: it}) for it in decision.best]
         outcome = decision.outcomes.get(bindings[variable])
-        return [Way(cost + outcome.cost, bindings, passed)] if outcome else []
-    return [Way(cost + decision.outcomes[it].cost, {**bindings, variable: it}, passed) for it in decision.best]
+        if not outcome or not (self._forgiving or outcome.belief > _USUAL):
+            return []
+        return [Way(cost + outcome.cost - dict(self._domain(variable))[bindings[variable]], bindings)]
+
+    def _unusual(self, check: Check, bindings: Bindings) -> list[Passed]:
+        """An attribute's value, if no like node has it."""
+        if not self._forgiving:
+            return []
+        decision, value = (
+            check.decider.decide(check.holders, bindings),
+            bindings[check.holders[0], f":{check.slots[0]}"],
+        )
+        assert isinstance(decision, Decision)
+        belief = (decision.of(value) or _FAILED).belief
+        return [Passed(check._replace(value=value), decision, belief)] * (belief < _USUAL)
+
+    def fixed(self, way: Way) -> list[Passed]:
+        """Give the phrases this way's attributes for good. The result is how each check then fares."""
+        for (holder, name), value in way.bindings.items():
+            holder.registers[name] = value
+        decided = [(check, check.decider.judge(check.holders)) for check in self._checks if check.value is not OPEN]
+        return [Passed(check, it, (check.outcome(it) or _FAILED).belief) for check, it in decided]
+
+    def judged(self, way: Way) -> Way:
+        """With the tests that it passes with less than full belief, or fails, and the cost of its novelties."""
+        cost, bindings, _ = way
+        passed = []
+        self._effort.spend(len(self._checks))
+        for check in self._checks:
+            if check.value is OPEN:
+                passed += self._unusual(check, bindings)
+            else:
+                plain = check.decider.decide(check.holders, bindings)
+                assert isinstance(plain, Decision)
+                decision = check.decider.wary(plain, check.holders, bindings) if plain.guards else plain
+                outcome = check.outcome(decision) or _FAILED
+                if outcome.belief < 1:
+                    usual = check.outcome(plain) or _FAILED
+                    passed.append(Passed(check, decision, outcome.belief, usual.belief >= SURE))
+                    cost += outcome.cost - usual.cost
+        return Way(cost, bindings, tuple(passed))

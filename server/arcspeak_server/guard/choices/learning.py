@@ -1,0 +1,133 @@
+"""The way from a course and its verdicts to a grammar of the default learner's.
+
+A grammar of records is learned with all its verdicts. One of graphs is learned from its lessons, and then each verdict
+in turn changes the choices behind it. That is quick, and leaves other answers alone. But a correction has the grammar
+learned again in any case, so the pairs that were confirmed before it are learned too.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from arcspeak_server.atn import Atn, Pair, understand
+from arcspeak_server.errors import LimitError
+from arcspeak_server.guard.choices.blame import after_no, after_yes
+from arcspeak_server.guard.choices.questions import Usage
+from arcspeak_server.guard.values import (
+    LARGE,
+    REFUTED,
+    Generalization,
+    Guarded,
+    Verdict,
+    generalizations_in,
+    id_of,
+    repair_changes,
+    rows_of,
+)
+from arcspeak_server.guard.verdicts import Judged, judged
+from arcspeak_server.learners import DEFAULT, EDITION, Course, Learned, Lesson, Progress, named
+from arcspeak_server.meaning import is_json
+from arcspeak_server.text import Spelling
+
+READINGS = 4
+"""Among so many must a confirmed pair be."""
+
+_PROGRESS = "progress"
+"""Marks the row of the guard's state that holds a `_Progress`."""
+
+
+class _Progress(NamedTuple):
+    """How far a grammar has taken its verdicts in."""
+
+    ids: list[str]
+    learned: int
+    """Of so many of the first, the yeses were lessons."""
+    waiting: list[int]
+    """The positions of the noes that no one choice explains yet."""
+
+
+def learn(
+    course: Course, verdicts: Sequence[Verdict], known: int, previous: Guarded | None, progress: Progress
+) -> Guarded:
+    previous = previous if previous and previous.atn.edition == EDITION else None
+    standing = judged(course, verdicts, Spelling())
+    ids = [id_of(pair.sentence, pair.meaning.key, str(correct)) for pair, correct in standing.all]
+    before = _progress_in(previous.state) if previous else None
+    is_graph = not course.schema and not all(is_json(it.meaning) for it in course.lessons)
+    learned = _corrected(course, standing) if is_graph else len(ids)
+    run, old = named(DEFAULT), previous.atn if previous else None
+    is_quick = len(course.lessons) - 1 == known >= LARGE
+    is_same = known == len(course.lessons) and before and learned <= before.learned
+    if previous and before and is_graph and (is_same or is_quick) and ids[: len(before.ids)] == before.ids:
+        start = run(course, known=known, previous=old, progress=progress) if is_quick else Learned(previous.atn)
+        if amended := _ruled(Guarded(*start, previous.state), course, standing, before, ids, progress):
+            return _reported(amended, previous)
+    for count in learned, len(ids):
+        lessons = (*course.lessons, *(Lesson(*pair) for pair, correct in standing.all[:count] if correct))
+        taught = replace(course, lessons=lessons, refused=tuple(Lesson(*pair) for pair in standing.refused))
+        start = run(taught, known=0 if is_graph else known, previous=old, progress=progress)
+        if guarded := _ruled(Guarded(*start), course, standing, _Progress([], count, []), ids, progress):
+            return _reported(guarded, previous)
+    raise AssertionError("a confirmed pair that is a lesson is never lost")
+
+
+def _corrected(course: Course, standing: Judged) -> int:
+    """The number of verdicts up to the last no whose meaning has a lesson."""
+    noes = {pair.meaning: at for at, (pair, correct) in enumerate(standing.all, 1) if not correct}
+    return max((noes.get(lesson.meaning, 0) for lesson in course.lessons), default=0) if noes else 0
+
+
+def _ruled(
+    start: Guarded, course: Course, standing: Judged, done: _Progress, ids: list[str], progress: Progress
+) -> Guarded | None:
+    """With the verdicts that follow those `done`. None if a yes is for a pair that no change of choices can give."""
+    if not ids and not start.atn.refuted:
+        return start
+    atn, found, waiting = start.atn, generalizations_in(start.state), list(done.waiting)
+    usage = Usage((it.sentence for it in course.lessons), atn.spelling)
+    for at, (pair, correct) in enumerate(standing.all):
+        progress("applying verdicts", at, len(ids))
+        usage.add([pair.sentence] * correct)
+        if at < len(done.ids) or not atn.choices or (correct and at < done.learned):
+            continue
+        settled: list[Generalization] = []
+        if correct:
+            atn, settled = after_yes(atn, pair)
+            if not _is_understood(atn, pair):
+                return None
+        for number in [*waiting] if settled else [at] * (not correct and bool(pair.sentence)):
+            ruled = after_no(atn, standing.all[number][0], usage)
+            waiting = [it for it in waiting if it != number] + [number] * (not ruled)
+            atn, settled = (ruled.atn, settled + ruled.found) if ruled else (atn, settled)
+        found = list({it.id: it for it in [*found, *settled]}.values())
+    if not atn.choices and done.learned < len(ids) and any(correct for _, correct in standing.all[done.learned :]):
+        return None
+    atn = replace(atn, refuted=tuple(pair for pair, correct in standing.all if not correct))
+    return Guarded(atn, start.changes, [*rows_of(found), [_PROGRESS, ids, done.learned, waiting]])
+
+
+def _is_understood(atn: Atn, pair: Pair) -> bool:
+    try:
+        results = understand(replace(atn, refuted=()) if atn.refuted else atn, pair.sentence, limit=READINGS).results
+    except LimitError:
+        return False
+    return any(result.meaning == pair.meaning for result in results)
+
+
+def _reported(guarded: Guarded, previous: Guarded | None) -> Guarded:
+    before, after = (
+        [it for it in generalizations_in(own and own.state) if it.state == REFUTED] for own in (previous, guarded)
+    )
+    return guarded._replace(changes=(*guarded.changes, *repair_changes(before, after)))
+
+
+def _progress_in(state: Any) -> _Progress | None:
+    """The state may come from an imported file, so one of any other shape is passed over."""
+    if not state:
+        return _Progress([], 0, [])
+    for row in state if isinstance(state, list) else ():
+        match row:
+            case [str(mark), list(ids), int(learned), list(waiting)] if mark == _PROGRESS:
+                if all(isinstance(it, int) and 0 <= it < len(ids) for it in waiting):
+                    return _Progress(ids, learned, waiting)
+    return None

@@ -1,0 +1,154 @@
+"""Draws meanings that are a small step from a lesson's: one concept, value or part is changed for another that is met.
+
+A step is kept only if the lessons show that each node goes with its neighbours. So a probe is seldom nonsense.
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from arcspeak_server.learners import Lesson
+from arcspeak_server.meaning import Link, Meaning, unfold
+
+MOST_LESSONS = 1000
+"""Of a larger course, so many are drawn from, evenly spread."""
+
+SHARED = 3
+"""Two concepts take the same kind of filler if they share so many, or all that one of them has."""
+
+MOST_NODES = 12
+TRIES = 12
+"""For each meaning that is wanted."""
+
+_TOP = Link("")
+
+
+class _Part(NamedTuple):
+    """A node with all that hangs from it."""
+
+    concept: str
+    attributes: tuple[tuple[str, str], ...]
+    children: tuple[tuple[Link, "_Part"], ...]
+
+    @property
+    def frame(self) -> tuple[Link, ...]:
+        return tuple(sorted(link for link, _ in self.children))
+
+    def walk(self, link: Link = _TOP, path: tuple[int, ...] = ()) -> Iterator[tuple[Link, tuple[int, ...], "_Part"]]:
+        yield link, path, self
+        for at, (own, child) in enumerate(self.children):
+            yield from child.walk(own, (*path, at))
+
+    def having(self, path: tuple[int, ...], part: "_Part") -> "_Part":
+        if not path:
+            return part
+        link, child = self.children[at := path[0]]
+        return self._replace(
+            children=(*self.children[:at], (link, child.having(path[1:], part)), *self.children[at + 1 :])
+        )
+
+
+def _part_of(meaning: Meaning) -> _Part | None:
+    """None if it shares a node, or is too large to ask about."""
+    if len(meaning.edges) >= len(meaning.concepts) or len(meaning.concepts) > MOST_NODES:
+        return None
+    tree, parts = unfold(meaning), dict[int, _Part]()
+    for node in reversed(tree.order):
+        children = tuple(sorted((link, parts[child]) for link, child in tree.children[node]))
+        parts[node] = _Part(meaning.concepts[node], tuple(sorted(tree.attributes[node])), children)
+    return parts[0]
+
+
+def _meaning_of(top: _Part) -> Meaning:
+    parts, edges = [top], []
+    for node, part in enumerate(parts):
+        for link, child in part.children:
+            edges.append((len(parts), link.role, node) if link.inverse else (node, link.role, len(parts)))
+            parts.append(child)
+    attributes = tuple((node, *attribute) for node, part in enumerate(parts) for attribute in part.attributes)
+    return Meaning(tuple(part.concept for part in parts), tuple(edges), attributes)
+
+
+def _pairings(top: _Part) -> Iterator[Hashable]:
+    """Each concept with each concept that hangs from it."""
+    return ((part.concept, link, child.concept) for _, _, part in top.walk() for link, child in part.children)
+
+
+def _habits(top: _Part) -> Iterator[Hashable]:
+    """What must all have been met for a meaning to count as well formed."""
+    for link, _, part in top.walk():
+        roles = [role for role, _ in part.attributes]
+        yield part.concept, link.inverse, part.frame
+        yield from ((part.concept, role) for role in roles)
+        yield from ((link.inverse, part.frame, attribute) for attribute in part.attributes)
+        yield from combinations(roles, 2)
+        yield part.concept, bool(roles)
+        yield from (
+            (link, one.concept, other.concept)
+            for (link, one), (same, other) in combinations(part.children, 2)
+            if link == same
+        )
+
+
+class Neighbours:
+    def __init__(self, lessons: Sequence[Lesson], impossible: Sequence[Meaning] = ()) -> None:
+        parts = ((it, _part_of(it.meaning)) for it in lessons[:: 1 + len(lessons) // MOST_LESSONS])
+        self._lessons = sorted((part, it.sentence) for it, part in parts if part and (part.children or part.attributes))
+        self._by_link: dict[Link, list[_Part]] = defaultdict(list)
+        self._fillers: dict[tuple[str, Link], set[str]] = defaultdict(set)
+        self._habits: set[Hashable] = set()
+        for top, _ in self._lessons:
+            self._habits.update(_habits(top), _pairings(top))
+            for link, _, part in top.walk():
+                self._by_link[link].append(part)
+                for own, child in part.children:
+                    self._fillers[part.concept, own].add(child.concept)
+        tops = filter(None, map(_part_of, impossible))
+        self._barred = {pairing for top in tops for pairing in _pairings(top)} - self._habits
+        """The pairings that may be why a meaning was called impossible."""
+
+    def sample(self, count: int, seed: int = 0) -> dict[Meaning, str]:
+        """Up to so many, each with the sentence of the lesson that it is a step from."""
+        rng, known = random.Random(seed), {top for top, _ in self._lessons}
+        found: dict[_Part, str] = {}
+        for _ in range(count * TRIES if self._lessons else 0):
+            top, sentence = rng.choice(self._lessons)
+            link, path, part = rng.choice(list(top.walk()))
+            changed = top.having(path, _step(part, rng.choice(self._by_link[link]), rng))
+            if changed not in known and self._is_well_formed(changed):
+                found.setdefault(changed, sentence)
+            if len(found) == count:
+                break
+        return {_meaning_of(top): sentence for top, sentence in found.items()}
+
+    def _is_well_formed(self, top: _Part) -> bool:
+        parts = [part for _, _, part in top.walk()]
+        if len(parts) > MOST_NODES or not self._habits.issuperset(_habits(top)):
+            return False
+        if any(len(set(part.children)) < len(part.children) for part in parts):
+            return False
+        return self._barred.isdisjoint(_pairings(top)) and all(
+            self._may_fill(part.concept, link, child.concept) for part in parts for link, child in part.children
+        )
+
+    def _may_fill(self, parent: str, link: Link, child: str) -> bool:
+        """If it does, or if it fills that role for a concept that takes the same kind of filler."""
+        own = self._fillers[parent, link]
+        return child in own or any(
+            role == link and child in others and len(own & others) >= min(len(own), len(others), SHARED)
+            for (_, role), others in self._fillers.items()
+        )
+
+
+def _step(part: _Part, other: _Part, rng: random.Random) -> _Part:
+    """One part, made like another in some way."""
+    steps = [other, part._replace(concept=other.concept), part._replace(attributes=other.attributes)]
+    for role in sorted({role for role, _ in (*part.attributes, *other.attributes)}):
+        kept = [it for it in part.attributes if it[0] != role] + [it for it in other.attributes if it[0] == role]
+        steps.append(part._replace(attributes=tuple(sorted(kept))))
+    for link in sorted({*part.frame, *other.frame}):
+        children = [it for it in part.children if it[0] != link] + [it for it in other.children if it[0] == link]
+        steps.append(part._replace(children=tuple(sorted(children))))
+    return rng.choice([it for it in steps if it != part] or [part])

@@ -1,0 +1,190 @@
+"""Finds what a leaf's lessons cannot speak for: the questions that may matter, and that they all answer alike.
+
+If "did" was met only with "he", nothing shows that "they" would not need another word, as it does beside "does". The
+leaf then gets a condition, and a phrase that breaks it is unsure. A question may matter for two reasons: it is used
+elsewhere, or the leaf's outcome is never met with its other answer, though chance would have brought them together.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from arcspeak_server.atn.choices import SURE, Condition, Question, Register
+from arcspeak_server.learners.corpus.decisions.cases import Cases, Flags
+from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
+from arcspeak_server.learners.corpus.decisions.likeness import Floats, Integers, numbered
+from arcspeak_server.learners.corpus.decisions.splits import Outcome
+from arcspeak_server.learners.corpus.decisions.trees import Committee
+
+LEAST_RISK, MOST_RISK, MOST_CONDITIONS = 0.06, 0.6, 12
+
+HARMLESS = 1.0
+"""The weight of a leaf in which a question is answered both ways with no effect, against that of a use of it."""
+
+OWN_SUSPICION = 0.25
+"""Of a question that this test uses and no other does."""
+
+COINCIDENCE = 1.5
+"""In nats, beyond a question's price: how unlikely it is beforehand that an outcome avoids one of its answers."""
+
+DANGER = 2.0
+"""A suspect has its full risk once the reciprocal of this share of its other answer's cases lack the outcome."""
+
+_OTHER_VALUES = 0.7
+_DEAREST, _FEW_VALUES = 7.0, 12
+_MANY_VALUED = ("concept", "start", "end", "ending", "text", "link")
+
+Suspects = Mapping[Question, float]
+"""Questions that may matter, each with the chance that it does before a test's own cases are seen."""
+
+
+def questions_of(found: Committee, knowledge: Knowledge) -> dict[Question, float]:
+    """With how much each is used. A question about one concept that saves little is an exception, and no rule."""
+    uses: dict[Question, float] = defaultdict(float)
+    for vote, (register, division, _, _, saving) in found.splits():
+        if saving > (6 if register.name == "concept" and len(division.inside) == 1 else 0):
+            uses[knowledge.question(register, division)._replace(perhaps=())] += vote * min(1, saving / 3)
+    return dict(uses)
+
+
+def _cheap_questions(cases: Cases, knowledge: Knowledge) -> Iterator[tuple[Question, float]]:
+    """With their prices."""
+    for column, (register, values) in enumerate(zip(cases.registers, cases.values, strict=True)):
+        price, counts = knowledge.price(register), np.bincount(cases.numbers[:, column])
+        met = [values[number] for number in np.flatnonzero(counts).tolist()]
+        if len(met) > 1 and price < _DEAREST:
+            if len(met) < _FEW_VALUES or not register.route or register.route[0] == "next":
+                often = [values[number] for number in np.flatnonzero(counts > 1).tolist()][len(met) == 2 :]
+                yield from ((Question(register, frozenset([it])), price + float(np.log(len(met) - 1))) for it in often)
+            for division in knowledge.divisions.get(register.name, ()) if len(met) > 2 else ():
+                yield Question(register, division.inside), price + knowledge.price_of_division(division)
+
+
+class Novelty:
+    def __init__(
+        self,
+        cases: Cases,
+        outcomes: Sequence[Outcome],
+        found: Committee,
+        knowledge: Knowledge,
+        suspects: Suspects,
+        key: Register | None,
+    ) -> None:
+        uses = questions_of(found, knowledge)
+        suspects = {it: OWN_SUSPICION for it, count in uses.items() if count > 0.2} | dict(suspects)
+        self._kinds, self._lexemes = numbered(outcomes)[0], numbered(it.lexeme for it in outcomes)[0]
+        varies = self._kinds.max() > self._lexemes.max()
+        prices = dict(_cheap_questions(cases, knowledge)) if varies else {}
+        self.questions = [it for it in dict.fromkeys([*suspects, *prices]) if it.register != key]
+        self.answers: Flags = np.array([cases.answers(it) for it in self.questions], bool).reshape(-1, len(cases)).T
+        self._knowledge = knowledge
+        self._cases, self._suspected = cases, sum(it.register != key for it in suspects)
+        self._prices = np.array([prices.get(it, _DEAREST) for it in self.questions])
+        by_kind = np.zeros((self._kinds.max() + 1, len(cases)), np.float32)
+        by_kind[self._kinds, np.arange(len(cases))] = 1
+        self._yeses, self._sizes = by_kind @ self.answers.astype(np.float32), by_kind.sum(1)
+        is_heard = np.array([it.register.route[:1] in (("next",), ("previous",)) for it in self.questions], bool)
+        self._unanimous = np.zeros(self.answers.shape, bool)
+        """For each case and question, whether its whole leaf answers alike, so that the question could explain it."""
+        self._company = np.zeros((len(cases), len(by_kind) if key is None else 0), bool)
+        """For each case, the outcomes that its leaf has."""
+        for leaf in found.best.leaves():
+            own = self.answers[leaf.rows]
+            self._unanimous[leaf.rows] = own.all(0) | ~own.any(0) | is_heard
+            if key is None:
+                self._company[leaf.rows] = by_kind[:, leaf.rows].any(1)
+        self._explained = [by_kind @ (self._unanimous & it).astype(np.float32) for it in (self.answers, ~self.answers)]
+        """By kind of outcome and question, the yeses and the noes of such cases."""
+        self._lexeme_of = np.zeros(len(by_kind), np.int64)
+        self._lexeme_of[self._kinds] = self._lexemes
+        self._risks = np.zeros(len(self.questions))
+        self._risks[: self._suspected] = self._suspicions(found, uses, suspects)
+
+    def _suspicions(self, found: Committee, uses: Mapping[Question, float], suspects: Suspects) -> Floats:
+        """The share of the chances to matter that each suspect has taken."""
+        questions = self.questions[: self._suspected]
+        harmless = np.zeros(len(questions))
+        for vote, tree in found.trees:
+            for leaf in tree.leaves():
+                harmless += vote * np.minimum(self._contrasts(leaf.rows), 8) ** 0.5
+        by_register: dict[Register, float] = defaultdict(float)
+        for question, count in zip(questions, harmless.tolist(), strict=True):
+            by_register[question.register] = max(by_register[question.register], count)
+        for at, (register, _, _) in enumerate(questions):
+            harmless[at] = max(harmless[at], 0.3 * by_register[register])
+            if register.name == "concept":
+                values = max(len(self._cases.values_in(register, it.rows)) for it in found.trees[0][1].leaves())
+                harmless[at] += _OTHER_VALUES * min(values - 1, 8) ** 0.5
+        used = np.array([uses.get(it, 0) for it in questions])
+        risks: Floats = (used + [suspects[it] for it in questions]) / (used + HARMLESS * harmless + 1)
+        return risks
+
+    def _contrasts(self, rows: Integers) -> Floats:
+        """For each suspect, how many of these cases have their lexeme's rarer answer."""
+        order = rows[np.argsort(self._lexemes[rows], kind="stable")]
+        starts = np.flatnonzero(np.diff(self._lexemes[order], prepend=-1))
+        yeses = np.add.reduceat(self.answers[order, : self._suspected].astype(np.int64), starts, 0)
+        found: Floats = np.minimum(yeses, np.diff(starts, append=len(order))[:, None] - yeses).sum(0)
+        return found
+
+    def _avoidances(self, rows: Integers, answers: Flags) -> Floats:
+        """For each question, the chance that these cases' outcomes cannot go with its other answer."""
+        kinds = np.unique(self._kinds[rows])
+        rivals = np.isin(self._lexeme_of, self._lexeme_of[kinds])
+        yeses = self._yeses[kinds].sum(0)
+        avoids = np.where(answers, yeses == self._sizes[kinds].sum(), yeses == 0)
+        others = np.where(answers, self._explained[1][rivals].sum(0), self._explained[0][rivals].sum(0))
+        share = float(self._sizes[kinds].sum() / (self._sizes[rivals].sum() + 0.5))
+        evidence = np.minimum(-others.astype(float) * np.log(1 - share) - self._prices - COINCIDENCE, 20)
+        found: Floats = np.where(avoids, 1 / (1 + np.exp(-evidence)), 0)
+        return found
+
+    def _dangers(self, rows: Integers, answers: Flags) -> Floats:
+        """For each question, how often its other answer goes with leaves that lack these cases' chief outcome."""
+        if not self._company.size:
+            return np.ones(len(answers))
+        others = self.answers != answers
+        lacking = others[~self._company[:, np.bincount(self._kinds[rows]).argmax()]].sum(0)
+        found: Floats = np.minimum(1, DANGER * (lacking + 1) / (others.sum(0) + 2))
+        return found
+
+    def conditions(self, rows: Integers, asked: frozenset[Question]) -> tuple[Condition, ...]:
+        """`asked` are the questions on the way to the leaf."""
+        answers = self.answers[rows]
+        suspicions, avoidances = self._risks * self._dangers(rows, answers[0]), self._avoidances(rows, answers[0])
+        risks = np.round(np.minimum(np.maximum(suspicions, avoidances), MOST_RISK), 2)
+        alike = np.flatnonzero((answers.all(0) | ~answers.any(0)) & (risks >= LEAST_RISK))
+        distinct: dict[Question, Condition] = {}
+        for at in alike[np.lexsort((self._prices[alike], -risks[alike]))].tolist():
+            question, answer = self.questions[at], bool(answers[0, at])
+            if question not in asked:
+                question, answer = self._restated(rows, at, answer, suspicions[at] < LEAST_RISK)
+                if question not in asked:
+                    distinct.setdefault(question, Condition(question, answer, float(risks[at])))
+            if len(distinct) == MOST_CONDITIONS:
+                break
+        return tuple(distinct.values())
+
+    def _restated(self, rows: Integers, at: int, answer: bool, only_avoided: bool) -> tuple[Question, bool]:
+        """In the form that is broken by just the values that there is reason to doubt."""
+        question, register = self.questions[at], self.questions[at].register
+        if register.name == "concept" and only_avoided:
+            rivals = (
+                np.isin(self._lexemes, self._lexemes[rows]) & self._unanimous[:, at] & (self.answers[:, at] != answer)
+            )
+            return Question(register, self._cases.values_in(register, np.flatnonzero(rivals))), False
+        if register.name == "concept" and answer:  # a word that no sentence has breaks no condition
+            return Question(register, self._knowledge.others(question.values)), False
+        values = self._cases.values_in(register, rows)
+        if len(values) == 1 and register.name not in _MANY_VALUED:  # one condition says all that several would
+            return Question(register, values), True
+        return question, answer
+
+    def untried(self, rows: Integers) -> int | None:
+        """A risky question that these cases answer both ways, though no one lexeme's do: it may be why forms differ."""
+        answers = self.answers[rows, : self._suspected]
+        risks = np.where(
+            answers.any(0) & ~answers.all(0) & (self._contrasts(rows) == 0), self._risks[: self._suspected], 0
+        )
+        return int(risks.argmax()) if len(risks) and risks.max() > 1 - SURE else None

@@ -1,0 +1,229 @@
+"""Turns a committee into a test: each leaf gets its table of outcomes, with guessed forms, and its conditions."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arcspeak_server.atn.choices import SURE, Branch, Leaf, Option, Question, Register, Test, Tree, parts_of
+from arcspeak_server.atn.phrases import GAP_REGISTERS
+from arcspeak_server.learners.corpus.decisions.analogy import Analogy, Cell
+from arcspeak_server.learners.corpus.decisions.cases import Cases
+from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
+from arcspeak_server.learners.corpus.decisions.likeness import Integers
+from arcspeak_server.learners.corpus.decisions.novelty import Novelty, Suspects
+from arcspeak_server.learners.corpus.decisions.splits import Outcome
+from arcspeak_server.learners.corpus.decisions.trees import Committee, Grown
+
+LEAST_GUESS, KNOWN_FORM = 0.08, 0.04
+"""The chance from which a guessed form is understood; and that of any known form, in a cell that is unsure."""
+
+RARE = 0.04
+"""An outcome with a smaller share of its leaf is taken for a slip: it is understood, but not said."""
+
+
+BY_CHANCE, UNSUITED = 0.15, 0.6
+"""A concept that keeps to one of several outcomes, as chance would so seldom, gives the others this belief."""
+
+_SELDOM = 0.3
+_CONCEPT = Register((), "concept")
+_Table = dict[str, dict[str, Option]]
+
+
+class Lexemes(NamedTuple):
+    """What a test with a key knows of its lexemes beyond its own cases."""
+
+    key: Register
+    other_cells: Sequence[Cell] = ()
+    names: Sequence[Cell] = ()
+    """Spellings that may be like the forms, such as the concepts' own."""
+    citations: Cell | None = None
+    """Forms that were taught outside any sentence."""
+
+
+class _Way(NamedTuple):
+    """What is known of a subtree from above."""
+
+    asked: frozenset[Question]
+    reach: frozenset[str]
+    """The lexemes that can come this way."""
+    free: frozenset[str]
+    """Outcomes that vary freely just across a question about other concepts. That the lessons' subjects are short does
+    not forbid a long one, so here they are understood too."""
+
+
+class Writer:
+    def __init__(
+        self,
+        cases: Cases,
+        outcomes: Sequence[Outcome],
+        found: Committee,
+        knowledge: Knowledge,
+        suspects: Suspects,
+        lexemes: Lexemes | None,
+    ) -> None:
+        self._cases, self._outcomes, self._found, self._knowledge, self._lexemes = (
+            cases,
+            outcomes,
+            found,
+            knowledge,
+            lexemes,
+        )
+        self._novelty = Novelty(cases, outcomes, found, knowledge, suspects, lexemes and lexemes.key)
+        self._leaves: dict[object, tuple[int, list[tuple[Question, int]]]] = {}
+        self._tables: list[_Table] = []
+        self._reach: list[set[str]] = []
+        self._forms: dict[str, set[str]] = defaultdict(set)
+        for lexeme, form, _ in outcomes:
+            self._forms[lexeme].add(form)
+        for cell in (*lexemes.other_cells, lexemes.citations or {}) if lexemes else ():
+            for lexeme, form in cell.items():
+                self._forms[lexeme].add(form)
+
+    def test(self) -> Test:
+        trees = [
+            (vote, self._tree(tree, _Way(frozenset(), frozenset(self._forms), frozenset())))
+            for vote, tree in self._found.trees
+        ]
+        tables = self._tables
+        if self._lexemes:
+            best = max(trees, key=lambda it: it[0])[1]
+            own = {part.table for part in parts_of(best) if isinstance(part, Leaf)}
+            self._fill(tables, sorted(own), self._lexemes)
+        distinct = {repr(table): table for table in tables}
+        numbers = {key: number for number, key in enumerate(distinct)}
+        places = [numbers[repr(table)] for table in tables]
+        votes: dict[Tree, float] = defaultdict(float)
+        for vote, tree in trees:
+            votes[_renumbered(tree, places)] += vote
+        key = self._lexemes.key if self._lexemes else None
+        return Test(tuple((round(vote, 4), tree) for tree, vote in votes.items()), tuple(distinct.values()), key)
+
+    def _tree(self, grown: Grown, way: _Way) -> Tree:
+        if grown.split:
+            question, sides = self._knowledge.question(*grown.split[:2]), grown.sides
+        elif self._lexemes and (untried := self._novelty.untried(grown.rows)) is not None:
+            question, yes = self._novelty.questions[untried], self._novelty.answers[grown.rows, untried]
+            sides = Grown(grown.rows[yes], 0), Grown(grown.rows[~yes], 0)
+        else:
+            return self._leaf(grown.rows, way)
+        reaches = [way.reach, way.reach]
+        if self._lexemes and question.register == self._lexemes.key:
+            reaches = [way.reach & (question.values | dict(question.perhaps).keys()), way.reach - question.values]
+        free = way.free | self._varying(grown) if not self._lexemes and _is_of_taste(question) else frozenset()
+        asked = way.asked | {question._replace(perhaps=())}
+        return Branch(
+            question, *(self._tree(side, _Way(asked, it, free)) for side, it in zip(sides, reaches, strict=True))
+        )
+
+    def _varying(self, grown: Grown) -> frozenset[str]:
+        """The outcomes that vary freely in some leaf below."""
+        leaves = (Counter(self._outcomes[row].form for row in it.rows.tolist()) for it in grown.parts() if not it.split)
+        often = ([form for form, count in own.items() if count >= max(3, RARE * own.total())] for own in leaves)
+        return frozenset(form for forms in often if len(forms) > 1 for form in forms)
+
+    def _leaf(self, rows: Integers, way: _Way) -> Tree:
+        conditions = self._novelty.conditions(rows, way.asked)
+        key = rows.tobytes(), way.free
+        if key not in self._leaves:
+            table = self._table(rows)
+            if way.free & table.get("", {}).keys():
+                table[""] = dict.fromkeys(sorted(way.free), Option(UNSUITED, _SELDOM)) | table[""]
+            self._leaves[key] = (
+                self._table_number(table),
+                [(it, self._table_number(own)) for it, own in self._restricted(rows)],
+            )
+        number, restricted = self._leaves[key]
+        self._reach[number] |= way.reach
+        tree: Tree = Leaf(number, conditions)
+        for question, number in restricted:
+            tree = Branch(question, Leaf(number, conditions), tree)
+        return tree
+
+    def _table_number(self, table: _Table) -> int:
+        self._tables.append(table)
+        self._reach.append(set())
+        return len(self._tables) - 1
+
+    def _restricted(self, rows: Integers) -> list[tuple[Question, _Table]]:
+        """Where outcomes vary freely, the concepts that have kept to one so long that the others may not suit them.
+
+        "The cake froze" and "The cake was frozen" do not make "The cake ate" right. It is understood, but not said.
+        """
+        if self._lexemes or len({self._outcomes[row].form for row in rows.tolist()}) == 1:
+            return []
+        options = self._table(rows)[""]
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for concept, row in zip(self._cases.rows(rows).column(_CONCEPT), rows.tolist(), strict=True):
+            counts[concept][self._outcomes[row].form] += 1
+        keepers: dict[str, set[str]] = defaultdict(set)
+        for concept, own in counts.items() if len(counts) > 1 else ():
+            if len(own) == 1 and options[form := next(iter(own))].frequency ** own.total() < BY_CHANCE:
+                keepers[form].add(concept)
+        found = []
+        for form, concepts in sorted(keepers.items()):
+            row = {other: Option(min(it.belief, UNSUITED), it.frequency) for other, it in options.items()}
+            found.append(
+                (Question(_CONCEPT, frozenset(concepts)), {"": row | {form: Option(1.0, options[form].frequency)}})
+            )
+        return found
+
+    def _table(self, rows: Integers) -> _Table:
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for row in rows.tolist():
+            counts[self._outcomes[row].lexeme][self._outcomes[row].form] += 1
+        both = self._alternatives(rows) if any(len(own) > 1 for own in counts.values()) else set()
+        return {
+            lexeme: _options(counts[lexeme], {it for own, it in both if own == lexeme}) for lexeme in sorted(counts)
+        }
+
+    def _alternatives(self, rows: Integers) -> set[tuple[str, str]]:
+        """The outcomes that a case has which is just like a case with another: nothing could decide between them."""
+        alike: dict[bytes, set[tuple[str, str]]] = defaultdict(set)
+        for row in rows.tolist():
+            alike[self._cases.numbers[row].tobytes()].add(self._outcomes[row][:2])
+        return {outcome for own in alike.values() if len(own) > 1 for outcome in own}
+
+    def _fill(self, tables: list[_Table], sources: Sequence[int], lexemes: Lexemes) -> None:
+        cells = [
+            {lexeme: max(row, key=lambda it: row[it].frequency) for lexeme, row in table.items()} for table in tables
+        ]
+        analogy = Analogy(
+            [*(cells[it] for it in sources), *lexemes.other_cells, lexemes.citations or {}], lexemes.names
+        )
+        for table, cell, reach in zip(tables, cells, self._reach, strict=True):
+            for lexeme, guesses in analogy.guesses(cell, sorted(reach - cell.keys())).items():
+                row = {form: round(chance, 2) for form, chance in guesses.items() if chance >= LEAST_GUESS}
+                if max(row.values(), default=0) < SURE:
+                    row = dict.fromkeys(sorted(self._forms[lexeme]), KNOWN_FORM) | row
+                table[lexeme] = {form: Option(chance) for form, chance in sorted(row.items())}
+
+
+def _is_of_taste(question: Question) -> bool:
+    """Whether it asks about other concepts, or about a gap. What varies in a whole clause may beside a gap too."""
+    (route, name), values = question.register, question.values
+    if name == "link":
+        return not route and all(value.endswith("-of") for value in values)
+    return bool(route) or name in ("concept", *GAP_REGISTERS)
+
+
+def _options(counts: Counter[str], alternatives: set[str]) -> dict[str, Option]:
+    """Of several outcomes in one leaf, each is the likelier to be a wording of its own the more often it is met."""
+    total, options = counts.total(), {}
+    for form, count in sorted(counts.items()):
+        others = total - count
+        if not others or others < RARE * total:
+            belief = 1.0
+        elif count < RARE * total:
+            belief = 0.3
+        else:
+            belief = (
+                1.0 if form in alternatives and (count > 1 or others < 6) else min(1.0, count / (count + 0.5) + 0.02)
+            )
+        options[form] = Option(round(belief, 2), round(count / total, 3) or 0.001)
+    return options
+
+
+def _renumbered(tree: Tree, places: Sequence[int]) -> Tree:
+    if isinstance(tree, Leaf):
+        return tree._replace(table=places[tree.table])
+    return Branch(tree.question, _renumbered(tree.yes, places), _renumbered(tree.no, places))

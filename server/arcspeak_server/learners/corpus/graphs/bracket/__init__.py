@@ -1,0 +1,1 @@
+"""Turns aligned lessons into phrases whose words stand in named slots."""

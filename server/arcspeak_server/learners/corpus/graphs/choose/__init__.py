@@ -1,0 +1,1 @@
+"""Learns the tests: which slots a phrase has, in which order, and with which words."""

@@ -1,0 +1,130 @@
+"""Finds agreement features, such as person or gender, so that what one word's test has found can serve the others.
+
+"Do" goes with "I", with "you" and with plurals: three questions about the subject, which the verb and the modal would
+each have to learn again. Subjects that never make a difference to a test form one class. Those classes are a feature,
+and one question can then ask for it.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
+from types import SimpleNamespace
+
+import numpy as np
+
+from arcspeak_server.atn.choices import Branch, Leaf, Option, Question, Register, Test, Tree
+from arcspeak_server.atn.compiled.choosers import Topic
+from arcspeak_server.atn.compiled.deciders import UNSETTLED, Decider
+from arcspeak_server.atn.phrases import Phrase
+from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
+from arcspeak_server.learners.corpus.decisions.splits import Outcome
+from arcspeak_server.learners.corpus.decisions.trees import Committee, Grown, committee
+from arcspeak_server.learners.corpus.graphs.choose.problems import Problem
+from arcspeak_server.learners.corpus.graphs.choose.views import FEATURE
+
+MOST_FEATURES = 4
+LEAST_USES = 3
+"""Of one combination of answers, for it to be put in a class."""
+
+SLIPS = 0.1
+"""The share of the places where two combinations meet in which they may differ, and still be one class."""
+
+_Atom = tuple[bool, ...]
+"""One combination of answers to the questions about a controller."""
+
+
+def features_of(problems: Sequence[Problem], found: Sequence[Committee], knowledge: Knowledge) -> dict[str, Test]:
+    candidates = [
+        it
+        for pair in zip(problems, found, strict=True)
+        if pair[0].topic is Topic.WORD
+        for it in _features(*pair, knowledge)
+    ]
+    distinct: dict[object, Test] = {}
+    for _, test in sorted(candidates, key=lambda it: -it[0]):
+        distinct.setdefault((test.trees, repr(test.tables)), test)
+    return {f"{FEATURE}{number}": test for number, test in enumerate(list(distinct.values())[:MOST_FEATURES], 1)}
+
+
+def set_features(phrases: Iterable[Phrase], features: Mapping[str, Test]) -> None:
+    """Give phrases the values that the engine will work out for them."""
+    deciders = {name: Decider(test, {}, SimpleNamespace(size=0)) for name, test in features.items()}
+    for phrase in phrases:
+        for name, decider in deciders.items():
+            phrase.registers[name] = next(iter(decider.judge((phrase, None, None)).settled), UNSETTLED)
+
+
+def _features(problem: Problem, found: Committee, knowledge: Knowledge) -> Iterator[tuple[float, Test]]:
+    """Each with how many questions it could save."""
+    tree = found.best
+    asked = Counter(knowledge.question(*it.split[:2]) for it in tree.parts() if it.split and it.split.saving > 0)
+    for route in sorted(
+        {it.register.route for it in asked if len(it.register.route) == 1 and it.register.route[0][0] in ">^"}
+    ):
+        own = [
+            it
+            for it in asked
+            if it.register.route == route and (it.register.name == "concept" or it.register.name[0] == ":")
+        ]
+        if len(own) > 1:
+            others = [it for it in asked if it not in own]
+            atoms = _answers(problem, own)
+            classes = _classes(
+                atoms,
+                list(zip(_answers(problem, others), (it.lexeme for it in problem.outcomes), strict=True)),
+                problem.outcomes,
+            )
+            if 1 < len(set(classes.values())) < len(classes):
+                yield (
+                    sum(asked[it] for it in own),
+                    _test(problem, route, [classes.get(atom) for atom in atoms], knowledge),
+                )
+
+
+def _answers(problem: Problem, questions: Sequence[Question]) -> list[_Atom]:
+    columns = np.array([problem.cases.answers(it) for it in questions], bool).reshape(-1, len(problem.cases))
+    return list(map(tuple, columns.T.tolist()))
+
+
+def _classes(atoms: Sequence[_Atom], places: Sequence[Hashable], outcomes: Sequence[Outcome]) -> dict[_Atom, int]:
+    """Joins the groups of combinations that most often have the same outcome in the same place."""
+    uses = Counter(atoms)
+    seen: dict[_Atom, dict[Hashable, Outcome]] = defaultdict(dict)
+    for atom, place, outcome in zip(atoms, places, outcomes, strict=True):
+        seen[atom][place] = outcome
+    groups = [([atom], seen[atom]) for atom in sorted(uses) if uses[atom] >= LEAST_USES]
+    while len(groups) > 1:
+        one, other = max(combinations(groups, 2), key=lambda pair: _support(pair[0][1], pair[1][1]))
+        if _support(one[1], other[1]) < 1:
+            break
+        groups = [*(it for it in groups if it is not one and it is not other), (one[0] + other[0], one[1] | other[1])]
+    return {atom: number for number, (members, _) in enumerate(groups) for atom in members}
+
+
+def _support(one: Mapping[Hashable, Outcome], other: Mapping[Hashable, Outcome]) -> float:
+    shared = one.keys() & other.keys()
+    alike = sum(one[place] == other[place] for place in shared)
+    return alike if len(shared) - alike <= SLIPS * len(shared) else 0
+
+
+def _test(problem: Problem, route: tuple[str, ...], classes: Sequence[int | None], knowledge: Knowledge) -> Test:
+    """The shortest way to tell a controller's class from its own concept and attributes."""
+    rows = [row for row, number in enumerate(classes) if number is not None]
+    cases = problem.cases.only(lambda it: it.route == route and (it.name == "concept" or it.name[0] == ":")).rows(rows)
+    outcomes = [Outcome("", str(classes[row]), (str(classes[row]),)) for row in rows]
+    names: dict[str, int] = {}
+
+    def written(grown: Grown) -> Tree:
+        if not grown.split:
+            return Leaf(
+                names.setdefault(
+                    Counter(outcomes[row].form for row in grown.rows.tolist()).most_common(1)[0][0], len(names)
+                )
+            )
+        return Branch(
+            knowledge.question(Register((), grown.split.register.name), grown.split.division),
+            *map(written, grown.sides),
+        )
+
+    tree = written(committee(cases, outcomes, knowledge, 1).trees[0][1])
+    return Test(((1.0, tree),), tuple({"": {f"kind {number + 1}": Option(1.0)}} for number in range(len(names))))

@@ -1,0 +1,189 @@
+"""Learns all of a grammar's tests from bracketed lessons, in two passes.
+
+The first finds which registers matter and which sets of concepts, such as a gender. The second gets those cheaply, so
+that what one word's agreement shows is used for the next.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from arcspeak_server.atn.choices import Choices, Test
+from arcspeak_server.atn.compiled.choosers import Topic
+from arcspeak_server.atn.compiled.deciders import UNSETTLED
+from arcspeak_server.learners.corpus.decisions.analogy import Cell, change
+from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
+from arcspeak_server.learners.corpus.decisions.novelty import questions_of
+from arcspeak_server.learners.corpus.decisions.showing import shown_test
+from arcspeak_server.learners.corpus.decisions.trees import Committee, committee
+from arcspeak_server.learners.corpus.decisions.writing import Lexemes, Writer
+from arcspeak_server.learners.corpus.graphs.bracket.bracketing import Brackets
+from arcspeak_server.learners.corpus.graphs.bracket.turning import turned_sample
+from arcspeak_server.learners.corpus.graphs.choose.agreement import features_of, set_features
+from arcspeak_server.learners.corpus.graphs.choose.attributes import attribute_test
+from arcspeak_server.learners.corpus.graphs.choose.habits import habits_of, not_in_modifiers
+from arcspeak_server.learners.corpus.graphs.choose.orders import implied_orders
+from arcspeak_server.learners.corpus.graphs.choose.priors import first_knowledge
+from arcspeak_server.learners.corpus.graphs.choose.problems import CONCEPT, Problem, Problems
+from arcspeak_server.learners.corpus.graphs.choose.staging import Staged, staged
+from arcspeak_server.learners.corpus.graphs.choose.suspects import suspects_of
+from arcspeak_server.learners.corpus.graphs.choose.valency import role_tests
+from arcspeak_server.learners.corpus.graphs.samples import Sample
+from arcspeak_server.learners.corpus.graphs.selection import Selection
+from arcspeak_server.learners.protocol import Progress
+from arcspeak_server.text.tokens import FULL_STOPS, TERMINALS
+
+COMMITTEES = (2, 9)
+"""The trees drawn for each test in each pass."""
+
+
+class Chosen(NamedTuple):
+    choices: Mapping[str, Choices]
+    """By network."""
+    features: Mapping[str, Test]
+
+    def __str__(self) -> str:
+        tests = dict(self.features)
+        for network, own in self.choices.items():
+            tests |= {f"{network}: the values of :{role}": it for role, it in own.attributes.items()}
+            tests |= {f"{network}: where it is said": own.placing} if own.placing else {}
+            tests |= {f"{network}: whether to say {slot}": it for slot, it in own.presence.items()}
+            tests |= {f"{network}: whether {one} comes before {other}": it for (one, other), it in own.order.items()}
+            tests |= {f"{network}: the word for {slot}": it for slot, it in own.words.items()}
+        return "\n".join(f"{name}\n{shown_test(test)}" for name, test in tests.items())
+
+
+def choose(brackets: Brackets, classes: Sequence[frozenset[str]], selection: Selection, progress: Progress) -> Chosen:
+    vocabulary = selection.vocabulary
+    networks = staged(brackets.lessons)
+    ends = [lesson.sample.sentence[-1] for lesson in brackets.lessons]
+    stops = [True if end in FULL_STOPS else None if end in TERMINALS else False for end in ends]
+    roving = _roving(networks)
+
+    def posed() -> tuple[list[Problem], list[Problem]]:
+        problems = [it for name, phrases in networks.items() for it in Problems(name, phrases, roving, stops).all()]
+        return [it for it in problems if it.topic is not Topic.ATTRIBUTE], [
+            it for it in problems if it.topic is Topic.ATTRIBUTE
+        ]
+
+    wordings, attributes = posed()
+    heads = _heads(wordings)
+    knowledge = first_knowledge(
+        classes,
+        {**vocabulary, **heads},
+        frozenset(it.phrase.concept for phrases in networks.values() for it in phrases),
+        sorted({outcome.form for it in wordings if it.topic is Topic.WORD for outcome in it.outcomes}),
+    )
+    found = _committees(wordings, knowledge, COMMITTEES[0], progress)
+    findings = [finding for it in found for finding in it.findings()]
+    features = features_of(wordings, found, knowledge.with_findings(findings, {}))
+    if features:
+        set_features((it.phrase for phrases in networks.values() for it in phrases), features)
+        wordings, attributes = posed()
+    knowledge = knowledge.with_findings(
+        findings,
+        {
+            name: frozenset([UNSETTLED, *(it for table in test.tables for it in table[""])])
+            for name, test in features.items()
+        },
+    )
+    found = _committees(wordings, knowledge, COMMITTEES[1], progress)
+    tests = _tests(wordings, found, knowledge, vocabulary, progress)
+    tests |= {it[:3]: attribute_test(it, knowledge) for it in attributes}
+    sentences = (
+        [turned_sample(it, brackets.turns) for it in selection.sentences] if brackets.turns else selection.sentences
+    )
+    return Chosen({name: _choices(name, phrases, tests, sentences) for name, phrases in networks.items()}, features)
+
+
+def _committees(problems: Sequence[Problem], knowledge: Knowledge, size: int, progress: Progress) -> list[Committee]:
+    found: list[Committee] = []
+    for problem in problems:
+        progress("learning choices", len(found), len(problems))
+        found.append(committee(problem.cases, problem.outcomes, knowledge, size, problem.key))
+    return found
+
+
+_Tests = dict[tuple[str, Topic, tuple[str, ...]], Test]
+
+
+def _tests(
+    problems: Sequence[Problem], found: Sequence[Committee], knowledge: Knowledge, vocabulary: Cell, progress: Progress
+) -> _Tests:
+    uses = [(problem, questions_of(it, knowledge)) for problem, it in zip(problems, found, strict=True)]
+    cells = {it.network: _cells(it, own) for it, own in zip(problems, found, strict=True) if it.key == CONCEPT}
+    concepts = {concept for own in cells.values() for cell in own for concept in cell}
+    tests = {}
+    for number, (problem, own) in enumerate(zip(problems, found, strict=True)):
+        progress("writing tests", number, len(problems))
+        lexemes = problem.key and Lexemes(problem.key)
+        if problem.key == CONCEPT:
+            mine = {outcome.lexeme for outcome in problem.outcomes}
+            others = [it for name in cells if name != problem.network for it in cells[name]]
+            others = [{concept: it[concept] for concept in it if concept in mine} for it in others]
+            others.append(
+                _citations(problem, {it: word for it, word in vocabulary.items() if it in mine or it not in concepts})
+            )
+            names = {it.lexeme for it in set(problem.outcomes) if it.lexeme[:2] == it.form[:2]} | (
+                others[-1].keys() - mine
+            )
+            lexemes = Lexemes(CONCEPT, others[:-1], [{concept: concept for concept in sorted(names)}], others[-1])
+        suspects = suspects_of(problem, [it for it in uses if it[0].network == problem.network])
+        tests[problem[:3]] = Writer(problem.cases, problem.outcomes, own, knowledge, suspects, lexemes).test()
+    return tests
+
+
+def _cells(problem: Problem, found: Committee) -> list[Cell]:
+    leaves = [it for it in found.best.parts() if not it.split]
+    return [dict(problem.outcomes[row][:2] for row in leaf.rows.tolist()) for leaf in leaves]
+
+
+def _citations(problem: Problem, vocabulary: Cell) -> Cell:
+    """Words taught alone, beside the others as they would be taught: in their shortest forms, or as their concepts."""
+    forms = sorted(set(problem.outcomes), key=lambda it: (-len(it.form), it.form))
+    shortest = {it.lexeme: it.form for it in forms}
+    if not vocabulary or len(vocabulary.keys() & shortest) > 5:
+        return vocabulary
+    if 2 * sum(concept == word for concept, word in vocabulary.items()) >= len(vocabulary):
+        shortest |= {concept: concept for concept, form in shortest.items() if change(concept, form)}
+    return {**shortest, **vocabulary}
+
+
+def _heads(problems: Sequence[Problem]) -> dict[str, str]:
+    counts = Counter(it[:2] for problem in problems if problem.key == CONCEPT for it in problem.outcomes)
+    return dict(sorted(counts, key=lambda it: (counts[it], it)))
+
+
+def _roving(networks: Mapping[str, Sequence[Staged]]) -> frozenset[str]:
+    """Concepts without children that are met in several roles."""
+    links: dict[str, set[str]] = defaultdict(set)
+    parents, counts = set(), Counter[str]()
+    for phrase in (it.phrase for phrases in networks.values() for it in phrases):
+        links[phrase.concept].add(phrase.link.label)
+        counts[phrase.concept] += 1
+        parents |= {phrase.concept} if phrase.children else set()
+    roving = [concept for concept, own in links.items() if len(own) > 1 and concept not in parents]
+    return frozenset(sorted(roving, key=lambda it: (-counts[it], it))[:_MOST_ROVING])
+
+
+_MOST_ROVING = 12
+
+
+def _choices(network: str, own: Sequence[Staged], tests: _Tests, sentences: Sequence[Sample]) -> Choices:
+    def of(topic: Topic) -> dict[str, Test]:
+        return {slots[0]: test for (name, kind, slots), test in tests.items() if (name, kind) == (network, topic)}
+
+    phrases = [it.phrase for it in own]
+    order = {
+        (slots[0], slots[1]): it for (name, kind, slots), it in tests.items() if (name, kind) == (network, Topic.ORDER)
+    }
+    return Choices(
+        of(Topic.ATTRIBUTE),
+        tests.get((network, Topic.PLACING, ())),
+        of(Topic.PRESENCE),
+        order | implied_orders(phrases, order),
+        of(Topic.WORD),
+        *habits_of(network, sentences),
+        not_in_modifiers(phrases),
+        role_tests(network, sentences),
+    )

@@ -1,0 +1,41 @@
+"""Tests of which roles a concept must have and which it cannot: "above" needs an object, and "sleep" takes none."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from arcspeak_server.atn.choices import NO, YES, Branch, Leaf, Option, Question, Register, Test
+from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Sample
+
+UNLIKELY = 0.03
+"""The chance below which a concept is taken never to do what no lesson has it do. It is also the belief that it may."""
+
+_CONCEPT = Register((), "concept")
+
+
+def role_tests(network: str, samples: Sequence[Sample]) -> dict[str, Test]:
+    """Only for clauses: a noun that no lesson describes further can be described all the same."""
+    uses: Counter[str] = Counter()
+    having: dict[str, Counter[str]] = defaultdict(Counter)
+    for sample in samples if network == CLAUSE else ():
+        for node in (it for it in sample.nodes if it.network == network):
+            links = [*(sample.nodes[child].link for child in node.children), *(link for link, _ in node.shares)]
+            uses[node.concept] += 1
+            for role in {link.role for link in links if not link.inverse} | (
+                {node.link.role} if node.link.inverse else set()
+            ):
+                having[role][node.concept] += 1
+    tests = {}
+    for role, counts in sorted(having.items()):
+        never, always = _never(counts, uses), _never(uses - counts, {it: uses[it] for it in counts})
+        if never or always:
+            tree = Branch(Question(_CONCEPT, never), Leaf(0), Branch(Question(_CONCEPT, always), Leaf(1), Leaf(2)))
+            beliefs = (UNLIKELY, 1.0), (1.0, UNLIKELY), (1.0, 1.0)
+            tests[role] = Test(((1.0, tree),), tuple({"": {YES: Option(yes), NO: Option(no)}} for yes, no in beliefs))
+    return tests
+
+
+def _never(counts: Counter[str], uses: Mapping[str, int]) -> frozenset[str]:
+    """The concepts that would have done a thing by now, if they did it as often as those that do."""
+    rates = [counts[concept] / count for concept, count in uses.items() if counts[concept]]
+    rate, odds = (sum(rates) + 0.2) / (len(rates) + 1), (len(rates) + 0.5) / (len(uses) - len(rates) + 0.5)
+    return frozenset(it for it, count in uses.items() if not counts[it] and odds * (1 - rate) ** count < UNLIKELY)

@@ -1,0 +1,72 @@
+"""Keeps the promises about lessons: each is understood, and its meaning is first said as it was taught."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from typing import NamedTuple
+
+from arcspeak_server.atn import Result, speak, understand
+from arcspeak_server.atn.networks import Atn, Pair, digest_of
+from arcspeak_server.errors import LimitError
+from arcspeak_server.learners.corpus.graphs.samples import Sample
+from arcspeak_server.learners.corpus.graphs.selection import Selection
+from arcspeak_server.learners.protocol import Progress
+from arcspeak_server.meaning import Meaning
+
+FEW_LESSONS = 30
+"""Networks learned from fewer may be too ambiguous for the parser's beam to find a sentence's own meaning."""
+
+HOPELESS = 10
+"""So many lessons misread, and twice as many as were read, end the check."""
+
+
+class Coverage(NamedTuple):
+    atn: Atn
+    """With the lessons that it needs whole."""
+    missed: list[Sample]
+    """The sentences that the networks neither read nor say as taught."""
+    is_by_rote: bool = False
+    """Whether the networks were dropped. Those that misread most of their own lessons would answer others wrongly."""
+
+
+def first_reading(atn: Atn, sentence: str) -> Result | None:
+    try:
+        return next(iter(understand(atn, sentence).results), None)
+    except LimitError:
+        return None
+
+
+def first_sentence(atn: Atn, meaning: Meaning) -> str:
+    try:
+        return next((it.sentence for it in speak(atn, meaning).results), "")
+    except LimitError:
+        return ""
+
+
+def covered(atn: Atn, selection: Selection, progress: Progress) -> Coverage:
+    """A lesson that is not read first is kept by rote. Of one that is read but said otherwise, the sentence is kept."""
+    atn = replace(atn, reads_back=len(selection.studied) < FEW_LESSONS)
+    wordings: dict[Meaning, set[tuple[str, ...]]] = defaultdict(set)
+    for sample in selection.lessons:
+        wordings[sample.meaning].add(tuple(atn.spelling.keys(sample.sentence)))
+    studied, sentences = set(selection.studied), set(selection.sentences)
+    rote, taught, missed = [], dict[str, str](), []
+    read: Counter[bool] = Counter()
+    for done, sample in enumerate(selection.lessons):
+        progress("checking the lessons", done, len(selection.lessons))
+        reading = first_reading(atn, sample.sentence) if sample in sentences else None
+        is_read = reading is not None and reading.meaning == sample.meaning and not reading.doubts
+        said = first_sentence(atn, sample.meaning) if sample in studied else ""
+        is_said = tuple(atn.spelling.keys(said)) in wordings[sample.meaning]
+        read[is_read or is_said] += sample in studied
+        if read[False] >= max(HOPELESS, 2 * read[True]):
+            break
+        if not is_read:
+            rote.append(Pair(sample.sentence, sample.meaning))
+            if not is_said and (len(sample.nodes) != 1 or sample in sentences):
+                missed.append(sample)
+        elif not is_said:
+            taught.setdefault(digest_of(sample.meaning), sample.sentence)
+    if read[False] > read[True]:
+        pairs = tuple(Pair(it.sentence, it.meaning) for it in selection.lessons)
+        return Coverage(Atn(atn.start, {atn.start: ()}, {}, atn.spelling, rote=pairs), selection.sentences, True)
+    return Coverage(replace(atn, rote=tuple(rote), taught=dict(sorted(taught.items()))), missed)

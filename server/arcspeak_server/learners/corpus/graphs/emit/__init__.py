@@ -1,0 +1,1 @@
+"""Writes what was learned as an ATN. It infers nothing."""
