@@ -20,7 +20,7 @@ from arcspeak_server.atn import understand
 from arcspeak_server.files import read_lessons
 from arcspeak_server.learners import Course, Lesson
 from arcspeak_server.learners.corpus import learn
-from arcspeak_server.lenient import is_tidy, understand_leniently
+from arcspeak_server.lenient import is_tidy, rote_share, understand_leniently
 from arcspeak_server.lenient.codec import from_bytes, to_bytes
 from arcspeak_server.lenient.learning import learn_model
 from arcspeak_server.meaning import Meaning, read_meaning, write_json
@@ -114,7 +114,7 @@ def report(folder, folds, most, errors, svm):
         course = course_of(folder, taught)
         (atn, _), for_grammar = timed(learn, course)
         tidy = is_tidy(atn, len(taught))
-        model, for_model = timed(learn_model, course, learn, tidy=tidy)
+        model, for_model = timed(learn_model, course, learn, tidy=tidy, rote=rote_share(atn, len(taught)))
         model = from_bytes(stored := to_bytes(model))
         outcomes += [outcome(atn, model, tidy, lesson, errors) for lesson in scored]
         rivals += svms_right(taught, scored) if svm else []

@@ -34,6 +34,13 @@ def test_a_tidy_grammar_of_graphs_has_no_statistics():
     assert learn_model(Course(made(question, 20, 1)), pytest.fail, tidy=True).statistics is None
 
 
+def test_a_grammar_that_reads_few_of_its_own_lessons_is_not_learned_again(monkeypatch):
+    monkeypatch.setattr("arcspeak_server.lenient.learning.MOST_RELEARNED", 20)
+    course = Course(made(drink, 30, 1))
+    assert learn_model(course, pytest.fail, rote=0.9).form.hopeless
+    assert not learn_model(course, by_rote, rote=0.3).form.hopeless
+
+
 @pytest.mark.parametrize("maker", [drink, question])
 def test_learning_reports_its_progress_and_can_be_cancelled(maker):
     stages = {}

@@ -4,6 +4,6 @@
 (`records` or `graphs`). What it needs beyond the ATN is a `model.Model`, which `learning` derives from the course.
 """
 
-from arcspeak_server.lenient.understanding import is_tidy, understand_leniently
+from arcspeak_server.lenient.understanding import is_tidy, rote_share, understand_leniently
 
-__all__ = ["is_tidy", "understand_leniently"]
+__all__ = ["is_tidy", "rote_share", "understand_leniently"]

@@ -34,12 +34,19 @@ FEWEST_LESSONS = 4
 """With fewer there are no statistics to speak of."""
 MOST_LESSONS = 6000
 """Of more, a sample is learned from, which bounds the time and the memory."""
+HOPELESS = 0.5
+"""A grammar needs no trial if it reads under half as many of its own lessons as the statistics do of unseen ones."""
 MOST_RELEARNED, MOST_PARSED = 150, 200
 """The grammar's own trial learns from so many lessons at most, and reads so many. Loose text makes both slow."""
 
 
-def learn_model(course: Course, learner: Learner, *, tidy: bool = False, progress: Progress = no_progress) -> Model:
-    """The grammar of a `tidy` course is trusted without a trial. If its meanings are graphs, mending serves it."""
+def learn_model(
+    course: Course, learner: Learner, *, tidy: bool = False, rote: float = 0, progress: Progress = no_progress
+) -> Model:
+    """The grammar of a `tidy` course is trusted without a trial. If its meanings are graphs, mending serves it.
+
+    `rote` is the share of the lessons that the grammar knows only by rote.
+    """
     spelling = learn_spelling(lesson.sentence for lesson in course.lessons)
 
     def examples(lessons: Sequence[Lesson]) -> list[Example]:
@@ -64,7 +71,10 @@ def learn_model(course: Course, learner: Learner, *, tidy: bool = False, progres
     calibration = calibrate([trial for trial, _ in trials.done.values()], [*trainer.priors, *SIGN_PRIORS])
     familiarity = learn_familiarity(lessons, trainer.anchors, vocabulary)
     statistics = Statistics(trainer.train(range(len(lessons)), progress), familiarity, calibration)
-    form = Form() if tidy else trials.form(course, learner, calibration, progress)
+    if 1 - rote < HOPELESS * trials.share_right(calibration) and len(lessons) > MOST_RELEARNED:
+        form = Form(reach=1 - rote, hopeless=True)
+    else:
+        form = Form() if tidy else trials.form(course, learner, calibration, progress)
     return replace(model, statistics=statistics, form=form, taught=frozenset(it.sentence.checksum for it in taught))
 
 
@@ -117,6 +127,10 @@ class _Trials:
                 if field := field_of(sentence, proposals, familiarity, self._schema):
                     meanings = [proposal.meaning for proposal in proposals]
                     self.done[number] = Trial(field, np.array([it == meaning for it in meanings])), meanings
+
+    def share_right(self, calibration: Calibration) -> float:
+        right = [trial.right[calibration.confidences(trial.field)[0][0]] for trial, _ in self.done.values()]
+        return float(sum(right) / max(len(right), 1))
 
     def form(self, course: Course, learner: Learner, calibration: Calibration, progress: Progress) -> Form:
         """Learns the grammar again from some of the lessons, and tries it on others."""

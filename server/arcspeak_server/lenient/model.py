@@ -41,6 +41,8 @@ class Form(NamedTuple):
     strict: Tally = Tally()
     unsure: Tally = Tally()
     """Of the best guesses behind its refusals."""
+    hopeless: bool = False
+    """Whether it reads so few of its own lessons that it was not tried on others."""
 
     @property
     def outdone(self) -> bool:

@@ -39,8 +39,12 @@ REFUSED = 0.9
 """A guess is not given if it is doubted so much for being like a `null` lesson."""
 
 
+def rote_share(atn: Atn, lesson_count: int) -> float:
+    return len(atn.rote) / max(lesson_count, 1)
+
+
 def is_tidy(atn: Atn, lesson_count: int) -> bool:
-    return len(atn.rote) <= TIDY * lesson_count
+    return rote_share(atn, lesson_count) <= TIDY
 
 
 def understand_leniently(
@@ -96,9 +100,9 @@ class _Weighing:
     def readings(self, strictly: Callable[[], Answer]) -> list[Result]:
         form, guessed = self._model.form, self._guessed()
         is_lesson = self._sentence.checksum in self._model.taught
-        if form.outdone and not is_lesson and (guessed or self.objection):
+        if (form.hopeless or form.outdone) and not is_lesson and (guessed or self.objection):
             is_likely = guessed and guessed[0].confidence >= LIKELY
-            if is_likely or form.strict.losses > form.strict.wins:
+            if is_likely or form.hopeless or form.strict.losses > form.strict.wins:
                 return guessed
         strict = strictly()
         if strict.results and (is_lesson or not strict.results[0].steps):  # one known by rote has no steps

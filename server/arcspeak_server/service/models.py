@@ -59,9 +59,10 @@ def model_for_write(learner: str, taught: Taught, atn: Atn, added: int, progress
     """None if it can wait for the first lenient call."""
     if learner != learners.DEFAULT or added < MANY_LESSONS or len(atn.rote) < LOOSE * len(taught.lessons):
         return None
+    from arcspeak_server.lenient import rote_share
     from arcspeak_server.lenient.codec import edition
 
-    return Derived(edition(), _learned(_course(taught), False, progress))
+    return Derived(edition(), _learned(_course(taught), False, rote_share(atn, len(taught.lessons)), progress))
 
 
 def _model_of(store: Store, revision: Revision, tidy: bool, check: Check) -> "Model":
@@ -80,13 +81,14 @@ def _model_of(store: Store, revision: Revision, tidy: bool, check: Check) -> "Mo
 
 def _load(store: Store, revision: Revision, tidy: bool, future: "Future[Model]") -> None:
     try:
+        from arcspeak_server.lenient import rote_share
         from arcspeak_server.lenient.codec import edition, from_bytes
 
         data = store.derived(revision, edition())
         if data is None:
-            course = _course(store.taught(revision))
+            course, rote = _course(store.taught(revision)), rote_share(revision.atn, revision.lesson_count)
             only_mends = tidy and all(lesson.meaning.concepts[0] != OBJECT for lesson in course.lessons)
-            data = _learned(course, tidy, no_progress) if only_mends else _learned_in_a_child(course, tidy)
+            data = _learned(course, tidy, rote, no_progress) if only_mends else _learned_in_a_child(course, tidy, rote)
             with suppress(StorageFullError, UnavailableError):  # it still serves this process
                 store.keep_derived(revision, Derived(edition(), data))
         future.set_result(_models().put(revision.stamp, from_bytes(data), BYTES_IN_USE * len(data)))
@@ -107,17 +109,17 @@ def _course(taught: Taught) -> Course:
     return replace(course, lessons=lessons, refused=tuple(Lesson(*pair) for pair in refused))
 
 
-def _learned(course: Course, tidy: bool, progress: Progress) -> bytes:
+def _learned(course: Course, tidy: bool, rote: float, progress: Progress) -> bytes:
     from arcspeak_server.lenient.codec import to_bytes
     from arcspeak_server.lenient.learning import learn_model
 
-    return to_bytes(learn_model(course, learners.named(learners.DEFAULT), tidy=tidy, progress=progress))
+    return to_bytes(learn_model(course, learners.named(learners.DEFAULT), tidy=tidy, rote=rote, progress=progress))
 
 
-def _learned_in_a_child(course: Course, tidy: bool) -> bytes:
+def _learned_in_a_child(course: Course, tidy: bool, rote: float) -> bytes:
     command = [sys.executable, "-P", "-m", __name__, str(os.getpid())]
     with _one_at_a_time:
-        child = subprocess.run(command, input=pickle.dumps((course, tidy)), capture_output=True)
+        child = subprocess.run(command, input=pickle.dumps((course, tidy, rote)), capture_output=True)
     if child.returncode < 0:
         raise UnavailableError("the process that learns the lenient model ended unexpectedly; try again")
     if child.returncode:
@@ -131,5 +133,5 @@ def _end_with_parent(stage: str, done: int, total: int) -> None:
 
 
 if __name__ == "__main__":
-    course, tidy = pickle.load(sys.stdin.buffer)
-    sys.stdout.buffer.write(_learned(course, tidy, _end_with_parent))
+    course, tidy, rote = pickle.load(sys.stdin.buffer)
+    sys.stdout.buffer.write(_learned(course, tidy, rote, _end_with_parent))
