@@ -1,10 +1,10 @@
 """The calls that use a grammar: understand, speak, paraphrase and translate, singly and in batches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict, Unpack
 
 from arcspeak._calls import Caller, call
-from arcspeak._wire import chunks, decode, encode_meaning, encode_notations
+from arcspeak._wire import chunks, decode, encode_meaning, encode_names, encode_notations
 from arcspeak.errors import InvalidRequestError
 from arcspeak.values import Answer, MeaningLike, Notation
 
@@ -22,6 +22,8 @@ class Options(TypedDict, total=False):
     """Allows results that skip or guess, and say so in their `guesses`."""
     min_confidence: float
     """From 0 to 1. An answer with no result as confident as this fails as `unsure`."""
+    names: Mapping[str, Mapping[str, Any]] | str
+    """Wordings and their values for each key, for this call alone: `{"room": {"boot room": "r17"}}`, or its JSON."""
     timeout: float | None
     """Seconds. Default: the client's."""
 
@@ -107,4 +109,6 @@ class LanguageCalls(Caller):
 def _encoded(fields: dict[str, Any]) -> dict[str, Any]:
     if "notations" in fields:
         fields["notations"] = encode_notations(fields["notations"])
+    if "names" in fields:
+        fields["names"] = encode_names(fields["names"])
     return fields

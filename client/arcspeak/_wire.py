@@ -48,6 +48,10 @@ def encode_schema(schema: str | Mapping[str, Any] | None) -> str | None:
     return _json_text(schema, "schema") if isinstance(schema, Mapping) else schema
 
 
+def encode_names(names: str | Mapping[str, Any] | None) -> str | None:
+    return _json_text(names, "list of names") if isinstance(names, Mapping) else names
+
+
 def _json_text(value: Mapping[str, Any], what: str) -> str:
     try:
         return json.dumps(dict(value), allow_nan=False)

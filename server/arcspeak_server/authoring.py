@@ -7,7 +7,10 @@ from functools import cache
 from typing import Any
 
 from arcspeak import Cd, Client, Lesson, Meaning, MeaningLike, NotFoundError
+from arcspeak_server.atn.names import LIKE
+from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.files import NULL, FileLesson, Known
+from arcspeak_server.meaning import is_json, literal, make_meaning, read_meaning, to_json
 
 _ROLE_AND_VALUE = re.compile(r"([^\s:=]+)\s*=\s*(.+)")
 _CONCEPT = re.compile(r"[^\s:=]+")
@@ -48,6 +51,19 @@ def typed_meaning(text: str) -> MeaningLike:
     if found := _ROLE_AND_VALUE.fullmatch(text):
         return {found[1]: json.loads(found[2], strict=False) if _JSON_SCALAR.fullmatch(found[2]) else found[2]}
     return f"(x / {text})" if _CONCEPT.fullmatch(text) else Cd(text)
+
+
+def like_word(text: str, like: str) -> MeaningLike:
+    """The meaning of a word that behaves like a known one."""
+    typed = typed_meaning(text)
+    meaning = (
+        read_meaning(typed if isinstance(typed, str) else json.dumps(typed)) if not isinstance(typed, Cd) else None
+    )
+    if meaning is None or meaning.edges or len(meaning.attributes) != is_json(meaning):
+        raise InvalidInputError("only a word can be like another: give its meaning as a concept, or as ROLE=VALUE")
+    if is_json(meaning):
+        return to_json(meaning) | {LIKE: like}
+    return str(make_meaning(meaning.concepts, (), [(0, LIKE, literal(like))]))
 
 
 def lesson_fields(lesson: Lesson, learner: str) -> dict[str, Any]:

@@ -75,7 +75,7 @@ class StreamLearnResponse(_message.Message):
     def __init__(self, progress: _Optional[_Union[_teaching_pb2.Progress, _Mapping]] = ..., update: _Optional[_Union[_teaching_pb2.Update, _Mapping]] = ...) -> None: ...
 
 class UnderstandRequest(_message.Message):
-    __slots__ = ("grammar", "sentence", "revision", "limit", "notations", "explain", "lenient", "min_confidence")
+    __slots__ = ("grammar", "sentence", "revision", "limit", "notations", "explain", "lenient", "min_confidence", "names")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     SENTENCE_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
@@ -84,6 +84,7 @@ class UnderstandRequest(_message.Message):
     EXPLAIN_FIELD_NUMBER: _ClassVar[int]
     LENIENT_FIELD_NUMBER: _ClassVar[int]
     MIN_CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     sentence: str
     revision: int
@@ -92,7 +93,8 @@ class UnderstandRequest(_message.Message):
     explain: bool
     lenient: bool
     min_confidence: float
-    def __init__(self, grammar: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ..., min_confidence: _Optional[float] = ...) -> None: ...
+    names: str
+    def __init__(self, grammar: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ..., min_confidence: _Optional[float] = ..., names: _Optional[str] = ...) -> None: ...
 
 class UnderstandResponse(_message.Message):
     __slots__ = ("results", "ambiguous", "failure", "revision")
@@ -107,7 +109,7 @@ class UnderstandResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., ambiguous: _Optional[bool] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ...) -> None: ...
 
 class SpeakRequest(_message.Message):
-    __slots__ = ("grammar", "meaning", "revision", "limit", "notations", "explain", "mention", "lenient", "min_confidence")
+    __slots__ = ("grammar", "meaning", "revision", "limit", "notations", "explain", "mention", "lenient", "min_confidence", "names")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     MEANING_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
@@ -117,6 +119,7 @@ class SpeakRequest(_message.Message):
     MENTION_FIELD_NUMBER: _ClassVar[int]
     LENIENT_FIELD_NUMBER: _ClassVar[int]
     MIN_CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     meaning: _meaning_pb2.Meaning
     revision: int
@@ -126,7 +129,8 @@ class SpeakRequest(_message.Message):
     mention: _containers.RepeatedScalarFieldContainer[int]
     lenient: bool
     min_confidence: float
-    def __init__(self, grammar: _Optional[str] = ..., meaning: _Optional[_Union[_meaning_pb2.Meaning, _Mapping]] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., mention: _Optional[_Iterable[int]] = ..., lenient: _Optional[bool] = ..., min_confidence: _Optional[float] = ...) -> None: ...
+    names: str
+    def __init__(self, grammar: _Optional[str] = ..., meaning: _Optional[_Union[_meaning_pb2.Meaning, _Mapping]] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., mention: _Optional[_Iterable[int]] = ..., lenient: _Optional[bool] = ..., min_confidence: _Optional[float] = ..., names: _Optional[str] = ...) -> None: ...
 
 class SpeakResponse(_message.Message):
     __slots__ = ("results", "failure", "revision")
@@ -139,7 +143,7 @@ class SpeakResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ...) -> None: ...
 
 class ParaphraseRequest(_message.Message):
-    __slots__ = ("grammar", "sentence", "revision", "limit", "notations", "explain", "lenient", "min_confidence")
+    __slots__ = ("grammar", "sentence", "revision", "limit", "notations", "explain", "lenient", "min_confidence", "names")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     SENTENCE_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
@@ -148,6 +152,7 @@ class ParaphraseRequest(_message.Message):
     EXPLAIN_FIELD_NUMBER: _ClassVar[int]
     LENIENT_FIELD_NUMBER: _ClassVar[int]
     MIN_CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     sentence: str
     revision: int
@@ -156,7 +161,8 @@ class ParaphraseRequest(_message.Message):
     explain: bool
     lenient: bool
     min_confidence: float
-    def __init__(self, grammar: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ..., min_confidence: _Optional[float] = ...) -> None: ...
+    names: str
+    def __init__(self, grammar: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ..., min_confidence: _Optional[float] = ..., names: _Optional[str] = ...) -> None: ...
 
 class ParaphraseResponse(_message.Message):
     __slots__ = ("results", "ambiguous", "failure", "revision")
@@ -171,7 +177,7 @@ class ParaphraseResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., ambiguous: _Optional[bool] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ...) -> None: ...
 
 class TranslateRequest(_message.Message):
-    __slots__ = ("source", "target", "sentence", "revision", "target_revision", "limit", "notations", "explain", "lenient", "round_trip", "min_confidence")
+    __slots__ = ("source", "target", "sentence", "revision", "target_revision", "limit", "notations", "explain", "lenient", "round_trip", "min_confidence", "names")
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     TARGET_FIELD_NUMBER: _ClassVar[int]
     SENTENCE_FIELD_NUMBER: _ClassVar[int]
@@ -183,6 +189,7 @@ class TranslateRequest(_message.Message):
     LENIENT_FIELD_NUMBER: _ClassVar[int]
     ROUND_TRIP_FIELD_NUMBER: _ClassVar[int]
     MIN_CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
     source: str
     target: str
     sentence: str
@@ -194,7 +201,8 @@ class TranslateRequest(_message.Message):
     lenient: bool
     round_trip: bool
     min_confidence: float
-    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., target_revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ..., round_trip: _Optional[bool] = ..., min_confidence: _Optional[float] = ...) -> None: ...
+    names: str
+    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., target_revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ..., round_trip: _Optional[bool] = ..., min_confidence: _Optional[float] = ..., names: _Optional[str] = ...) -> None: ...
 
 class TranslateResponse(_message.Message):
     __slots__ = ("results", "ambiguous", "failure", "revision", "target_revision")

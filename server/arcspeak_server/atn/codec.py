@@ -5,12 +5,13 @@ from typing import Any, TypeVar
 
 from arcspeak_server.atn.choices_codec import ChoicesReader, ChoicesWriter
 from arcspeak_server.atn.json_types import of, text, texts, weight
+from arcspeak_server.atn.names import Name
 from arcspeak_server.atn.networks import Act, Action, Arc, Atn, Kind, Lookahead, Pair, Registers, Word
 from arcspeak_server.atn.rules_codec import open_value_data, plain_data, read_caution, read_compounds, read_open_value
 from arcspeak_server.atn.validation import validate
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.meaning import Link, read_penman
-from arcspeak_server.meaning.literals import shown
+from arcspeak_server.meaning.literals import normalized, shown
 from arcspeak_server.text import Spelling
 
 FORMAT = 2
@@ -44,6 +45,9 @@ def to_data(atn: Atn) -> dict[str, Any]:
             neighbours=sorted(atn.neighbours),
             edition=atn.edition,
             reads_back=atn.reads_back,
+            vocabulary=[list(it if it.like else it[:-1]) for it in atn.vocabulary],
+            barred={name: sorted(values) for name, values in atn.barred.items()},
+            induced=atn.induced,
         )
     )
 
@@ -142,9 +146,19 @@ def from_data(data: Any) -> Atn:
         turns=by_name("turns", _roles),
         reads_back=_read("reads_back", lambda it: of(bool, it), data.get("reads_back", False)),
         edition=_read("edition", lambda it: of(int, it), data.get("edition", 0)),
+        vocabulary=_read("vocabulary", lambda it: tuple(map(_name, of(list, it))), data.get("vocabulary", [])),
+        barred=by_name("barred", texts),
+        induced=_read("induced", lambda it: of(bool, it), data.get("induced", False)),
     )
     validate(atn)
     return atn
+
+
+def _name(data: Any) -> Name:
+    name = Name(*map(text, of(list, data)))
+    if not name.text.strip() or not name.value or normalized(name.value) != name.value:
+        raise ValueError(f"the name {shown(name.text)} needs words and a literal")
+    return name
 
 
 def _roles(data: Any) -> tuple[str, str]:

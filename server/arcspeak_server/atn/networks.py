@@ -21,6 +21,7 @@ from typing import NamedTuple
 from arcspeak_server.atn.caution import Caution
 from arcspeak_server.atn.choices import Choices, Test
 from arcspeak_server.atn.compounds import Compound
+from arcspeak_server.atn.names import Name
 from arcspeak_server.atn.turns import Turns
 from arcspeak_server.atn.value_rules import NumberRule, TextRule
 from arcspeak_server.meaning import Link, Meaning
@@ -179,6 +180,12 @@ class Atn:
     """Whether Speak must parse each sentence to be sure that it is understood as it is meant."""
     edition: int = 0
     """Which edition of the default learner wrote it; 0 for the first, and for any other learner."""
+    vocabulary: tuple[Name, ...] = ()
+    """Words that were taught alone, and stand beside the networks. Of several for one value, the first is said."""
+    barred: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """By word class, the values of vocabulary that verdicts keep out of it."""
+    induced: bool = False
+    """Whether the schema was made from the lessons, so that names may add to its lists of values."""
 
 
 IMPOSSIBLE = ""

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from arcspeak_server.atn.compiled.places import key_of
+from arcspeak_server.atn.compiled.tables import Tables, tables_of
 from arcspeak_server.atn.networks import Arc, Atn, Word
 from arcspeak_server.atn.results import Doubt
 from arcspeak_server.meaning import Meaning, is_json, to_json
@@ -29,4 +31,18 @@ def fault_in(atn: Atn, meaning: Meaning) -> str | None:
         return None
     if not is_json(meaning):
         return "at the top: it is not a JSON object"
-    return read_schema(atn.schema, checked=True).fault(to_json(meaning))
+    schema = read_schema(atn.schema, checked=True)
+    if atn.induced and tables_of(atn).directories and not schema.accepts(to_json(meaning)):
+        meaning = _without_names(tables_of(atn), meaning)
+    return schema.fault(to_json(meaning))
+
+
+def _without_names(tables: Tables, meaning: Meaning) -> Meaning:
+    """With one of the lessons' values in the place of each name's."""
+    attributes = []
+    for node, role, value in meaning.attributes:
+        key = key_of(meaning, node, role)
+        places = (tables.places.of(it.key) for own in tables.directories for it in own.by_value.get(value, ()))
+        known = next((it.taught for it in places if it and key in it.keys), {})
+        attributes.append((node, role, value if value in known else next(iter(known), value)))
+    return Meaning(meaning.concepts, meaning.edges, tuple(attributes))

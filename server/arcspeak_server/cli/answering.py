@@ -51,8 +51,17 @@ def _common(options: Options, **own: Any) -> dict[str, Any]:
         "explain": options.explain,
         "lenient": options.lenient,
         "min_confidence": options.min_confidence,
+        "names": _names(options),
         **own,
     }
+
+
+def _names(options: Options) -> str:
+    if not options.names:
+        return ""
+    from arcspeak_server.files.text import read_json_text
+
+    return read_json_text(options.names, "list of names")
 
 
 def _run(options: Options, ask: _Ask, *, meanings: bool = False) -> int:

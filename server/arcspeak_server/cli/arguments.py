@@ -17,6 +17,7 @@ _CONNECTION = (
 _REVISION = option("--revision", "N", "default: the latest", type=Count(), default=0)
 _EXPECTED = option("--expected-revision", "N", "write only if this is the latest revision; 0 is none", type=Count())
 _LENIENT = switch("--lenient", "allow results that skip or guess, and say so")
+_NAMES = option("--names", "FILE", 'names for this call alone, as JSON: {"room": {"boot room": "r17"}}')
 
 arcspeak = click.Group(
     "arcspeak",
@@ -48,6 +49,7 @@ def _answering(what: str = "SENTENCE", most: int = 1) -> list[click.Parameter]:
         _REVISION,
         _LENIENT,
         option("--min-confidence", "P", "refuse results less sure, from 0 to 1", default=0.0),
+        _NAMES,
     ]
 
 
@@ -113,6 +115,7 @@ _add(
     _GRAMMAR,
     argument("words"),
     argument("meaning"),
+    option("--like", "WORD", "for a word: a known one that it behaves like, in gender and endings"),
     *_LEARNING,
 )
 _add("teach", "dialogue.teach", "teach in a dialogue at the terminal", _GRAMMAR, *_SETTINGS, json=False)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from arcspeak import Lesson
-from arcspeak_server.authoring import known_to, lesson_of, taught_meaning
+from arcspeak_server.authoring import known_to, lesson_of, like_word, taught_meaning
 from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.oracles import oracle_for
@@ -38,7 +38,8 @@ def _declared(options: Options) -> str:
 
 
 def add(options: Options) -> None:
-    lesson = Lesson(options.words, taught_meaning(options.meaning), options.force)
+    meaning = like_word(options.meaning, options.like) if options.like else taught_meaning(options.meaning)
+    lesson = Lesson(options.words, meaning, options.force)
     with connect(options) as client, progress_bar() as advance:
         update = client.learn(options.grammar, [lesson], on_progress=advance, **_common(options))
     report_update(options, update)

@@ -63,9 +63,13 @@ def networks_of(grammar: Grammar) -> Atn:
 
 
 def _schema(grammar: Grammar) -> list[str]:
-    if not (text := networks_of(grammar).schema):
+    from arcspeak_server.learners.corpus.records.vocabulary import with_vocabulary
+
+    atn = networks_of(grammar)
+    if not atn.schema:
         raise InvalidInputError(f"{grammar.name} has no schema: the default learner makes one for JSON meanings")
-    return json.dumps(json.loads(text), indent=2, ensure_ascii=False).split("\n")
+    source = with_vocabulary(json.loads(atn.schema), atn.vocabulary if atn.induced else ())
+    return json.dumps(source, indent=2, ensure_ascii=False).split("\n")
 
 
 def _networks(client: Client, grammar: Grammar, options: Options) -> _Shown:

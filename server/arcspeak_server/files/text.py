@@ -60,12 +60,16 @@ def read_text(path: AnyPath) -> str:
 
 
 def read_schema_text(path: AnyPath) -> str:
-    """The service checks what a schema says. Broken JSON is caught here, where the file's name is known."""
+    return read_json_text(path, "schema")
+
+
+def read_json_text(path: AnyPath, what: str) -> str:
+    """The service checks what it says. Broken JSON is caught here, where the file's name is known."""
     text = read_text(path)
     try:
         json.loads(text)
     except json.JSONDecodeError as error:
-        raise InvalidInputError(f"{path}, line {error.lineno}: the schema is not JSON: {error.msg}") from None
+        raise InvalidInputError(f"{path}, line {error.lineno}: the {what} is not JSON: {error.msg}") from None
     except (ValueError, RecursionError):
-        raise InvalidInputError(f"{path}: the schema is too deep, or has too long a number") from None
+        raise InvalidInputError(f"{path}: the {what} is too deep, or has too long a number") from None
     return text

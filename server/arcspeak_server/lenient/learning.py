@@ -12,6 +12,7 @@ import numpy as np
 
 from arcspeak_server.atn import understand
 from arcspeak_server.atn.effort import no_check
+from arcspeak_server.atn.names import LIKE
 from arcspeak_server.errors import LimitError
 from arcspeak_server.learners import Course, Learner, Lesson, Progress, no_progress
 from arcspeak_server.lenient.calibration import Calibration, Trial, calibrate
@@ -50,7 +51,7 @@ def learn_model(
     spelling = learn_spelling(lesson.sentence for lesson in course.lessons)
 
     def examples(lessons: Sequence[Lesson]) -> list[Example]:
-        pairs = {(lesson.sentence, lesson.meaning.key): lesson.meaning for lesson in lessons}
+        pairs = {(lesson.sentence, lesson.meaning.key): _without_model(lesson.meaning) for lesson in lessons}
         return [Example(Sentence(key[0], spelling, course.language), pairs[key].canonical()) for key in sorted(pairs)]
 
     of_records = 2 * sum(is_json(lesson.meaning) for lesson in course.lessons) > len(course.lessons)
@@ -76,6 +77,12 @@ def learn_model(
     else:
         form = Form() if tidy else trials.form(course, learner, calibration, progress)
     return replace(model, statistics=statistics, form=form, taught=frozenset(it.sentence.checksum for it in taught))
+
+
+def _without_model(meaning: Meaning) -> Meaning:
+    """The statistics have no use for the word that vocabulary is said to be like."""
+    kept = tuple(it for it in meaning.attributes if it[1] != LIKE)
+    return meaning if kept == meaning.attributes else Meaning(meaning.concepts, meaning.edges, kept)
 
 
 def _is_usable(example: Example) -> bool:

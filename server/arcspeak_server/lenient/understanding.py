@@ -11,6 +11,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from arcspeak_server.atn import Act, Answer, Atn, Failure, Result, Span, understand
+from arcspeak_server.atn.compiled.places import key_of
+from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.atn.effort import Check, no_check
 from arcspeak_server.atn.parse.parser import MAX_CHARACTERS
 from arcspeak_server.atn.results import best_guesses
@@ -18,7 +20,7 @@ from arcspeak_server.errors import LimitError
 from arcspeak_server.lenient.mending.search import mended_readings, refuted_meanings
 from arcspeak_server.lenient.objections import strongest
 from arcspeak_server.lenient.sentences import MOST_WORDS, Sentence
-from arcspeak_server.meaning import Meaning, to_json
+from arcspeak_server.meaning import Meaning, literal, to_json
 
 if TYPE_CHECKING:
     from arcspeak_server.lenient.model import Model, Tally
@@ -72,9 +74,10 @@ def understand_leniently(
                 raise
             return Answer((), failure=Failure(str(error)))
 
-    if model and not ((tidy or _is_long(atn, sentence)) and strictly().results):
+    names = _call_names(atn, sentence)
+    if model and not ((tidy or names or _is_long(atn, sentence)) and strictly().results):
         weighing = _Weighing(atn, sentence, model(), wanted, check)
-        results, objection = weighing.readings(strictly), weighing.objection
+        results, objection = [_with_values(it, names) for it in weighing.readings(strictly)], weighing.objection
     else:
         results = list(best_guesses(strictly(), wanted).results) or mended_readings(atn, sentence, wanted, 1.0, check)
         objection = ""
@@ -83,6 +86,31 @@ def understand_leniently(
     ambiguous = len(results) > 1 and results[1].confidence >= CONTENDER * results[0].confidence
     ambiguous = ambiguous or (not results[0].guesses and strictly().ambiguous)
     return Answer(tuple(_finished(atn, it, explain) for it in results[:limit]), ambiguous)
+
+
+def _call_names(atn: Atn, sentence: str) -> dict[tuple[str, str], str]:
+    """The values of the call's own names in a sentence, by key and wording. The statistics know none of them."""
+    directories = [it for it in tables_of(atn).directories if it.is_for_a_call]
+    if not directories or len(sentence) > MAX_CHARACTERS:
+        return {}
+    tokens = atn.spelling.tokens(sentence)
+    return {
+        (name.key, literal(sentence[tokens[start].start : tokens[end - 1].end].lower())): name.value
+        for start, end, listings in directories[0].within([it.key for it in tokens])
+        for name, _, _ in listings
+    }
+
+
+def _with_values(result: Result, names: dict[tuple[str, str], str]) -> Result:
+    """Where the statistics copied a name's wording."""
+    if not names:
+        return result
+    meaning = result.meaning
+    attributes = tuple(
+        (node, role, names.get((key_of(meaning, node, role), value.lower()), value))
+        for node, role, value in meaning.attributes
+    )
+    return result._replace(meaning=Meaning(meaning.concepts, meaning.edges, attributes))
 
 
 def _is_long(atn: Atn, sentence: str) -> bool:

@@ -18,6 +18,7 @@ from arcspeak_server.service.calls import Call, refusal_for
 from arcspeak_server.service.confidence import Standard
 from arcspeak_server.service.guards import generalization_message, guard_of
 from arcspeak_server.service.models import read_leniently
+from arcspeak_server.service.names import with_call_names
 from arcspeak_server.service.notations import given, read_meaning
 from arcspeak_server.service.results import add_failure, add_result
 from arcspeak_server.store import Revision, Store
@@ -43,7 +44,9 @@ class _Task(ABC):
         self.explain: bool = request.explain
         self.standard = Standard(request.lenient, request.min_confidence).checked()
         self.notations = tuple(request.notations)
-        self.source, self.target = self.grammars()
+        self.source, self.target = self._stored = self.grammars()
+        if request.names:
+            self.source, self.target = with_call_names(*self._stored, request.names)
         if meaning_pb2.NOTATION_CD in self.notations:
             _need_cd(self.target)
 
@@ -107,9 +110,10 @@ class _Task(ABC):
         """`reading` is what a spoken result was made from, whose generalizations it inherits."""
         message = add_result(reply, result, self.notations, self.target.dictionary)
         if self.explain:
-            untested = guard_of(self.store, self.target).untested(result, self.check)
+            source, target = self._stored  # a guard is kept, so it must not see the call's names
+            untested = guard_of(self.store, target).untested(result, self.check)
             if reading:
-                untested = [*guard_of(self.store, self.source).untested(reading, self.check), *untested]
+                untested = [*guard_of(self.store, source).untested(reading, self.check), *untested]
             message.untested = bool(untested)
             message.generalizations.extend({it.id: generalization_message(it) for it in untested}.values())
         return message

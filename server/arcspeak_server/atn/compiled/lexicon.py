@@ -85,6 +85,13 @@ class Lexicon:
         self._beginnings = [(tuple(texts - {""}), "" in texts, bit) for texts, bit in self._tests.items()]
 
     @cached_property
+    def taught(self) -> set[str]:
+        """The keys of the words that are no guesses."""
+        return {
+            key for words in self.classes.values() for it in words.entries if not it.word.guessed for key in it.keys
+        }
+
+    @cached_property
     def case_twins(self) -> set[str]:
         """The keys that begin one word with a capital and another without."""
         return {key for key, words in self.beginning.items() if len({it.word.text[0].isupper() for _, it in words}) > 1}

@@ -118,6 +118,8 @@ class Column(NamedTuple):
     words: list[Entry]
     known: bool = False
     """Whether any of the grammar's words has the token."""
+    names: tuple[tuple[set[Rule], Entry], ...] = ()
+    """The names that begin with it, each with the arcs for open values that take it."""
 
 
 class Columns(dict[str, Column]):

@@ -4,16 +4,21 @@ Nothing here is an answer. What is filled lazily depends on the grammar alone, s
 no harm, and when it has grown too large it is dropped whole, while the requests under way keep the old one.
 """
 
+from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from arcspeak_server.atn.compiled.choosers import Chooser
 from arcspeak_server.atn.compiled.configurations import Configurations
 from arcspeak_server.atn.compiled.deciders import Decider
+from arcspeak_server.atn.compiled.directories import Directory
 from arcspeak_server.atn.compiled.lexicon import Lexicon
 from arcspeak_server.atn.compiled.moves import Columns
+from arcspeak_server.atn.compiled.places import Places
 from arcspeak_server.atn.compiled.plans import Planner
 from arcspeak_server.atn.compiled.states import States
+from arcspeak_server.atn.names import Name
 from arcspeak_server.atn.networks import ATTEMPT, ATTEMPTS, Atn, Pair
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.text import Spelling
@@ -70,6 +75,15 @@ class Tables:
             name: Chooser(name, choices, states, features, self.configurations) for name, choices in atn.choices.items()
         }
         self.columns = Columns(lexicon, self.configurations)
+        self.barred = {
+            (lexicon.classes[name].bit, it)
+            for name, values in atn.barred.items()
+            if name in lexicon.classes
+            for it in values
+        }
+        self.places = Places(states)
+        self.directories = [Directory(atn.vocabulary, self.places, atn.spelling, False)] * bool(atn.vocabulary)
+        """Any names of the call, and then any vocabulary."""
         self._planners: dict[tuple[int, int], Planner] = {}
 
     def planner(self, keep: int, beam: int) -> Planner:
@@ -93,5 +107,15 @@ def tables_of(atn: Atn) -> Tables:
         states = States(atn.start, atn.networks, lexicon)
         tables = _tables[atn] = Tables(atn, lexicon, states, Pairs(atn.rote, spelling), Pairs(atn.refuted, spelling))
     elif tables.configurations.size > MAX_SIZE:
-        tables = _tables[atn] = Tables(atn, tables.lexicon, tables.states, tables.rote, tables.refuted)
+        old, tables = tables, Tables(atn, tables.lexicon, tables.states, tables.rote, tables.refuted)
+        tables.places, tables.directories = old.places, old.directories
+        _tables[atn] = tables
     return tables
+
+
+def with_names(atn: Atn, names: Sequence[Name]) -> Atn:
+    """The grammar as one call sees it. It shares all that is compiled, and the names go when it does."""
+    own, tables = copy(atn), copy(tables_of(atn))
+    tables.directories = [Directory(names, tables.places, atn.spelling, True), *tables.directories]
+    _tables[own] = tables
+    return own

@@ -7,6 +7,7 @@ from arcspeak_server.atn.compiled.tables import Tables, tables_of
 from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.effort import Check, Effort
 from arcspeak_server.atn.generate.checked import checked_sentences, doubted_unless_read
+from arcspeak_server.atn.generate.naming import named_parts, named_sentences
 from arcspeak_server.atn.generate.read_back import values_read_back
 from arcspeak_server.atn.generate.tested import tested_sentences
 from arcspeak_server.atn.generate.unsayable import lacking_words, why_not_spoken
@@ -38,13 +39,22 @@ def speak(
     """Up to `limit` distinct sentences, best first. Those that name the nodes in the order `mention` come first."""
     if atn.refuted and IMPOSSIBLE in tables_of(atn).refuted.sentences(meaning):
         return Answer((), failure=Failure("the meaning was judged impossible", refuted=True))
-    if not atn.schema or tables_of(atn).rote.sentences(meaning):
+    tables = tables_of(atn)
+    has_names = bool(tables.directories and named_parts(tables, meaning))
+    if not (atn.schema or has_names) or tables.rote.sentences(meaning):
         return _search(atn, meaning, meaning, limit, mention, explain, check)
 
-    def search(unfolded: Meaning, wanted: int) -> Answer:
-        return _search(atn, meaning, unfolded, wanted, (), True, check)
+    def plainly(unfolded: Meaning, wanted: int) -> Answer:
+        return _search(atn, meaning, unfolded, wanted, () if atn.schema else mention, True, check)
 
-    answer = checked_sentences(atn, meaning, search, max(limit, 1), check)
+    def search(unfolded: Meaning, wanted: int) -> Answer:
+        parts = named_parts(tables, unfolded) if has_names else []
+        return named_sentences(atn, unfolded, parts, plainly, wanted) if parts else plainly(unfolded, wanted)
+
+    if atn.schema:
+        answer = checked_sentences(atn, meaning, search, max(limit, 1), check)
+    else:
+        answer = _answer([], search(meaning, max(limit, 1)), tables.refuted.sentences(meaning), limit, atn.spelling)
     return answer if explain else answer._replace(results=tuple(it._replace(steps=()) for it in answer.results))
 
 

@@ -5,6 +5,7 @@ forest, who sees just the part that belongs to a whole parse.
 """
 
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
 from arcspeak_server.atn.compiled.configurations import Configuration
@@ -83,7 +84,7 @@ class Chart:
 
     def _fill(self, position: int) -> None:
         agenda, add = self.agenda, self._add
-        table, words, _ = self._columns[position]
+        table, words, _, _ = self._columns[position]
         calls: dict[Configuration, int] = {}
         silent: dict[int, list[tuple[Configuration, Node]]] = {}
         for item, node in agenda:
@@ -140,6 +141,11 @@ class Chart:
         tokens = self._tokens = self._tokens or self._spelling.tokens(self._sentence)[: len(self._keys)]
         value = move.rule.arc.open_value
         assert value
+        for rules, entry in self._columns[position].names:
+            said = Decimal(entry.meaning) if value.kind != "text" and entry.meaning[-1].isdecimal() else entry.word.text
+            fits = move.rule in rules and (value.kind == "text" or isinstance(said, Decimal))
+            if fits and (target := move.narrowing(traits_of(value, said, self._spelling))):
+                self._items[position + entry.width].setdefault((target, call), []).append((node, move, entry))
         if value.rule is not None:
             for end, entry in self._ruled(value, position) if position < len(tokens) else ():
                 target = move.narrowing(entry.word.registers) if value.traits else move.target

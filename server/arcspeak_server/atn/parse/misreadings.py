@@ -6,6 +6,7 @@ from arcspeak_server.atn.compiled.moves import Column
 from arcspeak_server.atn.compiled.tables import Tables
 from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.parse.chart import Chart, is_whole
+from arcspeak_server.atn.parse.naming import Naming
 from arcspeak_server.atn.results import Failure
 from arcspeak_server.meaning.literals import shown
 from arcspeak_server.text import Token
@@ -49,6 +50,8 @@ def _unknown(tables: Tables, sentence: str, tokens: list[Token]) -> tuple[str, .
     for key, _, start, end in tokens:
         if key in tables.lexicon.vocabulary or key in tables.rote.vocabulary or (numbers and is_number(key)):
             continue
+        if any(key in directory.tokens for directory in tables.directories):
+            continue
         joined = spans and spans[-1][1] == start and sentence[start - 1 : start + 1].isalnum()
         spans.append((spans.pop()[0] if joined else start, end))
     return tuple(dict.fromkeys(sentence[start:end] for start, end in spans))
@@ -57,7 +60,7 @@ def _unknown(tables: Tables, sentence: str, tokens: list[Token]) -> tuple[str, .
 def _expected(tables: Tables, sentence: str, keys: list[str], effort: Effort) -> tuple[list[str], list[str]]:
     """The words that could follow these keys, likeliest first and marks last, and what else could."""
     table = tables.columns.table(ANY_TOKEN)
-    chart = Chart(sentence, keys, [*[tables.columns[key] for key in keys], Column(table, [])], tables.spelling, effort)
+    chart = Chart(sentence, keys, [*Naming(tables, keys).columns[:-1], Column(table, [])], tables.spelling, effort)
     chart.parse(tables.starts[0])
     queue: list[Configuration] = list(dict.fromkeys(configuration for (configuration, _), _ in chart.agenda))
     costs: dict[str, int] = {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from arcspeak_server.atn.compiled.moves import Column
 from arcspeak_server.atn.compiled.tables import Tables, tables_of
 from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.effort import Check, Effort
@@ -9,6 +10,7 @@ from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.parse.chart import Chart, Node
 from arcspeak_server.atn.parse.margins import CANDIDATES, REACH, chosen, is_as_taught, parts_a_number
 from arcspeak_server.atn.parse.misreadings import why_not_understood
+from arcspeak_server.atn.parse.naming import Naming
 from arcspeak_server.atn.parse.ranking import Ranking
 from arcspeak_server.atn.parse.readings import Reading, read, read_all
 from arcspeak_server.atn.parse.tested import settled, tested_readings, why_tests_fail
@@ -33,14 +35,37 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
     """Up to `limit` distinct meanings, best first. `ambiguous` says whether there is more than one."""
     if len(sentence) > MAX_CHARACTERS:
         raise LimitError("the number of characters in the sentence", MAX_CHARACTERS)
-    tables, spelling = tables_of(atn), atn.spelling
-    keys = spelling.keys(sentence)
+    tables, keys = tables_of(atn), atn.spelling.keys(sentence)
     if len(keys) > MAX_TOKENS:
         raise LimitError("the number of words and marks in the sentence", MAX_TOKENS)
+    if not tables.directories:
+        columns = list(map(tables.columns.__getitem__, [*keys, ""]))
+        return _answer(atn, tables, sentence, keys, columns, limit, explain, check)
+    naming = Naming(tables, keys)
+    answer = _answer(atn, tables, sentence, keys, naming.columns, limit, explain or bool(naming.covered), check)
+    if not naming.covered:
+        return answer
+    if naming.is_familiar or not naming.is_used(answer):  # then it means what it did before there were names
+        plain = _answer(atn, tables, sentence, keys, [tables.columns[it] for it in [*keys, ""]], limit, explain, check)
+        if plain.results:
+            return plain
+    return naming.finished(answer, limit, explain)
+
+
+def _answer(
+    atn: Atn,
+    tables: Tables,
+    sentence: str,
+    keys: list[str],
+    columns: list[Column],
+    limit: int,
+    explain: bool,
+    check: Check | None,
+) -> Answer:
+    spelling = atn.spelling
     rote = tables.rote.meanings(keys) if atn.rote else []
     refuted = tables.refuted.meanings(keys) if atn.refuted else []
     effort = Effort("parsing the sentence", check)
-    columns = list(map(tables.columns.__getitem__, [*keys, ""]))
     chart = Chart(sentence, keys, columns, spelling, effort)
     traced = explain or bool(atn.schema)
     try:

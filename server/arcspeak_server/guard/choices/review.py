@@ -20,8 +20,9 @@ from arcspeak_server.guard.values import (
     refusal_of,
 )
 from arcspeak_server.guard.verdicts import Judged, Key, judged, key_of, taught
-from arcspeak_server.learners import Course
+from arcspeak_server.learners import Course, Lesson
 from arcspeak_server.meaning import Meaning
+from arcspeak_server.text import tidy
 
 POOL, POOL_PER_PROBE, LARGEST_POOL = 60, 8, 2000
 """Meanings drawn to choose probes from. More finds rarer faults, and makes every Learn slower."""
@@ -41,6 +42,12 @@ class ChoiceGuard:
     def _standing(self) -> Judged:
         return judged(self._course, self._verdicts, self._atn.spelling)
 
+    @cached_property
+    def _sentences(self) -> list[Lesson]:
+        """The lessons that are not vocabulary."""
+        words = {name.text for name in self._atn.vocabulary}
+        return [it for it in self._course.lessons if not words or tidy(it.sentence) not in words]
+
     def probes(self, limit: int, check: Check | None = None, meanings: Sequence[Meaning] = ()) -> list[Probe]:
         return list(islice(self.ranked_probes(limit, check or no_check, meanings, ()), limit))
 
@@ -53,15 +60,11 @@ class ChoiceGuard:
         sources = dict.fromkeys(meanings, "")
         if not meanings:
             count = min(max(POOL, limit * POOL_PER_PROBE), LARGEST_POOL)
-            sources = Neighbours(self._course.lessons, standing.impossible).sample(
-                count, len(self._verdicts) + len(asked)
-            )
+            sources = Neighbours(self._sentences, standing.impossible).sample(count, len(self._verdicts) + len(asked))
             sources |= {it.meaning: "" for it in standing.refused[-limit:] if it.meaning in stuck}
         lessons = {meaning for _, meaning in taught(self._course, sources, spelling)}
         known = {*asked, *(key_of(spelling, sentence, meaning) for sentence, meaning, _ in self._verdicts)}
-        usage = Usage(
-            [it.sentence for it in self._course.lessons] + [it.sentence for it in standing.confirmed], spelling
-        )
+        usage = Usage([it.sentence for it in self._sentences] + [it.sentence for it in standing.confirmed], spelling)
         questions: list[Question] = []
         for meaning in [it for it in sources if it not in lessons and it not in standing.impossible]:
             check()

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.learners.corpus import graphs, records
+from arcspeak_server.learners.corpus.vocabulary import vocabulary_changes
 from arcspeak_server.learners.protocol import EDITION, Course, Learned, Progress, no_progress
 
 __all__ = ["learn", "trace"]
@@ -14,6 +15,8 @@ def learn(course: Course, *, known: int = 0, previous: Atn | None = None, progre
         learned = records.learn(course, progress)
     else:
         learned = graphs.learn(course, known, previous, progress)
+    if learned.atn.vocabulary:
+        learned = Learned(learned.atn, (*vocabulary_changes(learned.atn, previous), *learned.changes))
     return learned if learned.atn.edition else learned._replace(atn=replace(learned.atn, edition=EDITION))
 
 

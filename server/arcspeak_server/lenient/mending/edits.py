@@ -79,6 +79,7 @@ class Editor:
         function_words = [text for text in _function_words(atn) if keys[text]]
         self._function_words = function_words[:FUNCTION_WORDS]
         self._known = {key for own in keys.values() for key in own}
+        self._known.update(key for name in atn.vocabulary for key in atn.spelling.word_keys(name.text))
         self._content = self._known - {key for text in function_words for key in keys[text]}
         self._known.update(key for sentence, _ in atn.rote for key in atn.spelling.keys(sentence))
         self._forms: dict[str, dict[str, None]] = defaultdict(dict)

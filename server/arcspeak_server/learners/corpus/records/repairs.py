@@ -93,6 +93,7 @@ def _choices(atn: Atn, pair: Pair) -> Iterator[tuple[int, _Choice]]:
 def _without(atn: Atn, choices: set[_Choice]) -> Atn:
     """An arc that loses words gets a class of its own, since others may share the one that it had."""
     networks, classes = dict(atn.networks), dict(atn.classes)
+    barred, listed = dict(atn.barred), {it.value for it in atn.vocabulary}
     for name in sorted({it.network for it in choices}):
         arcs = []
         for index, arc in enumerate(networks[name]):
@@ -101,12 +102,14 @@ def _without(atn: Atn, choices: set[_Choice]) -> Atn:
                 continue
             words = classes.get(arc.label, ()) if arc.kind == "word" else ()
             kept = tuple(word for word in words if not any(_is_barred(word, it) for it in here))
-            if kept != words:
+            names = frozenset(it.meaning for it in here if words and arc.action.act is Act.ATTRIBUTE) & listed
+            if kept != words or names:
                 arc = replace(arc, label=f"{arc.label}, as judged in {name} {index}")
                 classes[arc.label] = kept
+                barred |= {arc.label: names} if names else {}
             arcs.append(arc)
         networks[name] = tuple(arcs)
-    return replace(atn, networks=networks, classes=classes)
+    return replace(atn, networks=networks, classes=classes, barred=barred)
 
 
 def _is_barred(word: Word, choice: _Choice) -> bool:

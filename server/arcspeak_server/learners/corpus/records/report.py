@@ -49,6 +49,7 @@ def _wordless(stages: Stages) -> Iterator[str]:
     """Values of the schema's lists that no lesson has words for."""
     missing: dict[str, set[str]] = defaultdict(set)
     taught = {sense.code for slot in stages.frames.slots.values() for sense in slot.senses if not sense.guessed}
+    taught |= {name.value for name in stages.grammar.vocabulary}
     for (shape, key), _ in stages.frames.slots.items():
         for option in stages.shapes.slots[shape][key].options:
             listed = option.type.literals if isinstance(option.type, Choice) else ()

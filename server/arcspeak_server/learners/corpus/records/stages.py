@@ -23,7 +23,8 @@ from arcspeak_server.learners.corpus.records.shapes import Shapes
 from arcspeak_server.learners.corpus.records.terms import in_terms
 from arcspeak_server.learners.corpus.records.trees import Catalogue
 from arcspeak_server.learners.corpus.records.verification import verified
-from arcspeak_server.learners.corpus.records.vocabulary import entries_among, has_place, with_entries
+from arcspeak_server.learners.corpus.records.vocabulary import has_place, names_among
+from arcspeak_server.learners.corpus.vocabulary import in_order
 from arcspeak_server.learners.protocol import Course, Lesson, Progress
 from arcspeak_server.meaning import is_json, to_json
 from arcspeak_server.meaning.literals import shown
@@ -42,11 +43,11 @@ class Stages:
             language_of(course.language)
         self._given = read_schema(course.schema) if course.schema else None
         pairs = [(it.sentence.strip(), _json_of(it, position)) for position, it in enumerate(course.lessons)]
-        words = entries_among(pairs, self._given)
-        self.entries = sorted(set(words.values()))
-        for position, entry in words.items():
-            if self._given and not has_place(entry, self._given):
-                sentence, where = shown(entry.text), f"/{entry.key}: {entry.code[:40]} is not one of its values"
+        words = names_among(pairs, self._given)
+        self._vocabulary = in_order(words.values())
+        for position, name in words.items():
+            if self._given and not has_place(name, self._given):
+                sentence, where = shown(name.text), f"/{name.key}: {name.value[:40]} is not one of its values"
                 raise InvalidInputError(f"lesson {position + 1}, {sentence}, breaks the schema at {where}")
         self.positions: dict[Lesson, int] = {}
         """The lessons that teach sentences, in an order of the learner's own, each with its place in the course."""
@@ -65,7 +66,7 @@ class Stages:
 
     @cached_property
     def _induced(self) -> Schema:
-        source = with_entries(induce_schema(self._lessons).source, self.entries)
+        source = induce_schema(self._lessons).source
         return read_schema(json.dumps(source, ensure_ascii=False), checked=True)
 
     @cached_property
@@ -76,9 +77,7 @@ class Stages:
     def _shaped(self) -> tuple[Shapes, list[Example]]:
         """A schema that names no key cannot guide learning, though it is still enforced."""
         guides = any(isinstance(it, Record) and it.fields for it in self.schema.options(self.schema.root))
-        catalogue = Catalogue(
-            self.schema if guides else self._induced, [meaning for _, meaning in self._lessons], self.entries
-        )
+        catalogue = Catalogue(self.schema if guides else self._induced, [meaning for _, meaning in self._lessons])
         sentences = [sentence_of(text, self.spelling) for text, _ in self._lessons]
         trees = in_terms(catalogue, sentences)
         return catalogue.shapes(trees), [example_of(*it, self.spelling) for it in zip(sentences, trees, strict=True)]
@@ -99,22 +98,23 @@ class Stages:
     def frames(self) -> Frames:
         self._progress("finding frames", 0, 1)
         settings = replace(self._settings, varied=inf) if self.caution.limit else self._settings  # no use for leeway
-        return frames_in(self.cuts, self.shapes, self.entries, self.spelling, settings)
+        return frames_in(self.cuts, self.shapes, self.spelling, settings)
 
     @cached_property
     def choices(self) -> Choices:
-        return choices_in(self.frames, self.entries, self.spelling, self._settings, self._progress)
+        return choices_in(self.frames, self.spelling, self._settings, self._progress)
 
     @cached_property
     def grammar(self) -> Atn:
         lessons, course = list(self.positions), self._course
-        atn = repaired(self.networks, lessons, course.refused, course.meaningless, self._progress)
+        atn = replace(self.networks, vocabulary=self._vocabulary, induced=not self.has_schema)
+        atn = repaired(atn, lessons, course.refused, course.meaningless, self._progress)
         return verified(atn, lessons, self._progress)
 
     @cached_property
     def caution(self) -> Caution:
         def reader_of(cuts: Cuttings) -> Atn:
-            return self._emitted(frames_in(cuts, self.shapes, self.entries, self.spelling, self._settings), None)
+            return self._emitted(frames_in(cuts, self.shapes, self.spelling, self._settings), None)
 
         return caution_for(self.cuts, list(self.positions), reader_of, self._settings, self._progress)
 

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from arcspeak_server.learners.corpus.records.shapes import ITEM, SHIFT, WRAP, Key, Node, Shape, Shapes, Slot, Sort
-from arcspeak_server.learners.corpus.records.vocabulary import Entry
 from arcspeak_server.meaning import LIST, OBJECT, literal
 from arcspeak_server.meaning.schema import (
     Anything,
@@ -34,7 +33,7 @@ _EMPTY = Shape("empty list", Sort.OBJECT, concept=LIST)
 class Catalogue:
     """Gives each type one shape, and gathers the slots of the shapes that lessons use."""
 
-    def __init__(self, schema: Schema, meanings: Sequence[Any], entries: Sequence[Entry]) -> None:
+    def __init__(self, schema: Schema, meanings: Sequence[Any]) -> None:
         self._schema = schema
         self._shapes: dict[tuple[Any, ...], Shape] = {}
         self._names = {_FLAG.name, _EMPTY.name}
@@ -47,11 +46,8 @@ class Catalogue:
         self._lists: dict[tuple[Text, str], set[str]] = defaultdict(set)
         """The literals that lessons have for each string which the schema leaves to vocabulary."""
         self._choices: dict[tuple[Text, str], Choice] = {}
-        self._list_of: dict[str, set[str]] = {}
         for meaning in meanings:
             self._gather(schema.root, "", meaning, objects)
-        for entry in entries:
-            self._list_of.get(entry.key, set()).add(entry.code)
         for record, found in objects.items():
             self._find_tags(record, found)
         self.trees = [self._node(schema.root, "", meaning) for meaning in meanings]
@@ -130,8 +126,7 @@ class Catalogue:
     def _gather(self, type: Type, key: str, value: Any, objects: dict[Record, list[Any]]) -> None:
         option, reference = self._option(type, value)
         if isinstance(option, Text) and option.listed:
-            self._list_of[key] = self._lists[option, reference or key]
-            self._list_of[key].add(literal(value))
+            self._lists[option, reference or key].add(literal(value))
         elif isinstance(option, Record) and isinstance(value, dict):
             objects[option].append(value)
             for field in option.fields:

@@ -1,39 +1,42 @@
 """Tells lessons that teach only a word, such as `attic` with {"room": "attic"}, from those that teach a sentence.
 
-Such a word joins the list of values of its key, and changes nothing else.
+The learner never sees such a word. It is kept beside the networks, as a name.
 """
 
 import json
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
+from arcspeak_server.atn.names import LIKE, Name
 from arcspeak_server.meaning import literal
 from arcspeak_server.meaning.schema import Field, ListOf, Record, Schema
+from arcspeak_server.text import tidy
 
 
-class Entry(NamedTuple):
-    key: str
-    code: str
-    """The literal of its value."""
-    text: str
-
-
-def entries_among(lessons: Sequence[tuple[str, Any]], schema: Schema | None) -> dict[int, Entry]:
+def names_among(lessons: Sequence[tuple[str, Any]], schema: Schema | None) -> dict[int, Name]:
     """By position, the lessons whose meaning is one value of a key that whole meanings have, and is no whole itself."""
+    likes = [str(meaning.get(LIKE) or "") for _, meaning in lessons]
+    lessons = [(sentence, {key: it for key, it in meaning.items() if key != LIKE}) for sentence, meaning in lessons]
     leaves = [list(_leaves("", meaning)) for _, meaning in lessons]
     fuller = [meaning for (_, meaning), found in zip(lessons, leaves, strict=True) if len(found) > 1]
     keys = {key for found in leaves if len(found) > 1 for key, _ in found} | (
         {it.name for it in _fields(schema)} if schema else set()
     )
     always = set.intersection(*map(set, fuller)) if fuller else set()
-    entries = {}
+    used = set().union(*fuller)
+    names = {}
     for position, ((sentence, meaning), found) in enumerate(zip(lessons, leaves, strict=True)):
         if len(found) == 1 and found[0][0] in keys and not isinstance(found[0][1], list | dict):
-            lacks_tag = always.isdisjoint(meaning) and (bool(always) or not any(it.keys() & meaning for it in fuller))
-            if not schema.accepts(meaning) if schema else lacks_tag:
-                entries[position] = Entry(found[0][0], literal(found[0][1]), sentence.strip())
-    return entries
+            lacks_tag = always.isdisjoint(meaning) and (bool(always) or used.isdisjoint(meaning))
+            if likes[position] or (not _is_whole(meaning, schema) if schema else lacks_tag):
+                names[position] = Name(found[0][0], tidy(sentence), literal(found[0][1]), likes[position])
+    return names
+
+
+def _is_whole(meaning: Any, schema: Schema) -> bool:
+    """The types alone rule most words out, and are far quicker than the whole schema."""
+    return schema.admits(schema.root, meaning) and schema.accepts(meaning)
 
 
 def _leaves(key: str, value: Any) -> Iterator[tuple[str, Any]]:
@@ -47,10 +50,10 @@ def _leaves(key: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield key, value
 
 
-def has_place(entry: Entry, schema: Schema) -> bool:
+def has_place(name: Name, schema: Schema) -> bool:
     """Whether some object of the schema may have the word's value under its key, or in a list there."""
-    value = json.loads(entry.code)
-    types = [it for field in _fields(schema) if field.name == entry.key for it in schema.options(field.type)]
+    value = json.loads(name.value)
+    types = [it for field in _fields(schema) if field.name == name.key for it in schema.options(field.type)]
     return any(schema.admits(it.item if isinstance(it, ListOf) else it, value) for it in types)
 
 
@@ -70,12 +73,12 @@ def _fields(schema: Schema) -> list[Field]:
     return fields
 
 
-def with_entries(source: Any, entries: Sequence[Entry]) -> Any:
+def with_vocabulary(source: Any, names: Sequence[Name]) -> Any:
     """An induced schema, whose lists also have the values of these words."""
     source = json.loads(json.dumps(source))
     values: dict[str, set[str]] = {}
-    for entry in entries:
-        values.setdefault(entry.key, set()).update([json.loads(entry.code)] * entry.code.startswith('"'))
+    for key, _, value, _ in names:
+        values.setdefault(key, set()).update([json.loads(value)] * value.startswith('"'))
     for key, keywords in _properties(source):
         for name in _references(keywords) if key in values else ():
             if "enum" in (definition := source["$defs"][name]):

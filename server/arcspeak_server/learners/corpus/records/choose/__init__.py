@@ -33,7 +33,6 @@ from arcspeak_server.learners.corpus.records.cuts import Cut
 from arcspeak_server.learners.corpus.records.frames import Frames
 from arcspeak_server.learners.corpus.records.settings import Settings
 from arcspeak_server.learners.corpus.records.shapes import Key, Shape
-from arcspeak_server.learners.corpus.records.vocabulary import Entry
 from arcspeak_server.learners.protocol import Progress
 from arcspeak_server.meaning.schema import Choice
 from arcspeak_server.text import Spelling
@@ -71,7 +70,6 @@ class Choices(NamedTuple):
 
 def choices_in(
     frames: Frames,
-    entries: Sequence[Entry],
     spelling: Spelling,
     settings: Settings,
     progress: Progress,
@@ -89,7 +87,7 @@ def choices_in(
     if is_exact := unexplained <= settings.unexplained * len(frames.cuts):
         tables = _tables(observations, True, settings, progress)
     distinct = {id(table): (table, site.choice == WORDS) for site, table in tables.items()}
-    analogy = Analogy(list(distinct.values()), _cores(instances), {it.code: it.text for it in entries}, spelling)
+    analogy = Analogy(list(distinct.values()), _cores(instances), spelling)
     domains = _domains(instances, observations, frames)
     names = {name: str(it) for found in patterns.values() for name, it in found.items()}
     names |= {name: it.write(_SAMPLE, spelling.numbers.language) or name for name, it in sites.formats.items()}
@@ -105,7 +103,7 @@ def choices_in(
             for axis, it in enumerate(table.features)
         ]
         if is_own:
-            values[0] = _codes(site, table, frames, entries)
+            values[0] = _codes(site, table, frames)
         habits = [Feature((str(site.key),), aspects.MARKER)] * (site.choice in (FORMAT, AFTER))
         habits += [Feature((str(site.key),))] * (site.choice in (BEFORE, AFTER) and site.key not in (FIRST_ITEM, REST))
         habits = [it for it in habits if len({seen.features.get(it) for seen in observations[site]}) > 1]
@@ -218,9 +216,8 @@ def _domains(
     return domains
 
 
-def _codes(site: Site, table: Table, frames: Frames, entries: Sequence[Entry]) -> list[str]:
+def _codes(site: Site, table: Table, frames: Frames) -> list[str]:
     """The literals that may have words at a site."""
     slot = slots_of(site.owner, frames.shapes)[site.key]
     listed = [code for it in slot.options if isinstance(it.type, Choice) for code in it.type.literals if code[0] == '"']
-    added = [it.code for it in entries if it.key == slot.label.partition(":")[0].removesuffix(" item")]
-    return sorted({*listed, *added, *(cell[0] for cell in table.cells)})
+    return sorted({*listed, *(cell[0] for cell in table.cells)})

@@ -47,11 +47,10 @@ class Analogy:
         self,
         tables: Sequence[tuple[Table, bool]],
         cores: Mapping[str, Sequence[str]],
-        words: Mapping[str, str],
         spelling: Spelling,
     ) -> None:
-        """Each table says whether it has a value's own words. `cores` lack markers; `words` are vocabulary."""
-        self._cores, self._words, self._spelling = cores, words, spelling
+        """Each table says whether it has a value's own words. `cores` lack markers."""
+        self._cores, self._spelling = cores, spelling
         self._columns: dict[_Row, dict[tuple[int, int, Cell], str]] = defaultdict(dict)
         self._own = {number for number, (_, is_own) in enumerate(tables) if is_own}
         for number, (table, is_own) in enumerate(tables):
@@ -128,13 +127,13 @@ class Analogy:
 
     def _by_name(self, code: str, donors: Mapping[str, str]) -> list[Guess]:
         """A value that shares no table with the others takes the place of their words."""
-        if code in self._words or code in self._cores:
-            word = self._words.get(code) or self._cores[code][0]
+        if code in self._cores:
+            word = self._cores[code][0]
             cores = {
                 other: [it for it in self._cores.get(other, ()) if it and it in text] for other, text in donors.items()
             }
             votes = [(text.replace(cores[other][0], word, 1), text) for other, text in donors.items() if cores[other]]
-            is_safe = code in self._words or not self._inflects
+            is_safe = not self._inflects
         else:
             votes, is_safe = self._named(code, donors), True
         counts = Counter(outcome for outcome, _ in votes)

@@ -4,7 +4,7 @@ Reading is generous: slots may come in any order, markers serve every object tha
 hardly checked. What keeps it right is that every word must be accounted for, and the best reading be clearly best.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from math import log
 from typing import NamedTuple
 
@@ -29,7 +29,6 @@ from arcspeak_server.learners.corpus.records.frames.markers import Frame, frames
 from arcspeak_server.learners.corpus.records.frames.usage import Phrase, Usage
 from arcspeak_server.learners.corpus.records.settings import Settings
 from arcspeak_server.learners.corpus.records.shapes import Key, Shape, Shapes, Slot, Sort
-from arcspeak_server.learners.corpus.records.vocabulary import Entry
 from arcspeak_server.text import Spelling
 
 
@@ -87,9 +86,7 @@ class Frames(NamedTuple):
             yield from (f"  {' '.join(it.phrase)} = {it.code}" for it in slot.senses if not it.guessed)
 
 
-def frames_in(
-    cuttings: Cuttings, shapes: Shapes, entries: Sequence[Entry], spelling: Spelling, settings: Settings
-) -> Frames:
+def frames_in(cuttings: Cuttings, shapes: Shapes, spelling: Spelling, settings: Settings) -> Frames:
     whole = Usage(cuttings, shapes)
     echoes = echoes_of(whole)
     implications = {it: implications_of(it, whole, echoes) for it in list(whole.objects) if it.sort == Sort.OBJECT}
@@ -97,7 +94,7 @@ def frames_in(
     clues = {word for found in implications.values() for it in found if it.clue for word in it.clue.phrase}
     leeways, fillers = leeways_in(usage, clues, [it for it in fillers_of(usage) if clues.isdisjoint(it)], settings)
     rare = tuple(changes_among(usage.spread) if leeways else ())
-    lexicon = Lexicon(usage, entries, rare, spelling, settings)
+    lexicon = Lexicon(usage, rare, spelling, settings)
     used = [shape for shape in shapes.slots if shape in usage.objects]
     slots = [(shape, slot) for shape in used for slot in shapes.slots[shape].values()]
     frames = {(shape, slot.key): frames_of(shape, slot, usage, lexicon, settings) for shape, slot in slots}

@@ -17,7 +17,6 @@ from arcspeak_server.learners.corpus.records.frames.usage import Phrase, SlotUse
 from arcspeak_server.learners.corpus.records.likeness import alike
 from arcspeak_server.learners.corpus.records.settings import Settings
 from arcspeak_server.learners.corpus.records.shapes import Shape, Slot, Sort
-from arcspeak_server.learners.corpus.records.vocabulary import Entry
 from arcspeak_server.meaning.schema import Choice
 from arcspeak_server.text import Spelling
 
@@ -38,11 +37,9 @@ class Sense(NamedTuple):
 
 
 class Lexicon:
-    def __init__(
-        self, usage: Usage, entries: Sequence[Entry], rare: Sequence[Change], spelling: Spelling, settings: Settings
-    ) -> None:
+    def __init__(self, usage: Usage, rare: Sequence[Change], spelling: Spelling, settings: Settings) -> None:
         """`rare` are the changes of ending that are tried with leeway."""
-        self._usage, self._entries, self._spelling, self._settings = usage, entries, spelling, settings
+        self._usage, self._spelling, self._settings = usage, spelling, settings
         self._taught: dict[tuple[str, Shape], _Senses] = defaultdict(lambda: defaultdict(float))
         self._having: dict[tuple[str, str], set[int]] = defaultdict(set)
         for label, uses in usage.slots.items():
@@ -101,16 +98,7 @@ class Lexicon:
             (it, sense.code) for sense in found if not sense.guessed for it in other_forms(sense.phrase, self._rare)
         ]
         offer([it for it in rare if not self._is_known(it[0])], self._settings.new_form, True, is_loose=True)
-        return [*found, *(it for it in self._vocabulary(slot, shape) if it[:2] not in taught)]
-
-    def _vocabulary(self, slot: Slot, shape: Shape) -> Iterator[Sense]:
-        allowed = set(shape.type.literals) if isinstance(shape.type, Choice) else None
-        keys = {slot.key.name, slot.label.partition(":")[0].removesuffix(" item")}
-        for key, code, text in self._entries:
-            is_kind = code in allowed if allowed is not None else code.startswith('"') == (shape.sort == Sort.TEXT)
-            if is_kind and (key in keys or (allowed is not None and code.startswith('"'))) and not slot.key.mark:
-                phrase = tuple(self._spelling.keys(text))
-                yield from (Sense(it, code, 0.5) for it in dict.fromkeys([phrase, *_hyphenations(phrase)]))
+        return found
 
     def _borrowed(
         self, slot: Slot, shape: Shape, taught: Mapping[tuple[Phrase, str], float]
@@ -134,11 +122,9 @@ class Lexicon:
     def _named(self, shape: Shape, found: Sequence[Sense]) -> Iterator[tuple[Phrase, str]]:
         """A value that has words is not known by its own name too, unless others of its list are."""
         codes = [it for it in shape.type.literals if it[0] == '"'] if isinstance(shape.type, Choice) else []
-        listed = {entry.code for entry in self._entries}
         names = {
             code: [tuple(self._spelling.word_keys(it)) for it in names_of(json.loads(code), self._spelling)]
             for code in codes
-            if code not in listed
         }
         said = {sense.code for sense in found}
         by_name = any(_same(sense.phrase, names[sense.code][-1]) for sense in found if sense.code in names)
