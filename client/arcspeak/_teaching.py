@@ -2,17 +2,29 @@
 
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal, TypedDict, Unpack
 
 from arcspeak._calls import Caller, call, decode_all, new_request_id
 from arcspeak._transport import Stream
-from arcspeak._wire import build, chunks, decode, encode_lesson, encode_schema, encode_verdict
+from arcspeak._wire import build, chunks, decode, encode_lesson, encode_meanings, encode_schema, encode_verdict
 from arcspeak.errors import InvalidRequestError, OracleError, ServerError
 from arcspeak.v1 import grammar_pb2, guard_pb2, language_pb2
-from arcspeak.values import Change, Finding, Generalization, LessonLike, Probe, Progress, Sync, Update, Verdict
+from arcspeak.values import (
+    Change,
+    Finding,
+    Generalization,
+    LessonLike,
+    MeaningLike,
+    Probe,
+    Progress,
+    Sync,
+    Update,
+    Verdict,
+)
 
 Judgement = bool | Verdict | None
-"""Yes, no, None to abstain, or `probe.verdict(False, "the right wording")`."""
+"""Yes, no, None to abstain, `probe.verdict(False, "the right wording")`, or `probe.impossible()`."""
 Oracle = Callable[[Probe], Judgement | Awaitable[Judgement]]
 """Only an `AsyncClient` can wait for an awaitable."""
 
@@ -123,6 +135,7 @@ class TeachingCalls(Caller):
         *,
         oracle: Oracle | str,
         budget: int = 100,
+        meanings: Iterable[MeaningLike] = (),
         oracle_timeout: float | None = 60.0,
         on_changes: Callable[[list[Change]], object] | None = None,
         on_progress: Callable[[Progress], object] | None = None,
@@ -133,7 +146,8 @@ class TeachingCalls(Caller):
 
         The oracle is a function or the name of another grammar. A function has `oracle_timeout` seconds for each
         answer, on a thread of its own; with None it has no limit, and a `Client` calls it on the caller's thread.
-        `on_changes` sees what was learned or repaired before each round of questions.
+        `on_changes` sees what was learned or repaired before each round of questions. `meanings` is as in
+        `list_probes`.
         """
         if not (oracle and (callable(oracle) or isinstance(oracle, str))):
             raise InvalidRequestError(f"an oracle is a function or the name of a grammar, not {oracle!r:.80}")
@@ -141,6 +155,7 @@ class TeachingCalls(Caller):
         parts = _parts(grammar, lessons, options, request_id)
         other = oracle if isinstance(oracle, str) else ""
         opening = [build(guard_pb2.TeachRequest, chunk=part, more=True, budget=budget, oracle=other) for part in parts]
+        opening[0].meanings.extend(encode_meanings(meanings))
         opening[-1].more = False
         deadline = time.monotonic() + self._seconds(timeout, reading=False)
 
@@ -163,14 +178,17 @@ class TeachingCalls(Caller):
         return await self._converse("Teach", talk, timeout, repeatable=False, request_id=request_id)
 
     async def _consult(self, oracle: Any, probe: Probe, timeout: float | None) -> Verdict:
+        about = repr(probe.sentence) if probe.sentence else probe.meaning
         try:
             answer = await self._transport.ask(lambda: oracle(probe), timeout)
         except (StopProbing, OracleError):
             raise
         except TimeoutError as error:
-            raise OracleError(f"the oracle gave no answer in time about {probe.sentence!r}; nothing changed") from error
+            raise OracleError(f"the oracle gave no answer in time about {about}; nothing changed") from error
         except Exception as error:
-            raise OracleError(f"the oracle failed on {probe.sentence!r}: {error!r}; nothing changed") from error
+            raise OracleError(f"the oracle failed on {about}: {error!r}; nothing changed") from error
+        if isinstance(answer, Verdict) and answer.impossible:
+            return replace(probe.impossible(), correct=answer.correct, correction=answer.correction)
         correct, correction = (answer.correct, answer.correction) if isinstance(answer, Verdict) else (answer, "")
         if not (isinstance(correct, bool | None) and isinstance(correction, str)):
             raise OracleError(f"the oracle answered {answer!r:.80}, not a bool, None or a Verdict; nothing changed")
@@ -178,10 +196,23 @@ class TeachingCalls(Caller):
 
     @call
     async def list_probes(
-        self, grammar: str, *, limit: int = 10, revision: int = 0, timeout: float | None = None
+        self,
+        grammar: str,
+        *,
+        limit: int = 10,
+        meanings: Iterable[MeaningLike] = (),
+        revision: int = 0,
+        timeout: float | None = None,
     ) -> list[Probe]:
-        """The questions most worth asking."""
-        reply = await self._unary("ListProbes", timeout, grammar=grammar, limit=limit, revision=revision)
+        """The questions most worth asking.
+
+        With `meanings`, samples from your application, they are about those that would teach most. A probe's sentence
+        is then empty if the grammar has none to offer, and the answer to it is a correction.
+        """
+        given = encode_meanings(meanings)
+        reply = await self._unary(
+            "ListProbes", timeout, grammar=grammar, limit=limit, meanings=given, revision=revision
+        )
         return decode_all(Probe, reply.probes)
 
     @call

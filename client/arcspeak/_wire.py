@@ -32,6 +32,12 @@ def encode_meaning(meaning: values.MeaningLike) -> meaning_pb2.Meaning:
     return build(meaning_pb2.Meaning, **_meaning_fields(meaning))
 
 
+def encode_meanings(meanings: Iterable[values.MeaningLike]) -> list[meaning_pb2.Meaning]:
+    if isinstance(meanings, str | Mapping) or not isinstance(meanings, Iterable):
+        raise InvalidRequestError(f"expected a list of meanings, not {meanings!r:.80}")
+    return [encode_meaning(meaning) for meaning in meanings]
+
+
 def _meaning_fields(meaning: object) -> dict[str, Any]:
     if isinstance(meaning, str):
         return {"json" if meaning.lstrip().startswith("{") else "penman": meaning}

@@ -140,6 +140,7 @@ class Verdict:
     correct: bool | None = None
     correction: str = ""
     id: int = 0
+    impossible: bool = False
 
 
 @dataclass(frozen=True)
@@ -151,8 +152,15 @@ class Probe:
     wants_correction: bool = False
 
     def verdict(self, correct: bool | None, correction: str = "") -> Verdict:
-        """The answer to this probe: None abstains, and `correction` is the right wording."""
-        return Verdict(self.sentence, self.meaning, correct, correction)
+        """The answer to this probe: None abstains, and `correction` is the right wording.
+
+        If the probe has no sentence, there is nothing to be right or wrong, and only the correction counts.
+        """
+        return Verdict(self.sentence, self.meaning, correct if self.sentence else None, correction)
+
+    def impossible(self) -> Verdict:
+        """The answer that the meaning itself cannot be, however it is worded."""
+        return Verdict("", self.meaning, False, impossible=True)
 
 
 @dataclass(frozen=True)

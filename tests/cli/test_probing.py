@@ -87,7 +87,8 @@ def test_a_person_is_asked_again_after_a_slip_and_keeps_their_answers_on_leaving
 def test_a_verdict_is_given_by_hand_and_withdrawn(run, latin):
     assert "agricola bonus" in run("probe", latin, "--list").out
     assert (
-        "contradicts a lesson" in run("judge", latin, "agricola longa", GOOD_FARMER.replace("good", "tall"), "no").out
+        "a lesson overrules the verdict: no to “agricola longa”"
+        in run("judge", latin, "agricola longa", GOOD_FARMER.replace("good", "tall"), "no").out
     )
     assert run("judge", latin, "agricola bonus", GOOD_FARMER, "no").status == 0
     assert understood(run, "agricola bonus") == [False]

@@ -21,6 +21,8 @@ DEEP = "".join(f"(x{n} / a :r " for n in range(20_000)) + "(y / b" + ")" * 20_00
         (lambda client: client.learn("big", [("a", DEEP)]), 500),
         (lambda client: client.learn("big", [("a", "(x / a)")], request_id="x" * 2000), limits.LABEL_CHARACTERS),
         (lambda client: client.list_probes("las-en", limit=1001), limits.PROBES),
+        (lambda client: client.list_probes("las-en", meanings=["(x / a)"] * 10_001), limits.MEANINGS),
+        (lambda client: client.teach("las-en", oracle=bool, meanings=["(x / a)"] * 10_001), limits.MEANINGS),
         (lambda client: client.teach("las-en", oracle=bool, budget=1001), limits.PROBES),
         (lambda client: client.understand("las-en", "a" * (limits.MESSAGE_BYTES + 1)), limits.MESSAGE_BYTES),
     ],

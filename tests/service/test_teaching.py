@@ -1,9 +1,11 @@
 import threading
 
+import grpc
 import pytest
 
 from arcspeak import NotFoundError, OracleError, StopProbing, Verdict
-from tests.reference.small_courses import LATIN, LATIN_WORDS
+from arcspeak.v1 import guard_pb2, guard_pb2_grpc
+from tests.reference.small_courses import LATIN, LATIN_WORDS, TIMERS
 
 LAS = {"learner": "las", "dictionary": LATIN_WORDS}
 WRONG = Verdict("agricola bonus", "(p / good :subject (x / farmer))", False)
@@ -144,3 +146,26 @@ def test_the_self_check_finds_a_split_and_a_gap(client, name):
     client.learn(f"{name}-fr", [("rive", "(x / shore)"), ("banque", "(x / lender)")])
     assert {finding.sentence for finding in client.self_check(name)} == {"bank"}
     assert "river" in {finding.sentence for finding in client.self_check(name, f"{name}-fr")}
+
+
+def test_only_the_callers_meanings_are_asked_about(client, name):
+    client.learn(name, LATIN, **LAS)
+    assert [it.sentence for it in client.list_probes(name, meanings=[WRONG.meaning])] == [WRONG.sentence]
+    client.teach(name, oracle=lambda probe: probe.impossible(), meanings=[WRONG.meaning])
+    assert [(it.sentence, it.correct, it.impossible) for it in client.list_verdicts(name)] == [("", False, True)]
+    assert understood(client, name, WRONG.sentence, SIBLING) == [False, True]
+
+
+def test_a_no_to_a_probe_without_a_sentence_does_not_make_its_meaning_impossible(server, client, name):
+    client.learn(name, TIMERS)
+    meaning = {"json": '{"intent": "Sleep", "minutes": 3}'}
+    requests = [
+        guard_pb2.TeachRequest(chunk={"grammar": name}, meanings=[meaning]),
+        guard_pb2.TeachRequest(verdicts=[{"meaning": meaning, "correct": False}]),
+    ]
+    with grpc.insecure_channel(server.address) as channel:
+        replies = list(guard_pb2_grpc.GuardServiceStub(channel).Teach(iter(requests)))
+    assert [probe.sentence for reply in replies for probe in reply.questions.probes] == [""]
+    (probe,) = client.list_probes(name, meanings=[meaning["json"]])
+    assert replies[-1].update.revision == client.judge_probes(name, [probe.verdict(False)]).revision == 1
+    assert all(it.sentence for it in client.list_probes(name, limit=100))

@@ -82,6 +82,17 @@ def test_verdicts_are_listed_withdrawn_and_overruled(visit, client, latin):
     tab["#report"].to_contain_text("forget that lesson first")
 
 
+def test_a_meaning_is_ruled_out_and_let_in_again(visit, client, latin):
+    tab = visit(f"{latin}?tab=verdicts")
+    sentence = tab.probe()
+    tab.wait().click("#impossible")["#verdicts strong"].to_have_text("Impossible")
+    tab["#summary"].to_contain_text("ruled out the meaning (")
+    tab.click("#verdicts >> text=Withdraw").confirm()
+    assert client.understand(latin, sentence).results
+    tab.undo()
+    assert client.understand(latin, sentence).failure.kind == "refuted"
+
+
 def test_the_tests_show_what_changed_since_the_revision_before(visit, timers):
     tab = visit(f"{timers}?tab=tests").click("#add-tests")
     rows = 'sleep 7 minutes, {"intent": "Sleep", "minutes": 7}\nadd 4 minutes, {"intent": "Wait"}\nhello, null'

@@ -12,7 +12,7 @@ def test_a_sentence_shows_its_words_meaning_path_paraphrases_and_translation(vis
     tab = visit("las-en").enter("#sentence", "The square is below the red circle.")
     tab[".word small"].to_have_text(["", "square", "", "above", "", "red", "circle"])
     tab["#translation"].to_contain_text("Le carré est au-dessous du cercle rouge.")
-    tab["#translation .right"].to_have_text("(the meaning survived)")
+    tab["#translation"].to_contain_text("(consistent, which does not prove it right)")
     tab["#paraphrases"].to_contain_text("The red circle is above the square.")
     tab["#networks figure:has(.marked)"].to_have_count(4)
     tab.click("text=HAM")["#meaning"].to_contain_text("main p1")
@@ -39,7 +39,7 @@ def test_a_refusal_points_to_lenient_and_a_guess_is_shown_as_one(visit):
     tab["#reading > :first-child"].to_contain_text("This reading is a guess, with")
     tab["#reading > :first-child"].to_contain_text("skipped 'um'")
     tab["#translation"].to_contain_text("Le carré est rouge.")
-    tab["#translation"].not_to_contain_text("survived")
+    tab["#translation"].not_to_contain_text("(consistent")
 
 
 def test_only_grammars_that_can_say_the_meaning_are_targets(visit, client, name):
@@ -51,7 +51,7 @@ def test_only_grammars_that_can_say_the_meaning_are_targets(visit, client, name)
     tab["#target"].to_contain_text(copy)
     tab["#target"].not_to_contain_text(unable)
     tab.page.goto(f"{tab.page.url}&target={unable}")
-    tab.click("#translation button >> text=home-fr")["#translation .right"].to_be_visible()
+    tab.click("#translation button >> text=home-fr")["#translation"].to_contain_text("(consistent")
 
 
 def test_the_url_holds_the_place_for_reload_and_back(visit, client, name):

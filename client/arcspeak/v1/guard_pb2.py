@@ -27,7 +27,7 @@ from arcspeak.v1 import meaning_pb2 as arcspeak_dot_v1_dot_meaning__pb2
 from arcspeak.v1 import teaching_pb2 as arcspeak_dot_v1_dot_teaching__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x61rcspeak/v1/guard.proto\x12\x0b\x61rcspeak.v1\x1a\x1a\x61rcspeak/v1/language.proto\x1a\x19\x61rcspeak/v1/meaning.proto\x1a\x1a\x61rcspeak/v1/teaching.proto\"E\n\x11ListProbesRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\r\n\x05limit\x18\x03 \x01(\r\"J\n\x12ListProbesResponse\x12\"\n\x06probes\x18\x01 \x03(\x0b\x32\x12.arcspeak.v1.Probe\x12\x10\n\x08revision\x18\x02 \x01(\x04\"\x97\x01\n\x12JudgeProbesRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12&\n\x08verdicts\x18\x02 \x03(\x0b\x32\x14.arcspeak.v1.Verdict\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x04 \x01(\x04H\x00\x88\x01\x01\x42\x14\n\x12_expected_revision\":\n\x13JudgeProbesResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.arcspeak.v1.Update\"\xac\x01\n\x0cTeachRequest\x12(\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x19.arcspeak.v1.LearnRequest\x12\x0c\n\x04more\x18\x02 \x01(\x08\x12\x13\n\x06\x62udget\x18\x03 \x01(\rH\x00\x88\x01\x01\x12&\n\x08verdicts\x18\x04 \x03(\x0b\x32\x14.arcspeak.v1.Verdict\x12\x0c\n\x04stop\x18\x05 \x01(\x08\x12\x0e\n\x06oracle\x18\x06 \x01(\tB\t\n\x07_budget\"\x97\x01\n\rTeachResponse\x12)\n\x08progress\x18\x01 \x01(\x0b\x32\x15.arcspeak.v1.ProgressH\x00\x12+\n\tquestions\x18\x02 \x01(\x0b\x32\x16.arcspeak.v1.QuestionsH\x00\x12%\n\x06update\x18\x03 \x01(\x0b\x32\x13.arcspeak.v1.UpdateH\x00\x42\x07\n\x05\x65vent\"U\n\tQuestions\x12\"\n\x06probes\x18\x01 \x03(\x0b\x32\x12.arcspeak.v1.Probe\x12$\n\x07\x63hanges\x18\x02 \x03(\x0b\x32\x13.arcspeak.v1.Change\"_\n\x13ListVerdictsRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"i\n\x14ListVerdictsResponse\x12&\n\x08verdicts\x18\x01 \x03(\x0b\x32\x14.arcspeak.v1.Verdict\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"\x81\x01\n\x17WithdrawVerdictsRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\x04\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x04 \x01(\x04H\x00\x88\x01\x01\x42\x14\n\x12_expected_revision\"?\n\x18WithdrawVerdictsResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.arcspeak.v1.Update\"f\n\x1aListGeneralizationsRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"~\n\x1bListGeneralizationsResponse\x12\x34\n\x0fgeneralizations\x18\x01 \x03(\x0b\x32\x1b.arcspeak.v1.Generalization\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"A\n\x10SelfCheckRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12\r\n\x05other\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\r\"e\n\x11SelfCheckResponse\x12&\n\x08\x66indings\x18\x01 \x03(\x0b\x32\x14.arcspeak.v1.Finding\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x16\n\x0eother_revision\x18\x03 \x01(\x04\"e\n\x07\x46inding\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x10\n\x08sentence\x18\x03 \x01(\t\x12%\n\x07meaning\x18\x04 \x01(\x0b\x32\x14.arcspeak.v1.Meaning2\xf3\x04\n\x0cGuardService\x12R\n\nListProbes\x12\x1e.arcspeak.v1.ListProbesRequest\x1a\x1f.arcspeak.v1.ListProbesResponse\"\x03\x90\x02\x01\x12P\n\x0bJudgeProbes\x12\x1f.arcspeak.v1.JudgeProbesRequest\x1a .arcspeak.v1.JudgeProbesResponse\x12\x42\n\x05Teach\x12\x19.arcspeak.v1.TeachRequest\x1a\x1a.arcspeak.v1.TeachResponse(\x01\x30\x01\x12X\n\x0cListVerdicts\x12 .arcspeak.v1.ListVerdictsRequest\x1a!.arcspeak.v1.ListVerdictsResponse\"\x03\x90\x02\x01\x12_\n\x10WithdrawVerdicts\x12$.arcspeak.v1.WithdrawVerdictsRequest\x1a%.arcspeak.v1.WithdrawVerdictsResponse\x12m\n\x13ListGeneralizations\x12\'.arcspeak.v1.ListGeneralizationsRequest\x1a(.arcspeak.v1.ListGeneralizationsResponse\"\x03\x90\x02\x01\x12O\n\tSelfCheck\x12\x1d.arcspeak.v1.SelfCheckRequest\x1a\x1e.arcspeak.v1.SelfCheckResponse\"\x03\x90\x02\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x61rcspeak/v1/guard.proto\x12\x0b\x61rcspeak.v1\x1a\x1a\x61rcspeak/v1/language.proto\x1a\x19\x61rcspeak/v1/meaning.proto\x1a\x1a\x61rcspeak/v1/teaching.proto\"m\n\x11ListProbesRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\r\n\x05limit\x18\x03 \x01(\r\x12&\n\x08meanings\x18\x04 \x03(\x0b\x32\x14.arcspeak.v1.Meaning\"J\n\x12ListProbesResponse\x12\"\n\x06probes\x18\x01 \x03(\x0b\x32\x12.arcspeak.v1.Probe\x12\x10\n\x08revision\x18\x02 \x01(\x04\"\x97\x01\n\x12JudgeProbesRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12&\n\x08verdicts\x18\x02 \x03(\x0b\x32\x14.arcspeak.v1.Verdict\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x04 \x01(\x04H\x00\x88\x01\x01\x42\x14\n\x12_expected_revision\":\n\x13JudgeProbesResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.arcspeak.v1.Update\"\xd4\x01\n\x0cTeachRequest\x12(\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x19.arcspeak.v1.LearnRequest\x12\x0c\n\x04more\x18\x02 \x01(\x08\x12\x13\n\x06\x62udget\x18\x03 \x01(\rH\x00\x88\x01\x01\x12&\n\x08verdicts\x18\x04 \x03(\x0b\x32\x14.arcspeak.v1.Verdict\x12\x0c\n\x04stop\x18\x05 \x01(\x08\x12\x0e\n\x06oracle\x18\x06 \x01(\t\x12&\n\x08meanings\x18\x07 \x03(\x0b\x32\x14.arcspeak.v1.MeaningB\t\n\x07_budget\"\x97\x01\n\rTeachResponse\x12)\n\x08progress\x18\x01 \x01(\x0b\x32\x15.arcspeak.v1.ProgressH\x00\x12+\n\tquestions\x18\x02 \x01(\x0b\x32\x16.arcspeak.v1.QuestionsH\x00\x12%\n\x06update\x18\x03 \x01(\x0b\x32\x13.arcspeak.v1.UpdateH\x00\x42\x07\n\x05\x65vent\"U\n\tQuestions\x12\"\n\x06probes\x18\x01 \x03(\x0b\x32\x12.arcspeak.v1.Probe\x12$\n\x07\x63hanges\x18\x02 \x03(\x0b\x32\x13.arcspeak.v1.Change\"_\n\x13ListVerdictsRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"i\n\x14ListVerdictsResponse\x12&\n\x08verdicts\x18\x01 \x03(\x0b\x32\x14.arcspeak.v1.Verdict\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"\x81\x01\n\x17WithdrawVerdictsRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\x04\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x1e\n\x11\x65xpected_revision\x18\x04 \x01(\x04H\x00\x88\x01\x01\x42\x14\n\x12_expected_revision\"?\n\x18WithdrawVerdictsResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.arcspeak.v1.Update\"f\n\x1aListGeneralizationsRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"~\n\x1bListGeneralizationsResponse\x12\x34\n\x0fgeneralizations\x18\x01 \x03(\x0b\x32\x1b.arcspeak.v1.Generalization\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"A\n\x10SelfCheckRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12\r\n\x05other\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\r\"e\n\x11SelfCheckResponse\x12&\n\x08\x66indings\x18\x01 \x03(\x0b\x32\x14.arcspeak.v1.Finding\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\x16\n\x0eother_revision\x18\x03 \x01(\x04\"e\n\x07\x46inding\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x10\n\x08sentence\x18\x03 \x01(\t\x12%\n\x07meaning\x18\x04 \x01(\x0b\x32\x14.arcspeak.v1.Meaning2\xf3\x04\n\x0cGuardService\x12R\n\nListProbes\x12\x1e.arcspeak.v1.ListProbesRequest\x1a\x1f.arcspeak.v1.ListProbesResponse\"\x03\x90\x02\x01\x12P\n\x0bJudgeProbes\x12\x1f.arcspeak.v1.JudgeProbesRequest\x1a .arcspeak.v1.JudgeProbesResponse\x12\x42\n\x05Teach\x12\x19.arcspeak.v1.TeachRequest\x1a\x1a.arcspeak.v1.TeachResponse(\x01\x30\x01\x12X\n\x0cListVerdicts\x12 .arcspeak.v1.ListVerdictsRequest\x1a!.arcspeak.v1.ListVerdictsResponse\"\x03\x90\x02\x01\x12_\n\x10WithdrawVerdicts\x12$.arcspeak.v1.WithdrawVerdictsRequest\x1a%.arcspeak.v1.WithdrawVerdictsResponse\x12m\n\x13ListGeneralizations\x12\'.arcspeak.v1.ListGeneralizationsRequest\x1a(.arcspeak.v1.ListGeneralizationsResponse\"\x03\x90\x02\x01\x12O\n\tSelfCheck\x12\x1d.arcspeak.v1.SelfCheckRequest\x1a\x1e.arcspeak.v1.SelfCheckResponse\"\x03\x90\x02\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -43,37 +43,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GUARDSERVICE'].methods_by_name['SelfCheck']._loaded_options = None
   _globals['_GUARDSERVICE'].methods_by_name['SelfCheck']._serialized_options = b'\220\002\001'
   _globals['_LISTPROBESREQUEST']._serialized_start=123
-  _globals['_LISTPROBESREQUEST']._serialized_end=192
-  _globals['_LISTPROBESRESPONSE']._serialized_start=194
-  _globals['_LISTPROBESRESPONSE']._serialized_end=268
-  _globals['_JUDGEPROBESREQUEST']._serialized_start=271
-  _globals['_JUDGEPROBESREQUEST']._serialized_end=422
-  _globals['_JUDGEPROBESRESPONSE']._serialized_start=424
-  _globals['_JUDGEPROBESRESPONSE']._serialized_end=482
-  _globals['_TEACHREQUEST']._serialized_start=485
-  _globals['_TEACHREQUEST']._serialized_end=657
-  _globals['_TEACHRESPONSE']._serialized_start=660
-  _globals['_TEACHRESPONSE']._serialized_end=811
-  _globals['_QUESTIONS']._serialized_start=813
-  _globals['_QUESTIONS']._serialized_end=898
-  _globals['_LISTVERDICTSREQUEST']._serialized_start=900
-  _globals['_LISTVERDICTSREQUEST']._serialized_end=995
-  _globals['_LISTVERDICTSRESPONSE']._serialized_start=997
-  _globals['_LISTVERDICTSRESPONSE']._serialized_end=1102
-  _globals['_WITHDRAWVERDICTSREQUEST']._serialized_start=1105
-  _globals['_WITHDRAWVERDICTSREQUEST']._serialized_end=1234
-  _globals['_WITHDRAWVERDICTSRESPONSE']._serialized_start=1236
-  _globals['_WITHDRAWVERDICTSRESPONSE']._serialized_end=1299
-  _globals['_LISTGENERALIZATIONSREQUEST']._serialized_start=1301
-  _globals['_LISTGENERALIZATIONSREQUEST']._serialized_end=1403
-  _globals['_LISTGENERALIZATIONSRESPONSE']._serialized_start=1405
-  _globals['_LISTGENERALIZATIONSRESPONSE']._serialized_end=1531
-  _globals['_SELFCHECKREQUEST']._serialized_start=1533
-  _globals['_SELFCHECKREQUEST']._serialized_end=1598
-  _globals['_SELFCHECKRESPONSE']._serialized_start=1600
-  _globals['_SELFCHECKRESPONSE']._serialized_end=1701
-  _globals['_FINDING']._serialized_start=1703
-  _globals['_FINDING']._serialized_end=1804
-  _globals['_GUARDSERVICE']._serialized_start=1807
-  _globals['_GUARDSERVICE']._serialized_end=2434
+  _globals['_LISTPROBESREQUEST']._serialized_end=232
+  _globals['_LISTPROBESRESPONSE']._serialized_start=234
+  _globals['_LISTPROBESRESPONSE']._serialized_end=308
+  _globals['_JUDGEPROBESREQUEST']._serialized_start=311
+  _globals['_JUDGEPROBESREQUEST']._serialized_end=462
+  _globals['_JUDGEPROBESRESPONSE']._serialized_start=464
+  _globals['_JUDGEPROBESRESPONSE']._serialized_end=522
+  _globals['_TEACHREQUEST']._serialized_start=525
+  _globals['_TEACHREQUEST']._serialized_end=737
+  _globals['_TEACHRESPONSE']._serialized_start=740
+  _globals['_TEACHRESPONSE']._serialized_end=891
+  _globals['_QUESTIONS']._serialized_start=893
+  _globals['_QUESTIONS']._serialized_end=978
+  _globals['_LISTVERDICTSREQUEST']._serialized_start=980
+  _globals['_LISTVERDICTSREQUEST']._serialized_end=1075
+  _globals['_LISTVERDICTSRESPONSE']._serialized_start=1077
+  _globals['_LISTVERDICTSRESPONSE']._serialized_end=1182
+  _globals['_WITHDRAWVERDICTSREQUEST']._serialized_start=1185
+  _globals['_WITHDRAWVERDICTSREQUEST']._serialized_end=1314
+  _globals['_WITHDRAWVERDICTSRESPONSE']._serialized_start=1316
+  _globals['_WITHDRAWVERDICTSRESPONSE']._serialized_end=1379
+  _globals['_LISTGENERALIZATIONSREQUEST']._serialized_start=1381
+  _globals['_LISTGENERALIZATIONSREQUEST']._serialized_end=1483
+  _globals['_LISTGENERALIZATIONSRESPONSE']._serialized_start=1485
+  _globals['_LISTGENERALIZATIONSRESPONSE']._serialized_end=1611
+  _globals['_SELFCHECKREQUEST']._serialized_start=1613
+  _globals['_SELFCHECKREQUEST']._serialized_end=1678
+  _globals['_SELFCHECKRESPONSE']._serialized_start=1680
+  _globals['_SELFCHECKRESPONSE']._serialized_end=1781
+  _globals['_FINDING']._serialized_start=1783
+  _globals['_FINDING']._serialized_end=1884
+  _globals['_GUARDSERVICE']._serialized_start=1887
+  _globals['_GUARDSERVICE']._serialized_end=2514
 # @@protoc_insertion_point(module_scope)

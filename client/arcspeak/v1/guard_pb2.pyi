@@ -10,14 +10,16 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ListProbesRequest(_message.Message):
-    __slots__ = ("grammar", "revision", "limit")
+    __slots__ = ("grammar", "revision", "limit", "meanings")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
+    MEANINGS_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     revision: int
     limit: int
-    def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ...) -> None: ...
+    meanings: _containers.RepeatedCompositeFieldContainer[_meaning_pb2.Meaning]
+    def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., meanings: _Optional[_Iterable[_Union[_meaning_pb2.Meaning, _Mapping]]] = ...) -> None: ...
 
 class ListProbesResponse(_message.Message):
     __slots__ = ("probes", "revision")
@@ -46,20 +48,22 @@ class JudgeProbesResponse(_message.Message):
     def __init__(self, update: _Optional[_Union[_teaching_pb2.Update, _Mapping]] = ...) -> None: ...
 
 class TeachRequest(_message.Message):
-    __slots__ = ("chunk", "more", "budget", "verdicts", "stop", "oracle")
+    __slots__ = ("chunk", "more", "budget", "verdicts", "stop", "oracle", "meanings")
     CHUNK_FIELD_NUMBER: _ClassVar[int]
     MORE_FIELD_NUMBER: _ClassVar[int]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
     VERDICTS_FIELD_NUMBER: _ClassVar[int]
     STOP_FIELD_NUMBER: _ClassVar[int]
     ORACLE_FIELD_NUMBER: _ClassVar[int]
+    MEANINGS_FIELD_NUMBER: _ClassVar[int]
     chunk: _language_pb2.LearnRequest
     more: bool
     budget: int
     verdicts: _containers.RepeatedCompositeFieldContainer[_teaching_pb2.Verdict]
     stop: bool
     oracle: str
-    def __init__(self, chunk: _Optional[_Union[_language_pb2.LearnRequest, _Mapping]] = ..., more: _Optional[bool] = ..., budget: _Optional[int] = ..., verdicts: _Optional[_Iterable[_Union[_teaching_pb2.Verdict, _Mapping]]] = ..., stop: _Optional[bool] = ..., oracle: _Optional[str] = ...) -> None: ...
+    meanings: _containers.RepeatedCompositeFieldContainer[_meaning_pb2.Meaning]
+    def __init__(self, chunk: _Optional[_Union[_language_pb2.LearnRequest, _Mapping]] = ..., more: _Optional[bool] = ..., budget: _Optional[int] = ..., verdicts: _Optional[_Iterable[_Union[_teaching_pb2.Verdict, _Mapping]]] = ..., stop: _Optional[bool] = ..., oracle: _Optional[str] = ..., meanings: _Optional[_Iterable[_Union[_meaning_pb2.Meaning, _Mapping]]] = ...) -> None: ...
 
 class TeachResponse(_message.Message):
     __slots__ = ("progress", "questions", "update")

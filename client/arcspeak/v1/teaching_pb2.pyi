@@ -64,18 +64,20 @@ class Probe(_message.Message):
     def __init__(self, id: _Optional[str] = ..., sentence: _Optional[str] = ..., meaning: _Optional[_Union[_meaning_pb2.Meaning, _Mapping]] = ..., generalization: _Optional[_Union[Generalization, _Mapping]] = ..., wants_correction: _Optional[bool] = ...) -> None: ...
 
 class Verdict(_message.Message):
-    __slots__ = ("sentence", "meaning", "correct", "correction", "id")
+    __slots__ = ("sentence", "meaning", "correct", "correction", "id", "impossible")
     SENTENCE_FIELD_NUMBER: _ClassVar[int]
     MEANING_FIELD_NUMBER: _ClassVar[int]
     CORRECT_FIELD_NUMBER: _ClassVar[int]
     CORRECTION_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
+    IMPOSSIBLE_FIELD_NUMBER: _ClassVar[int]
     sentence: str
     meaning: _meaning_pb2.Meaning
     correct: bool
     correction: str
     id: int
-    def __init__(self, sentence: _Optional[str] = ..., meaning: _Optional[_Union[_meaning_pb2.Meaning, _Mapping]] = ..., correct: _Optional[bool] = ..., correction: _Optional[str] = ..., id: _Optional[int] = ...) -> None: ...
+    impossible: bool
+    def __init__(self, sentence: _Optional[str] = ..., meaning: _Optional[_Union[_meaning_pb2.Meaning, _Mapping]] = ..., correct: _Optional[bool] = ..., correction: _Optional[str] = ..., id: _Optional[int] = ..., impossible: _Optional[bool] = ...) -> None: ...
 
 class Progress(_message.Message):
     __slots__ = ("stage", "done", "total")

@@ -3,7 +3,7 @@
 import shlex
 from typing import Any
 
-from arcspeak import Answer, Meaning, Result
+from arcspeak import Answer, Meaning, Result, RoundTrip
 from arcspeak_server.cli.terminal import json_line, width
 from arcspeak_server.meaning.notations import familiar
 
@@ -69,9 +69,14 @@ def result_lines(result: Result, notation: str = "", *, spread: bool = False) ->
     """The meaning if a notation is named, or else the sentence."""
     lines = [written(result.meaning, notation, spread=spread) if notation else result.sentence]
     if trip := result.round_trip:
-        verdict = "the meaning survived" if trip.survived else "the meaning did not survive"
-        lines.append(f"  back: {trip.sentence or 'nothing'} ({verdict})")
+        lines.append(f"  back: {trip_text(trip)}")
     return lines
+
+
+def trip_text(trip: RoundTrip) -> str:
+    """A round trip checks the grammars against each other. Both may be wrong in the same way."""
+    outcome = "consistent, which does not prove it right" if trip.survived else "inconsistent"
+    return f"{trip.sentence or 'nothing'} ({outcome})"
 
 
 def remarks(result: Result) -> list[str]:

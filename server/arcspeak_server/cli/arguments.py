@@ -77,7 +77,7 @@ _add(
     _TARGET,
     *_answering(),
     option("--target-revision", "N", "default: the latest", type=Count(), default=0),
-    switch("--round-trip", "also translate back"),
+    switch("--round-trip", "also translate back, to check that the two grammars are consistent"),
 )
 
 # Teaching
@@ -150,6 +150,7 @@ _add(
     "ask about doubtful sentences, and repair the rules behind them",
     _GRAMMAR,
     *_ORACLE,
+    option("--meanings", "FILE", "ask only about these: a lesson file, whose sentences may be missing"),
     switch("--list", "only list the probes"),
     switch("--self-check", "look for round trips that change or split a meaning"),
     option("--against", "GRAMMAR", "self-check, also for what only one of the two can say", default=""),
@@ -158,11 +159,11 @@ _add(
 _add(
     "judge",
     "probing.judge",
-    "say whether a sentence is right for a meaning",
+    "say whether a sentence is right for a meaning, or that the meaning is impossible however it is worded",
     _GRAMMAR,
     argument("sentence"),
     argument("meaning"),
-    argument("verdict", type=click.Choice(["yes", "no"])),
+    argument("verdict", type=click.Choice(["yes", "no", "impossible"])),
     option("--correction", "SENTENCE", "the right wording, as a lesson", default=""),
 )
 _add("verdicts", "probing.verdicts", "list the verdicts that stand", _GRAMMAR, _REVISION)

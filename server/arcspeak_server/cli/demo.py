@@ -60,7 +60,7 @@ def _there_and_back(client: Client, source: str, target: str, sentence: str) -> 
     result = _first(client.translate(source, target, sentence, round_trip=True))
     trip = result.round_trip
     assert trip
-    outcome = "the two grammars agree" if trip.survived else "the meaning changed"
+    outcome = "the two grammars agree" if trip.survived else "the two grammars disagree"
     return [sentence, f"→ {result.sentence}", f"← {trip.sentence} ({outcome})"]
 
 

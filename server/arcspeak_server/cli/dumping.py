@@ -79,7 +79,8 @@ def _changes(
     )
     if not folder.lessons:
         files.setdefault(overflow, b"")
-    rows = [{name: record(it)[name] for name in ("sentence", "meaning", "correct")} for it in verdicts]
+    names = {False: ("sentence", "meaning", "correct"), True: ("meaning", "impossible")}
+    rows = [{name: record(it)[name] for name in names[it.impossible]} for it in verdicts]
     more, loses = _Rows(verdict_in, stepwise, folder.schema, grammar.schema).changes(
         folder.verdicts, rows, path / "verdicts.jsonl"
     )

@@ -8,7 +8,7 @@ from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.files import write_file
 from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.terminal import counted
-from arcspeak_server.cli.updates import record, report, report_all, report_update, update_lines
+from arcspeak_server.cli.updates import record, report, report_all, report_update, update_lines, verdict_text
 from arcspeak_server.errors import InvalidInputError, NotFoundError
 from arcspeak_server.meaning.notations import familiar
 
@@ -44,7 +44,7 @@ def comparison_lines(grammar: str, found: Comparison) -> list[str]:
     for sign, taught in (("+", found.lessons_added), ("-", found.lessons_removed)):
         lines += [f"  {sign} lesson {it.id}: {it.sentence}" for it in taught]
     for sign, judged in (("+", found.verdicts_added), ("-", found.verdicts_removed)):
-        lines += [f"  {sign} verdict {it.id}: {'yes' if it.correct else 'no'} to “{it.sentence}”" for it in judged]
+        lines += [f"  {sign} verdict {it.id}: {verdict_text(it)}" for it in judged]
     lines += [f"  {change.description}" for change in found.changes]
     start = f"revision {found.before}" if found.before else "nothing"
     return [f"{grammar}, from {start} to revision {found.after}:", *(lines or ["  no difference"])]

@@ -18,6 +18,7 @@ from arcspeak_server.meaning.notations import familiar
 ANSWER_BYTES = 1 << 16
 EXIT_SECONDS = 2.0
 """How long a command has to finish once its input is closed."""
+NO_SENTENCE = "(no sentence)"
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False, "s": None, "skip": None}
 
 
@@ -45,11 +46,19 @@ def person(budget: int) -> dict[str, Any]:
 
 def _ask_person(probe: Probe) -> Verdict:
     doubt = probe.generalization
-    say("", f"  {probe.sentence}", f"  for {familiar(probe.meaning)}", f"  tests {doubt.kind}: {doubt.description}")
-    while (answer := ask("Is it right? [y]es, [n]o, [s]kip, [c]orrect it, [q]uit: ")) is not None:
+    sentence = probe.sentence or NO_SENTENCE
+    say("", f"  {sentence}", f"  for {familiar(probe.meaning)}", f"  tests {doubt.kind}: {doubt.description}")
+    choices = "Is it right? [y]es, [n]o, [s]kip, [c]orrect it" if probe.sentence else "Can you say it? [y]es, [s]kip"
+    while (answer := ask(f"{choices}, [i]mpossible meaning, [q]uit: ")) is not None:
         answer = answer.casefold()
         if answer in ("q", "quit"):
             break
+        if answer in ("i", "impossible"):
+            return probe.impossible()
+        if not probe.sentence and answer in ("n", "no"):
+            return probe.verdict(None)
+        if not probe.sentence and answer in ("y", "yes"):
+            answer = "correct"
         if answer in ("c", "correct") or (answer in ("n", "no") and probe.wants_correction):
             return probe.verdict(False, ask("The right wording, or Enter for none: ") or "")
         if answer in _ANSWERS:
@@ -66,11 +75,12 @@ def command_oracle(command: str) -> Iterator[Oracle]:
 
     def consult(probe: Probe) -> Verdict:
         meaning = probe.meaning
-        question = {"id": probe.id, "sentence": probe.sentence, "meaning": meaning.penman, "json": meaning.json}
+        question = {"id": probe.id, "sentence": probe.sentence or None, "meaning": meaning.penman, "json": meaning.json}
         with suppress(BrokenPipeError):
             questions.write(json.dumps(question).encode() + b"\n")
         if not (line := answers.readline(ANSWER_BYTES)):
-            raise OracleError(f"the oracle ended without an answer about {probe.sentence!r}; nothing changed")
+            about = repr(probe.sentence) if probe.sentence else familiar(meaning)
+            raise OracleError(f"the oracle ended without an answer about {about}; nothing changed")
         return _verdict(probe, line)
 
     try:
@@ -86,10 +96,18 @@ def command_oracle(command: str) -> Iterator[Oracle]:
 
 
 def _verdict(probe: Probe, line: bytes) -> Verdict:
-    with suppress(ValueError, KeyError, TypeError, RecursionError):
-        answer = json.loads(line)
-        correct, wording = answer["correct"], answer.get("sentence")
-        if isinstance(correct, bool | None) and isinstance(wording, str | None):
-            return probe.verdict(correct, "" if wording in (None, probe.sentence) else wording or "")
+    """`correct` may be left out where there is nothing for it to say: of an impossible meaning, or of no sentence."""
     said = line.decode(errors="replace").strip()[:80]
+    with suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        answer = json.loads(line)
+        impossible, wording = answer.get("impossible"), answer.get("sentence")
+        is_implied = impossible or (not probe.sentence and "sentence" in answer)
+        correct = answer.get("correct") if is_implied else answer["correct"]
+        if isinstance(correct, bool | None) and isinstance(impossible, bool | None) and isinstance(wording, str | None):
+            correction = wording.strip() if wording and wording != probe.sentence else ""
+            if impossible and (correct or correction):
+                raise OracleError(
+                    f"the oracle answered {said!r}, but an impossible meaning has no right wording; nothing changed"
+                )
+            return probe.impossible() if impossible else probe.verdict(correct, correction)
     raise OracleError(f'the oracle answered {said!r}, not {{"correct": true, false or null}}; nothing changed')

@@ -11,7 +11,14 @@ from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.progress import progress_bar
 from arcspeak_server.cli.terminal import counted
-from arcspeak_server.cli.updates import CHANGES_SHOWN, contradiction_lines, overlap_lines, probe_hint, report
+from arcspeak_server.cli.updates import (
+    CHANGES_SHOWN,
+    contradiction_lines,
+    overlap_lines,
+    probe_hint,
+    report,
+    verdict_text,
+)
 from arcspeak_server.errors import ConflictError, InvalidInputError
 from arcspeak_server.files.folders import Folder, read_folder
 from arcspeak_server.meaning.notations import familiar
@@ -49,7 +56,11 @@ def sender(client: Client, grammar: str, folder: Folder) -> Callable[..., Sync]:
     lessons = [lesson_of(it, str(path)) for path, rows in folder.lessons.items() for it in rows]
     for count in folder.generalize:
         lessons[count - 1] = replace(lessons[count - 1], generalized=True)
-    verdicts = [Verdict(it.sentence, it.meaning, it.correct) for rows in folder.verdicts.values() for it in rows]
+    verdicts = [
+        Verdict(it.sentence, it.meaning, it.correct, impossible=not it.sentence)
+        for rows in folder.verdicts.values()
+        for it in rows
+    ]
     names = ("learner", "description", "options", "language", "schema", "dictionary", "dumped")
     return partial(client.sync_grammar, grammar, lessons, verdicts, **{name: getattr(folder, name) for name in names})
 
@@ -73,7 +84,7 @@ def _counts(contents: Contents) -> str:
 
 def content_lines(sign: str, contents: Contents) -> list[str]:
     lines = [f"{it.sentence}  {familiar(it.meaning)}" for it in contents.lessons[:CHANGES_SHOWN]]
-    lines += [f"{'yes' if it.correct else 'no'} to “{it.sentence}”" for it in contents.verdicts[:CHANGES_SHOWN]]
+    lines += [verdict_text(it) for it in contents.verdicts[:CHANGES_SHOWN]]
     more = contents.lesson_count + contents.verdict_count - len(lines)
     lines += [f"and {more:,} more"] * (more > 0) + [f"the {name}" for name in contents.settings]
     return [f"  {sign} {line}" for line in lines]

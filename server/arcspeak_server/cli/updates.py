@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import is_dataclass
 from typing import Any
 
-from arcspeak import Change, Lesson, Meaning, Update, Verdict
+from arcspeak import Change, Lesson, Meaning, Probe, Update, Verdict
 from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.terminal import counted, json_line, say, table
 from arcspeak_server.meaning.notations import familiar
@@ -22,6 +22,8 @@ def record(value: Any) -> Any:
     if not is_dataclass(value):
         return value
     fields = {name: record(item) for name, item in vars(value).items() if name != "origin" or item}
+    if isinstance(value, Probe):
+        fields["sentence"] = value.sentence or None
     if isinstance(value, Lesson | Verdict) and isinstance(meaning := value.meaning, Meaning):
         fields |= {"meaning": meaning.json} if meaning.json is not None else {}
         fields |= {"event": meaning.cd.text} if meaning.cd else {}
@@ -56,7 +58,14 @@ def update_lines(update: Update, did: str = "") -> list[str]:
 
 
 def contradiction_lines(update: Update) -> list[str]:
-    return [f"  not applied, as it contradicts a lesson: “{it.sentence}”" for it in update.contradictions]
+    """Either may have come first, the verdict or the lesson."""
+    return [f"  a lesson overrules the verdict: {verdict_text(it)}" for it in update.contradictions]
+
+
+def verdict_text(verdict: Verdict) -> str:
+    if verdict.impossible:
+        return f"{familiar(verdict.meaning)} is impossible"
+    return f"{'yes' if verdict.correct else 'no'} to “{verdict.sentence}”"
 
 
 def overlap_lines(update: Update) -> list[str]:

@@ -19,7 +19,7 @@ from arcspeak_server.meaning.schema import Schema, read_schema
 
 NULL = "null"
 """The meaning of a sentence that is to be refused."""
-FIELDS = ("sentence", "meaning", "event", "forced", "case", "also", "readings", "correct")
+FIELDS = ("sentence", "meaning", "event", "forced", "case", "also", "readings", "correct", "impossible")
 """A key with one of these names is headed `meaning.case`."""
 
 KeyPath = tuple[str | int, ...]

@@ -7,6 +7,7 @@ from arcspeak_server.files.text import LineError, Row
 
 _SENTENCE_LINE = re.compile(r"^[ \t]*#.*?::(?:snt|tok)(?:[ \t]|$)", re.IGNORECASE | re.MULTILINE)
 _METADATA = re.compile(r"::(snt|tok)(?=\s|$)(.*?)(?=\s::\w|$)", re.IGNORECASE)
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 
 
 def corpus_rows(text: str) -> Iterator[Row]:
@@ -33,3 +34,20 @@ def corpus_rows(text: str) -> Iterator[Row]:
             end = number
     if start:
         yield row()
+
+
+def graph_rows(text: str) -> Iterator[Row]:
+    """The graphs alone, whether or not they have sentences. Each runs to the bracket that closes its first."""
+    start = depth = 0
+    graph: list[str] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            start = start if graph else number
+            graph.append(line)
+            bare = _STRING.sub("", line)
+            depth += bare.count("(") - bare.count(")")
+            if depth <= 0:
+                yield Row(start, number, {"meaning": "\n".join(graph)})
+                graph, depth = [], 0
+    if graph:
+        yield Row(start, start + len(graph) - 1, {"meaning": "\n".join(graph)})

@@ -1,4 +1,4 @@
-"""Reads a file of lessons or of verdicts, in the format that its extension names.
+"""Reads a file of lessons, of verdicts or of meanings, in the format that its extension names.
 
 A bad lesson stops the whole file, with its name, the line and the cause.
 """
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from arcspeak_server.errors import ArcspeakError, InvalidInputError
 from arcspeak_server.files.columns import NULL, Known, table_rows
-from arcspeak_server.files.corpora import corpus_rows
+from arcspeak_server.files.corpora import corpus_rows, graph_rows
 from arcspeak_server.files.json_rows import json_lines, json_list
 from arcspeak_server.files.tables import NO_HEADINGS, delimited_table
 from arcspeak_server.files.text import AnyPath, LineError, Row, decoded, naming, with_newlines
@@ -29,6 +29,7 @@ FORMATS = {
     ".txt": TEXT,
 }
 """Both a spreadsheet's "Unicode text" and the AMR corpora are named .txt: it is a table if it has the headings."""
+_BARE_MEANING = re.compile(r"(?:\s*+#.*+)*+\s*+[({]")
 _SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "none": False, "": False}
 
 
@@ -50,6 +51,7 @@ class FileLesson(NamedTuple):
 
 class FileVerdict(NamedTuple):
     sentence: str
+    """Empty if the verdict is that the meaning is impossible."""
     meaning: str
     line: int
     correct: bool
@@ -70,32 +72,51 @@ def read_verdicts(path: AnyPath, known: Callable[[], Known] = Known) -> list[Fil
         return [verdict_in(row) for row in read_rows(path, known)]
 
 
+def read_meanings(path: AnyPath, known: Callable[[], Known] = Known) -> list[str]:
+    """The meanings of a lesson file, apart from `null`. Its sentences may be missing, and are not read."""
+    with naming(path):
+        meanings = [it for row in read_rows(path, known, needs_sentence=False) if (it := _meaning_in(row))]
+    if not meanings:
+        raise InvalidInputError(f"{path}: the file holds no meanings")
+    return meanings
+
+
 def format_of(path: AnyPath) -> int:
     if (kind := FORMATS.get(Path(path).suffix.lower())) is None:
         raise InvalidInputError(f"{path}: the name of a lesson file ends in its format: {', '.join(FORMATS)}")
     return kind
 
 
-def read_rows(path: AnyPath, known: Callable[[], Known], data: bytes | None = None) -> Iterable[Row]:
+def read_rows(
+    path: AnyPath, known: Callable[[], Known], data: bytes | None = None, needs_sentence: bool = True
+) -> Iterable[Row]:
     kind = format_of(path)
     data = Path(path).read_bytes() if data is None else data
     if kind != WORKBOOK:
-        return rows_in(with_newlines(decoded(data)[0]), kind, known)
+        return rows_in(with_newlines(decoded(data)[0]), kind, known, needs_sentence)
     from arcspeak_server.files.workbooks import workbook_table
 
-    return table_rows(workbook_table(path, data), known)
+    return table_rows(workbook_table(path, data, needs_sentence), known)
 
 
-def rows_in(text: str, kind: int, known: Callable[[], Known]) -> Iterable[Row]:
-    if kind in (TABLE, TEXT) and (table := delimited_table(text)):
+def rows_in(text: str, kind: int, known: Callable[[], Known], needs_sentence: bool = True) -> Iterable[Row]:
+    if kind == TEXT and not needs_sentence and _BARE_MEANING.match(text):
+        kind = CORPUS
+    if kind in (TABLE, TEXT) and (table := delimited_table(text, needs_sentence)):
         return table_rows(table, known)
     if kind == TABLE and text.strip():
-        raise LineError(1, NO_HEADINGS)
-    return {JSON_LINES: json_lines, JSON_LIST: json_list}.get(kind, corpus_rows)(text)
+        raise LineError(1, NO_HEADINGS if needs_sentence else "expected a column headed meaning, or one for each key")
+    return {JSON_LINES: json_lines, JSON_LIST: json_list}.get(kind, corpus_rows if needs_sentence else graph_rows)(text)
 
 
 def verdict_in(row: Row) -> FileVerdict:
-    correct = str(row.fields.get("correct")).strip().casefold()
+    correct, impossible = (str(row.fields.get(name)).strip().casefold() for name in ("correct", "impossible"))
+    if impossible not in _SWITCHES:
+        raise LineError(row.line, f"impossible must be true or false, not {shown(impossible)}")
+    if _SWITCHES[impossible]:
+        if _SWITCHES.get(correct, True) or not (meaning := _meaning_in(row)):
+            raise LineError(row.line, "a verdict of `impossible` needs a meaning, and cannot also be `correct`")
+        return FileVerdict("", meaning, row.line, False)
     if correct in ("", "none") or correct not in _SWITCHES:
         raise LineError(row.line, "a verdict says under `correct` whether it is true or false")
     lesson = lesson_in(row._replace(fields={name: row.fields.get(name, "") for name in ("sentence", "meaning")}))
@@ -104,13 +125,31 @@ def verdict_in(row: Row) -> FileVerdict:
     return FileVerdict(lesson.sentence, lesson.meaning, row.line, _SWITCHES[correct])
 
 
+def _meaning_in(row: Row) -> str:
+    """Empty for `null`."""
+    given = row.fields.get("meaning", "")
+    if _is_null(given):
+        return ""
+    try:
+        meaning = _meaning(given)
+    except ArcspeakError as error:
+        raise LineError(row.line, error) from None
+    if not meaning:
+        raise LineError(row.line, "the row has no `meaning`" + "; an event will not do" * bool(row.fields.get("event")))
+    return meaning
+
+
+def _is_null(given: object) -> bool:
+    return given is None or (isinstance(given, str) and given.strip() == NULL)
+
+
 def lesson_in(row: Row) -> FileLesson:
     line, _, fields = row
     try:
         _check_vouched_for(fields)
         sentence, event = _text(fields.get("sentence"), "sentence"), _text(fields.get("event"), "event")
         given = fields.get("meaning", "")
-        is_null = given is None or (isinstance(given, str) and given.strip() == NULL)
+        is_null = _is_null(given)
         meaning = "" if is_null else _meaning(given)
         if not sentence or not (meaning or event or is_null):
             raise InvalidInputError(f"the lesson has no {'meaning' if sentence else 'sentence'}")
@@ -124,8 +163,8 @@ def lesson_in(row: Row) -> FileLesson:
 
 def _check_vouched_for(fields: Mapping[str, Any]) -> None:
     """`verdicts --json` and `probe --list --json` also write sentences with meanings, which may be wrong pairs."""
-    correct = str(fields.get("correct", "")).strip().casefold()
-    if correct and _SWITCHES.get(correct) is False:
+    correct, impossible = (str(fields.get(name, "")).strip().casefold() for name in ("correct", "impossible"))
+    if (correct and _SWITCHES.get(correct) is False) or _SWITCHES.get(impossible):
         advice = "use `arcspeak judge`, or sync it in a folder's verdicts.jsonl"
         raise InvalidInputError(f"this is a verdict that does not confirm its pair, not a lesson; {advice}")
     if "wants_correction" in fields and not _SWITCHES.get(correct):

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from arcspeak_server.files.text import LineError
@@ -37,21 +37,38 @@ def folded(cells: Iterable[str]) -> list[str]:
     return [cell.strip().casefold() for cell in cells]
 
 
-def heading_row(candidates: Sequence[Sequence[str]]) -> int | None:
-    """The first with a sentence and a meaning, or else the first with a sentence and anything beside it."""
+def heading_row(candidates: Sequence[Sequence[str]], needs_sentence: bool = True) -> int | None:
+    """The first with a sentence and a meaning, or else the first with a sentence and anything beside it.
+
+    A table of meanings alone may have no sentence. Then it is the first with a meaning, or else the first with several
+    keys, or else the first with one.
+    """
     rows = {position: set(folded(cells)) - {""} for position, cells in enumerate(candidates)}
     possible = [position for position, names in rows.items() if "sentence" in names and len(names) > 1]
+    if not (possible or needs_sentence):
+        return _meanings_heading_row(rows)
     return min(possible, key=lambda position: rows[position].isdisjoint({"meaning", "event"}), default=None)
 
 
-def delimited_table(text: str) -> Table | None:
+def _meanings_heading_row(rows: Mapping[int, set[str]]) -> int | None:
+    filled = [position for position, names in rows.items() if names]
+    if named := [position for position in filled if "meaning" in rows[position]]:
+        return named[0]
+    first = min(filled, key=lambda position: len(rows[position]) == 1, default=None)
+    return None if first is None or any(name.startswith(("(", "{")) for name in rows[first]) else first
+
+
+def delimited_table(text: str, needs_sentence: bool = True) -> Table | None:
     """The separator is the one that divides the headings. None if there are no headings."""
     lines = io.StringIO(text).readlines()
     tried = [(start, separator) for start in range(len(lines[:ROWS_ABOVE_HEADINGS])) for separator in _SEPARATORS]
-    found = heading_row([[cell.strip().strip('"') for cell in lines[start].split(it)] for start, it in tried])
+    found = heading_row(
+        [[cell.strip().strip('"') for cell in lines[start].split(it)] for start, it in tried], needs_sentence
+    )
     if found is None:
         return None
     start, separator = tried[found]
+    separator = separator if separator in lines[start] else "\t"  # in a lone column, a comma divides nothing
     rows = tab_rows("".join(lines[start:]), start + 1) if separator == "\t" else _csv_rows(lines, start, separator)
     return table_of(rows, separator)
 

@@ -14,7 +14,7 @@ SHEET = "lessons"
 """Of several sheets with lessons, the one that is read. Another may hold tests, which must not be learned."""
 
 
-def workbook_table(path: AnyPath, data: bytes) -> Table:
+def workbook_table(path: AnyPath, data: bytes, needs_sentence: bool = True) -> Table:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             merged = str(path).lower().endswith(".xlsx")  # the library does not read the merged cells of .ods
@@ -24,7 +24,10 @@ def workbook_table(path: AnyPath, data: bytes) -> Table:
             }
     except CalamineError as error:
         raise InvalidInputError(f"{path}: this is not a workbook that can be read: {error}") from None
-    starts = {name: heading_row([it.cells for it in rows[:ROWS_ABOVE_HEADINGS]]) for name, rows in sheets.items()}
+    starts = {
+        name: heading_row([it.cells for it in rows[:ROWS_ABOVE_HEADINGS]], needs_sentence)
+        for name, rows in sheets.items()
+    }
     names = [name for name, start in starts.items() if start is not None]
     if not names:
         raise LineError(1, NO_HEADINGS)

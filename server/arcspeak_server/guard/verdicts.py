@@ -51,6 +51,10 @@ def judged(course: Course, verdicts: Sequence[Verdict], spelling: Spelling) -> J
     for sentence, meaning, correct in verdicts:
         if (key := key_of(spelling, sentence, meaning)) not in lessons:
             standing.pop(key, None)
+            if correct:
+                standing.pop(key_of(spelling, IMPOSSIBLE, meaning), None)
+            elif sentence == IMPOSSIBLE:
+                standing = {it: own for it, own in standing.items() if not (own[1] and it[1] == meaning)}
             standing[key] = Pair(sentence, meaning), correct
     pairs = list(standing.values())
     noes = [pair for pair, correct in pairs if not correct]

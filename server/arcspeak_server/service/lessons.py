@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from arcspeak.v1 import meaning_pb2
 from arcspeak.v1 import teaching_pb2 as pb
+from arcspeak_server.atn.networks import IMPOSSIBLE
 from arcspeak_server.errors import ArcspeakError, InvalidInputError
 from arcspeak_server.learners import Lesson
+from arcspeak_server.meaning import Meaning
 from arcspeak_server.meaning.literals import shown
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Refusal, refusal_for, shortened
@@ -77,14 +80,33 @@ def _sentence(text: str) -> str:
     return text.strip()
 
 
+def read_meanings(messages: Sequence[meaning_pb2.Meaning], check: Callable[[], None]) -> list[Meaning]:
+    """The caller's sample meanings, for the guard to ask about."""
+    limits.within(len(messages), limits.MEANINGS, "the number of meanings")
+    meanings = []
+    for position, message in enumerate(messages):
+        if position % _CHECK_EVERY == 0:
+            check()
+        with _blaming(f"meaning {position + 1}"):
+            meanings.append(read_meaning(*given(message)))
+    return meanings
+
+
 def read_verdicts(messages: Sequence[pb.Verdict], most: int = limits.PROBES) -> tuple[list[Verdict], list[Lesson]]:
-    """The verdicts that do not abstain, and the lessons that their corrections make."""
+    """The verdicts that do not abstain, and the lessons that their corrections make.
+
+    A no to the empty sentence is how an impossible meaning is stored, so only `impossible` may ever make one.
+    """
     limits.within(len(messages), most, "the number of verdicts")
     verdicts, corrections = [], []
     for position, message in enumerate(messages, 1):
         with _blaming(f"verdict {position}"):
             meaning = read_meaning(*given(message.meaning))
-            if message.HasField("correct"):
+            if message.impossible:
+                if message.correct or message.correction:
+                    raise InvalidInputError("a meaning that is impossible has no right wording")
+                verdicts.append(Verdict(IMPOSSIBLE, meaning, False))
+            elif message.HasField("correct") and (message.sentence or not message.correction):
                 verdicts.append(Verdict(_sentence(message.sentence), meaning, message.correct))
             if message.correction:
                 corrections.append(Lesson(_sentence(message.correction), meaning, forced=True))
@@ -107,5 +129,9 @@ def lesson_message(lesson: AnyLesson, number: int) -> pb.Lesson:
 
 def verdict_message(verdict: Verdict, number: int = 0) -> pb.Verdict:
     return pb.Verdict(
-        sentence=verdict.sentence, meaning=meaning_message(verdict.meaning), correct=verdict.correct, id=number
+        sentence=verdict.sentence,
+        meaning=meaning_message(verdict.meaning),
+        correct=verdict.correct,
+        id=number,
+        impossible=verdict.sentence == IMPOSSIBLE,
     )

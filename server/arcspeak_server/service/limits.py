@@ -21,6 +21,8 @@ BATCH_RESULTS = 100_000
 PAGE_ITEMS = 1_000
 PROBES = 1_000
 """Probes or findings in one reply, verdicts in one call, and the budget of one Teach."""
+MEANINGS = 10_000
+"""Sample meanings to choose probes from. Each is spoken again before every round of questions."""
 LESSONS = 200_000
 """Lessons in one call."""
 STREAM_BYTES = 256 << 20

@@ -1,15 +1,17 @@
 """The guard's calls that need no stream: probes, verdicts, generalizations and the self-check."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from arcspeak.v1 import guard_pb2 as pb
 from arcspeak_server.atn import Atn
 from arcspeak_server.learners import Course
+from arcspeak_server.meaning import Meaning
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
 from arcspeak_server.service.guards import generalization_message, guard_of, probe_message
 from arcspeak_server.service.learning import new_lessons
-from arcspeak_server.service.lessons import read_verdicts
+from arcspeak_server.service.lessons import read_meanings, read_verdicts
 from arcspeak_server.service.notations import meaning_message
 from arcspeak_server.service.pages import page
 from arcspeak_server.service.writing import Plan, counted, publish, summary_of
@@ -21,8 +23,9 @@ LISTED = 10
 
 def list_probes(store: Store, request: pb.ListProbesRequest, call: Call) -> pb.ListProbesResponse:
     limit = limits.within(request.limit or LISTED, limits.PROBES, "the number of probes")
+    meanings = read_meanings(request.meanings, call.check)
     revision = store.read(request.grammar, request.revision)
-    probes = guard_of(store, revision).probes(limit, call.check)
+    probes = guard_of(store, revision).probes(limit, call.check, meanings)
     return pb.ListProbesResponse(probes=map(probe_message, probes), revision=revision.number)
 
 
@@ -67,12 +70,24 @@ def with_verdicts(writer: Writer, events: Sequence[Event], verdicts: Sequence[Ve
 
     lessons = writer.after(events).course.lessons
     denials = guard.contradictions(Course(lessons), verdicts, writer.head.atn.spelling if writer.head else None)
-    standing = {verdict[:2]: verdict.correct for verdict in writer.taught.verdicts.values()}
-    events = list(events)
-    for verdict in verdicts:
-        if verdict not in denials and standing.get(verdict[:2]) != verdict.correct:
-            standing[verdict[:2]] = verdict.correct
-            events.append(verdict)
+    standing: dict[Meaning, dict[str, bool]] = defaultdict(dict)
+
+    def is_news(verdict: Verdict) -> bool:
+        """Takes it in. Of a yes and a verdict that its meaning is impossible, only the later stands."""
+        sentence, meaning, correct = verdict
+        own = standing[meaning]
+        if own.get(sentence) == correct:
+            return False
+        if correct:
+            own.pop(guard.IMPOSSIBLE, None)
+        elif sentence == guard.IMPOSSIBLE:
+            own = standing[meaning] = {it: False for it, was_correct in own.items() if not was_correct}
+        own[sentence] = correct
+        return True
+
+    for verdict in writer.taught.verdicts.values():
+        is_news(verdict)
+    events = [*events, *(verdict for verdict in verdicts if verdict not in denials and is_news(verdict))]
     return Plan(events, summary_of(events), denials)
 
 

@@ -12,11 +12,12 @@ from arcspeak.v1 import language_pb2, teaching_pb2
 from arcspeak_server.atn import Atn, speak, understand
 from arcspeak_server.errors import ConflictError, InvalidInputError, LimitError, NotFoundError
 from arcspeak_server.learners import Change, Lesson
+from arcspeak_server.meaning import Meaning
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
 from arcspeak_server.service.guards import probe_message
 from arcspeak_server.service.learning import joined, lesson_plan, new_lessons, probes_wanted, settings_if_new
-from arcspeak_server.service.lessons import read_verdicts, traced_to
+from arcspeak_server.service.lessons import read_meanings, read_verdicts, traced_to
 from arcspeak_server.service.probing import with_verdicts
 from arcspeak_server.service.writing import (
     Plan,
@@ -49,6 +50,7 @@ def teach(store: Store, requests: Iterator[pb.TeachRequest], call: Call) -> pb.T
         opening.append(_next(messages))
     first, request = opening[0], joined(message.chunk for message in opening)
     budget = limits.within(first.budget if first.HasField("budget") else BUDGET, limits.PROBES, "the budget")
+    meanings = read_meanings(first.meanings, call.check)
     oracle: Oracle = partial(_ask_client, messages, call)
     if first.oracle:
         oracle = partial(_ask_grammar, store.read(first.oracle).atn, call)
@@ -58,7 +60,7 @@ def teach(store: Store, requests: Iterator[pb.TeachRequest], call: Call) -> pb.T
         if reply := store.reply(request.grammar, identity_of(request)):
             return pb.TeachResponse(update=teaching_pb2.Update.FromString(reply))
         check_revision(request, grammar.head)
-        sitting = _Sitting(grammar, request, call)
+        sitting = _Sitting(grammar, request, meanings, call)
         sitting.question(oracle, budget)
         update = publish(
             store,
@@ -91,7 +93,9 @@ def _standing(store: Store, request: language_pb2.LearnRequest) -> Standing:
 
 
 class _Sitting:
-    def __init__(self, grammar: Standing, request: language_pb2.LearnRequest, call: Call) -> None:
+    def __init__(
+        self, grammar: Standing, request: language_pb2.LearnRequest, meanings: Sequence[Meaning], call: Call
+    ) -> None:
         from arcspeak_server.guard import session
 
         self.progress = call.progress(pb.TeachResponse)
@@ -105,6 +109,7 @@ class _Sitting:
             grammar.settings.learner,
             self._taught.course,
             tuple(self._taught.verdicts.values()),
+            meanings=meanings,
             progress=self.progress,
             **starting_point(grammar, self._events),
         )
@@ -143,6 +148,10 @@ def _ask_client(
     answer = _next(messages)
     if answer.HasField("chunk"):
         raise InvalidInputError("lessons come before the questions, not among the answers; nothing changed")
+    if not all(probe.sentence for probe in probes):
+        for verdict in answer.verdicts:
+            if not (verdict.sentence or verdict.impossible):
+                verdict.ClearField("correct")  # there was no sentence to be right or wrong
     return *read_verdicts(answer.verdicts), answer.stop
 
 
@@ -151,13 +160,15 @@ def _ask_grammar(oracle: Atn, call: Call, probes: Sequence["Probe"], questions: 
     verdicts, corrections = [], []
     for probe in probes:
         try:
-            heard = understand(oracle, probe.sentence, limit=ORACLE_READINGS, check=call.check)
-            correct = any(reading.meaning == probe.meaning for reading in heard.results)
-            lacks_words = heard.failure and heard.failure.unknown_words
+            correct = lacks_words = False
+            if probe.sentence:
+                heard = understand(oracle, probe.sentence, limit=ORACLE_READINGS, check=call.check)
+                correct = any(reading.meaning == probe.meaning for reading in heard.results)
+                lacks_words = bool(heard.failure and heard.failure.unknown_words)
             own = () if correct or lacks_words else speak(oracle, probe.meaning, check=call.check).results
         except LimitError:
             continue
-        if correct or own:
+        if probe.sentence and (correct or own):
             verdicts.append(Verdict(probe.sentence, probe.meaning, correct))
         if own and probe.wants_correction:
             corrections.append(Lesson(own[0].sentence, probe.meaning, forced=True))

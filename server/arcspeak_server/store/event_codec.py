@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from arcspeak_server.atn.networks import IMPOSSIBLE
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.learners.protocol import Lesson
 from arcspeak_server.meaning import Meaning, make_meaning
@@ -71,9 +72,13 @@ def check_events(data: list[Any]) -> None:
 
 
 def _check_pair(number: int, sentence: str, meaning: Any, cd_event: str | bool) -> None:
+    """In the place of a lesson's event, a verdict says whether it is correct."""
+    is_impossible = sentence == IMPOSSIBLE and cd_event is False
     concepts, edges, attributes = meaning
     as_given = tuple(map(tuple, attributes))
-    if make_meaning(concepts, map(tuple, edges), as_given).attributes != as_given or not sentence.strip():
+    if make_meaning(concepts, map(tuple, edges), as_given).attributes != as_given or not (
+        sentence.strip() or is_impossible
+    ):
         raise InvalidInputError(f"event {number} has an empty sentence or a malformed literal")
     if cd_event and isinstance(cd_event, str):
         from arcspeak_server.meaning.cd import read_event

@@ -64,12 +64,22 @@ def _taught(compared: Comparison) -> Iterator[str]:
         ("forgot", "forgot {:,} lessons", compared.lessons_removed),
         ("withdrew the verdict on", "withdrew {:,} verdicts", compared.verdicts_removed),
         ("yes to", "yes to {:,} probes", [it for it in compared.verdicts_added if it.correct]),
-        ("no to", "no to {:,} probes", [it for it in compared.verdicts_added if not it.correct]),
+        ("no to", "no to {:,} probes", [it for it in compared.verdicts_added if not (it.correct or it.impossible)]),
+        ("ruled out", "ruled out {:,} meanings", [it for it in compared.verdicts_added if it.impossible]),
         ("learned", "learned {:,} lessons", compared.lessons_added),
     ]
     for one, many, items in kinds:
         if items:
-            yield f"{one} “{items[0].sentence}”" if len(items) == 1 else many.format(len(items))
+            yield (
+                f"{one} {named(items[0].sentence, written(items[0].meaning))}"
+                if len(items) == 1
+                else many.format(len(items))
+            )
+
+
+def named(sentence: str, meaning: str) -> str:
+    """A lesson or a verdict goes by its sentence. That of an impossible meaning has none."""
+    return f"“{sentence}”" if sentence else f"the meaning {meaning}"
 
 
 def restoring(client: Client, grammar: str, revision: int, expected: int) -> Reply:
@@ -122,7 +132,7 @@ def question(probe: Probe) -> Reply:
 
 
 def pair(item: Lesson | Verdict) -> Reply:
-    judged = {"correct": item.correct} if isinstance(item, Verdict) else {}
+    judged = {"correct": item.correct, "impossible": item.impossible} if isinstance(item, Verdict) else {}
     return {"id": item.id, "sentence": item.sentence, "meaning": written(item.meaning), **judged}
 
 

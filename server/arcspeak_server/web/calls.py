@@ -15,7 +15,7 @@ _OFFERED: list[Callable[..., Reply]] = [
     *(pictures.networks, reading.read, mending.mend, speaking.speak, speaking.translate, trials.trial),
     *(sheets.preview, sheets.read_tests, sheets.download),
     *(writes.create, writes.delete, writes.declare, writes.replay, writes.generalize, writes.restore, writes.undo),
-    *(writes.learn, writes.edit, writes.learn_rows, writes.forget, writes.judge, writes.withdraw),
+    *(writes.learn, writes.edit, writes.learn_rows, writes.forget, writes.judge, writes.rule_out, writes.withdraw),
 ]
 _CALLS = {call.__name__: call for call in _OFFERED}
 

@@ -10,8 +10,8 @@ NOTES_SHOWN = 10
 """Of each kind."""
 
 
-def report(update: Update, headline: str, judged: str = "") -> Reply:
-    """`judged` is the sentence of the write's own verdict, if it had one."""
+def report(update: Update, headline: str, judged: str | None = None) -> Reply:
+    """`judged` is the sentence of the write's own verdict, if it had one: empty for an impossible meaning."""
     return {
         "revision": update.revision,
         "headline": headline,
@@ -24,9 +24,13 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def _contradictions(update: Update, judged: str) -> Iterator[Reply]:
+def _contradictions(update: Update, judged: str | None) -> Iterator[Reply]:
     for verdict in update.contradictions[:NOTES_SHOWN]:
-        if verdict.sentence == judged:
+        if verdict.impossible and judged == "":
+            yield {"text": "A lesson has this meaning. To rule it out, forget that lesson first."}
+        elif verdict.impossible:
+            yield {"text": f"The lesson overrules an earlier verdict that {written(verdict.meaning)} is impossible."}
+        elif verdict.sentence == judged:
             yield {"text": f"A lesson teaches “{judged}” with this meaning. To refuse it, forget that lesson first."}
         else:
             yield {"text": f"The lesson overrules an earlier no to “{verdict.sentence}”, which is now accepted."}

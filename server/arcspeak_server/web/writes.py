@@ -68,9 +68,14 @@ def judge(
     return report(update, " · ".join(parts) or "Nothing changed.", sentence)
 
 
+def rule_out(client: Client, grammar: str, expected: int, meaning: str) -> Reply:
+    update = client.judge_probes(grammar, [Verdict(meaning=meaning, impossible=True)], expected_revision=expected)
+    return report(update, f"Ruled out the meaning {meaning}" if update.verdicts_added else "Nothing changed.", "")
+
+
 def withdraw(client: Client, grammar: str, expected: int, verdict: int, sentence: str) -> Reply:
     update = client.withdraw_verdicts(grammar, [verdict], expected_revision=expected)
-    return report(update, f"Withdrew the verdict on “{sentence}”")
+    return report(update, f"Withdrew the verdict on “{sentence}”" if sentence else "The meaning is possible again.")
 
 
 def generalize(client: Client, grammar: str, expected: int) -> Reply:

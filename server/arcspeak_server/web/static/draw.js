@@ -118,7 +118,7 @@ function drawProbe() {
   else fill("probe", teaching.noProbe, value.probes.length);
   set("probe", { ariaBusy: String(Boolean(probe?.spent)) });
   set("answers", { hidden: !probe });
-  set("yes", { disabled: !canAnswer() || hasCorrection });
+  for (const id of ["yes", "impossible"]) set(id, { disabled: !canAnswer() || hasCorrection });
   set("no", { disabled: !canAnswer() });
   set("skip", { disabled: !canSkip() || hasCorrection });
   set("correction", { value: correction(), readOnly: Boolean(probe?.spent) || state.writing?.name === "judge" });

@@ -29,13 +29,19 @@ export function typeCorrection(text) {
 }
 
 function answer(correct) {
-  const { grammar, sentence, meaning } = state.probe;
-  const [key, expected, wording] = [keyOf(state.probe), latestOf(), correction().trim()];
+  const { sentence } = state.probe;
+  const wording = correction().trim();
   if (wording === sentence)
     return showIn("probe-error")("That is the same wording. If it is right, clear it and say yes.");
+  send("judge", { sentence, correct, correction: wording });
+}
+
+function send(call, given) {
+  const { grammar, meaning } = state.probe;
+  const [key, expected] = [keyOf(state.probe), latestOf()];
   write(
-    "judge",
-    { grammar, expected, sentence, meaning, correct, correction: wording },
+    call,
+    { grammar, expected, meaning, ...given },
     {
       doing: `Teaching ${grammar}…`,
       done({ revision }) {
@@ -50,6 +56,7 @@ function answer(correct) {
 
 export const sayYes = () => canAnswer() && !correction().trim() && answer(true);
 export const sayNo = () => canAnswer() && answer(false);
+export const sayImpossible = () => canAnswer() && !correction().trim() && send("rule_out", {});
 
 export function correct() {
   if (!correction().trim()) return showIn("probe-error")("Type the right wording, or say no without one.");
@@ -65,9 +72,9 @@ export function skip() {
 
 export const askSkippedAgain = () => update({ skipped: [] });
 
-export function askToWithdraw({ id, sentence, meaning, correct: isYes }) {
+export function askToWithdraw({ id, sentence, meaning, correct: isYes, impossible }) {
   askFirst({
-    title: `Withdraw this ${isYes ? "yes" : "no"}?`,
+    title: `Withdraw this ${impossible ? "verdict" : isYes ? "yes" : "no"}?`,
     pair: { sentence, meaning },
     text: "The grammar is learned again as if it had never been given.",
     verb: "Withdraw",

@@ -45,8 +45,8 @@ export function lessons(found, isLatest) {
 
 export function verdicts(found, isLatest) {
   return listing(found, "verdict", (it) => [
-    text("strong", it.correct ? "right" : "wrong", it.correct ? "Yes" : "No"),
-    pair(tryable(it), it.meaning),
+    text("strong", it.correct ? "right" : "wrong", it.impossible ? "Impossible" : it.correct ? "Yes" : "No"),
+    pair(it.impossible ? "" : tryable(it), it.meaning),
     isLatest && button("small", "Withdraw", "askToWithdraw", it),
   ]);
 }

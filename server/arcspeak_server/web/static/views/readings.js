@@ -75,10 +75,10 @@ function word({ text: written, node, gives }) {
 /** A round trip only shows that the two grammars agree, so it is no good news about a guess. */
 function roundTrip({ back, guess }) {
   const [style, outcome] = !back.survived
-    ? ["wrong", "the meaning changed"]
+    ? ["wrong", "inconsistent"]
     : guess
       ? ["wrong", "this translates the reading above, which may not be what you meant"]
-      : ["right", "the meaning survived"];
+      : ["faint", "consistent, which does not prove it right"];
   return text("p", "faint", "Back: ", back.sentence || "nothing", " ", text("span", style, `(${outcome})`));
 }
 
