@@ -9,6 +9,11 @@ from arcspeak import Client
 _numbers = itertools.count(1)
 
 
+def pytest_xdist_auto_num_workers(config):
+    """The whole suite runs on every core. Tests that are named run in this process, which starts sooner."""
+    return 0 if config.args_source is pytest.Config.ArgsSource.ARGS else None
+
+
 @pytest.fixture(autouse=True)
 def _own_store(monkeypatch, tmp_path_factory):
     """No test touches the user's store or server."""
