@@ -1,8 +1,11 @@
 """understand, speak, paraphrase and translate: their JSON lines, their text and their exit status."""
 
 import json
+import re
+import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -126,3 +129,20 @@ def test_help_loads_neither_grpc_nor_the_engine():
     ran = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True)
     assert ran.returncode == 0 and "translate" in ran.stdout
     assert "cli.arguments" in ran.stderr and "grpc" not in ran.stderr and "arcspeak_server.atn" not in ran.stderr
+
+
+def test_a_refusal_names_the_choice_in_the_users_words_and_its_command_settles_it(run):
+    lessons = Path(__file__).parents[1] / "corpora/written/everyday-fr"
+    run("learn", "fr", lessons / "train.jsonl")
+    meanings = [json.loads(line)["meaning"] for line in (lessons / "dev.jsonl").read_text().splitlines()]
+    answers = run("speak", "fr", "--json", stdin="\n".join(meanings)).records
+    unsure = [it["error"] for it in answers if it.get("error", {}).get("kind") == "unsure"]
+    for error in unsure:
+        choice, _, remedy = error["message"].partition(". Teach")
+        assert "“" in choice and f"“{error['probe']['sentence']}”" in remedy
+        assert not re.search(r"[#>^<]|\b(head|concept|feature|slot)\b", choice), choice
+    sentence, meaning = unsure[0]["probe"]["sentence"], unsure[0]["probe"]["meaning"]
+    guess = run("speak", "fr", meaning, "--lenient")
+    assert guess.out == f"{sentence}\n" and "unsure " in guess.err and "confidence 0." in guess.err
+    assert run(*shlex.split(run("speak", "fr", meaning).err.splitlines()[-1], comments=True)[1:]).status == 0
+    assert run("speak", "fr", meaning).out == f"{sentence}\n"

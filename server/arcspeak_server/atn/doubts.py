@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arcspeak_server.atn.choices import BEYOND_DOUBT, CLEAR, SURE, YES, Question
 from arcspeak_server.atn.compiled.choosers import Check, Topic
 from arcspeak_server.atn.compiled.deciders import Decision
-from arcspeak_server.atn.phrases import GAP_REGISTERS, HEAD, NEIGHBOURS, OUTER, PARENT, UNSAID, Holder, Phrase
+from arcspeak_server.atn.phrases import GAP_REGISTERS, HEAD, NEIGHBOURS, UNSAID, Holder, Phrase
 from arcspeak_server.atn.results import Doubt
 
 _LONGEST = 40
@@ -43,7 +43,7 @@ def leanings_of(passed: Sequence[Passed]) -> tuple[Doubt, ...]:
 
 
 def ruling_of(passed: Passed) -> str:
-    """A choice as it was made, such as `“dorment” with this :number of the subject`."""
+    """A choice as it was made, such as `“dort” where the phrase has :number plural on “chats”`."""
     check, phrase = passed.check, passed.check.holders[0]
     assert isinstance(phrase, Phrase)
     head = quoted_head(phrase)
@@ -59,8 +59,10 @@ def ruling_of(passed: Passed) -> str:
         made = f"{head} {'with' if check.value else 'without'} :{check.slots[0]}"
     else:
         made = f"{head} {'left unsaid' if check.value == UNSAID else 'said in this place'}"
-    novelty = passed.decision.novelty
-    return f"{made} for this {_subject(novelty)}" if novelty else f"{made} as in {_said(phrase)}"
+    if not passed.decision.novelty:
+        return f"{made} as in {_said(phrase)}"
+    has, what = _novelty(passed.decision.novelty, check)
+    return f"{made} where the phrase {'has' if has else 'lacks'} {what}"
 
 
 def _slot(slot: str) -> str:
@@ -75,7 +77,9 @@ def doubt_of(passed: Passed) -> Doubt:
     description = _choice(check, decision, phrase)
     novelty = decision.novelty
     if novelty:
-        description += f", since no lesson like it has this {_subject(novelty)}"
+        has, what = _novelty(novelty, check)
+        what = "that word" if description.endswith(what) else what
+        description += f", since {'no' if has else 'every'} lesson like it has {what}"
     outcomes = "|".join(list(decision.outcomes)[:2]) or phrase.concept
     name = f"{phrase.network} {check.topic} {' '.join(check.slots)}: {outcomes} {novelty.register if novelty else ''}"
     return Doubt(description, belief, name)
@@ -87,10 +91,10 @@ def _choice(check: Check, decision: Decision, phrase: Phrase) -> str:
         rivals = [quoted(text) if text else "nothing" for text in decision.outcomes if text != check.value][:2]
         if check.value not in decision.outcomes and check.slots[0] == HEAD:
             return f"which form of {head} to use"
-        return (
-            f"whether to say {' or '.join([quoted(check.value) if check.value else 'nothing', *rivals])}"
-            + " here" * (not rivals)
-        )
+        if not rivals and check.slots[0] == HEAD:
+            return f"whether {quoted(check.value)} is the right form"
+        options = " or ".join([quoted(check.value) if check.value else "nothing", *rivals])
+        return f"whether to say {options}" + f" with {head}" * (check.slots[0] != HEAD)
     if check.topic is Topic.ORDER:
         first, second = (_said(it) for it in check.holders[1:] if it)
         return f"whether {first} comes {'before' if check.value == YES else 'after'} {second}"
@@ -123,22 +127,36 @@ def _said(holder: Holder) -> str:
     return quoted(holder.registers["text"])
 
 
-def _subject(question: Question) -> str:
-    """What a question asks about, such as ":number of the subject"."""
+def _novelty(question: Question, check: Check) -> tuple[bool, str]:
+    """Whether the phrase has what the question asks about, and what that is, such as `:number plural on “chats”`."""
     route, name = question.register
+    origin = NEIGHBOURS.get(route[0], 0) if route else 0
+    holder = check.holders[origin]
+    for step in route[bool(origin) :]:
+        holder = holder and holder.kin.get(step)
     kind, _, rest = name.partition(" ")
-    what = {"has": f":{rest}", "says": f"use of {_slot(rest)}", "with": f"use of {rest}", "link": "role"}.get(
-        kind, name
-    )
-    if name in GAP_REGISTERS or kind in ("shares", "placing"):
-        what = "kind of clause"
-    elif " < " in name:
-        what = "order of words"
-    elif route and (route[-1][0] == "#" or route[-1] in ("next", "previous")):
-        return f"{route[-1]} word" if route[-1] in NEIGHBOURS else "word to agree with"
-    elif kind == "feature":
-        what = "kind"
-    owners = [step for step in route if step != OUTER and step not in NEIGHBOURS]
-    if not owners:
-        return what
-    return f"{what} of the {'phrase above' if owners[-1][0] == PARENT else owners[-1].removeprefix('>')}"
+    phrase = check.holders[0]
+    assert isinstance(phrase, Phrase)
+    is_said_elsewhere = holder is None and route[0] in phrase.roles and route[0] not in phrase.kin
+    if name in GAP_REGISTERS or kind in ("shares", "placing") or is_said_elsewhere:
+        return True, "this kind of clause"
+    if " < " in name:
+        return True, "this order of words"
+    if holder is None:
+        return False, _kin(route[-1])
+    if not isinstance(holder, Phrase):
+        return True, f"{_said(holder)} {'next to it' if origin else 'to agree with'}"
+    head, value = quoted_head(holder), holder.registers.get(name, "")
+    what = {"has": f":{rest}", "says": _slot(rest), "with": quoted(rest)}.get(kind)
+    if name.startswith(":"):
+        what = f"{name} {value}" if value and not rest else name
+    if what:
+        return bool(value), what + f" on {head}" * (holder is not phrase)
+    role = holder.link.label
+    return True, head + f" as its :{role}" * (bool(role) and (kind == "link" or holder.parent is phrase))
+
+
+def _kin(step: str) -> str:
+    if step[0] in "#>":
+        return _slot(step[1:]) if step[0] == "#" else f":{step[1:]}"
+    return "a word next to it" if step in NEIGHBOURS else "such a phrase around it"

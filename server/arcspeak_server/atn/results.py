@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from arcspeak_server.atn.networks import Word
 from arcspeak_server.meaning import Meaning
-from arcspeak_server.meaning.literals import shown
 
 _NAMED = 3
 """The doubts that a message names."""
@@ -102,7 +101,7 @@ def refused_as_unsure(guesses: Sequence[Result], speaking: bool) -> Answer:
     doubts = list(dict.fromkeys(doubt.description for doubt in best.doubts))
     named = "; ".join(doubts[:_NAMED]) + f"; and {len(doubts) - _NAMED} more" * (len(doubts) > _NAMED)
     if speaking:
-        remedy = f"Teach a sentence for this meaning, or judge the guess {shown(best.sentence)}"
+        remedy = f"Teach a sentence for this meaning, or judge the guess “{best.sentence}”"
     else:
         remedy = "Teach this sentence with its meaning, or judge the best guess"
     return Answer((), failure=Failure(f"unsure {named}. {remedy}", unsure=tuple(guesses)))
