@@ -191,6 +191,7 @@ class Update:
     lessons_ambiguous: int = 0
     ambiguities: tuple[Overlap, ...] = ()
     trace: str = ""
+    outdated: bool = False
 
 
 @dataclass(frozen=True)
@@ -282,6 +283,7 @@ class Grammar:
     schema: str = ""
     language: str = ""
     digest: str = ""
+    outdated: bool = False
 
 
 @dataclass(frozen=True)

@@ -109,3 +109,9 @@ def test_erasing_a_lesson_takes_the_impossible_meanings_that_name_it(run, pets):
     assert run("erase", pets, "").status == 2
     assert "1 lesson and 1 verdict" in run("erase", pets, "the owl sees the cat").out
     assert ["owl" in it["meaning"] for it in run("verdicts", pets, "--json").records] == [False]
+
+
+def test_a_meaning_that_breaks_the_given_schema_is_refused_before_any_question(run, lesson_file):
+    file = lesson_file([{"meaning": {"intent": "start_timer", "minutes": 3}}, {"meaning": {"intent": "dance"}}])
+    for flags in ["--list"], []:
+        assert "meaning 2 breaks the schema at /intent" in run("probe", "home-en", "--meanings", file, *flags).err

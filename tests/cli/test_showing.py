@@ -64,3 +64,12 @@ def test_wrong_calls_name_their_cause(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
     assert "`draw` extra" in run("show", "las-en", "--output", "it.svg").err
     assert not Path("it.svg").exists()
+
+
+def test_the_tests_of_a_graph_grammar_are_printed(run):
+    everything, clause = (run("show", "everyday-fr", "--tests", *it).out for it in ([], ["--network", "clause"]))
+    assert clause in everything and "term: " in everything and "term: " not in clause
+    assert "if :polarity is -:" in clause.partition("whether to say “ne”")[2].partition("clause: ")[0]
+    assert "--tests" in run("show", "everyday-fr").out
+    assert "has no tests" in run("show", "las-en", "--tests").err
+    assert "those that do are" in run("show", "everyday-fr", "--tests", "--network", "nope").err

@@ -1,6 +1,7 @@
 """Teaching a grammar from start to finish."""
 
 import json
+from pathlib import Path
 
 from arcspeak import Verdict
 from arcspeak_server.files import read_lessons
@@ -91,6 +92,13 @@ def test_a_meaning_is_ruled_out_and_let_in_again(visit, client, latin):
     assert client.understand(latin, sentence).results
     tab.undo()
     assert client.understand(latin, sentence).failure.kind == "refuted"
+
+
+def test_a_grammar_of_an_older_learner_is_marked_until_it_is_learned_again(visit, client, name):
+    client.import_grammar(name, (Path(__file__).parents[1] / "store/format-1/pets.jsonl").read_bytes())
+    tab = visit(f"{name}?tab=settings")
+    tab["#outdated"].to_be_visible()
+    tab.click("#generalize").confirm()["#outdated"].to_be_hidden()
 
 
 def test_the_tests_show_what_changed_since_the_revision_before(visit, timers):

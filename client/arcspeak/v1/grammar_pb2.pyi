@@ -20,7 +20,7 @@ ELSEWHERE_KEEP: Elsewhere
 ELSEWHERE_DROP: Elsewhere
 
 class Grammar(_message.Message):
-    __slots__ = ("name", "revision", "learner", "description", "options", "bundled", "lesson_count", "dictionary", "networks", "schema", "language", "digest")
+    __slots__ = ("name", "revision", "learner", "description", "options", "bundled", "lesson_count", "dictionary", "networks", "schema", "language", "digest", "outdated")
     NAME_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     LEARNER_FIELD_NUMBER: _ClassVar[int]
@@ -33,6 +33,7 @@ class Grammar(_message.Message):
     SCHEMA_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     DIGEST_FIELD_NUMBER: _ClassVar[int]
+    OUTDATED_FIELD_NUMBER: _ClassVar[int]
     name: str
     revision: int
     learner: str
@@ -45,7 +46,8 @@ class Grammar(_message.Message):
     schema: str
     language: str
     digest: str
-    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., learner: _Optional[str] = ..., description: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., bundled: _Optional[bool] = ..., lesson_count: _Optional[int] = ..., dictionary: _Optional[str] = ..., networks: _Optional[str] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ..., digest: _Optional[str] = ...) -> None: ...
+    outdated: bool
+    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., learner: _Optional[str] = ..., description: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., bundled: _Optional[bool] = ..., lesson_count: _Optional[int] = ..., dictionary: _Optional[str] = ..., networks: _Optional[str] = ..., schema: _Optional[str] = ..., language: _Optional[str] = ..., digest: _Optional[str] = ..., outdated: _Optional[bool] = ...) -> None: ...
 
 class CreateGrammarRequest(_message.Message):
     __slots__ = ("grammar", "learner", "dictionary", "options", "description", "schema", "language", "request_id")

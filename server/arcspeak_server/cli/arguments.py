@@ -199,6 +199,7 @@ _add(
     "print or draw the networks and word classes",
     _GRAMMAR,
     option("--network", "NAME", "one network or word class alone, in full"),
+    switch("--tests", "the tests that choose among paths and words; with --network, only its own"),
     switch("--changes", "what the revision changed"),
     switch("--schema", "the JSON Schema that its meanings keep to, given or induced"),
     option("--sentence", "SENTENCE", "this sentence's path through the networks"),

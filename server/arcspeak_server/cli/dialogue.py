@@ -16,7 +16,7 @@ from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.oracles import person
 from arcspeak_server.cli.showing import networks_of
 from arcspeak_server.cli.terminal import ask, counted, say
-from arcspeak_server.cli.updates import update_lines
+from arcspeak_server.cli.updates import note_if_outdated, update_lines
 from arcspeak_server.errors import ArcspeakError
 from arcspeak_server.meaning.notations import familiar
 
@@ -120,6 +120,7 @@ def teach(options: Options) -> None:
         _prepare(client, options)
         grammar = client.get_grammar(options.grammar)
         say(f"{grammar.name} has {counted(grammar.lesson_count, 'lesson')}, for the {grammar.learner} learner.", _HELP)
+        note_if_outdated(grammar)
         dialogue = _Dialogue(client, options, grammar.revision)
         while (line := ask("\nsentence> ")) not in (None, "/quit"):
             try:

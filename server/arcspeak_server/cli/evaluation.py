@@ -12,6 +12,7 @@ from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.progress import progress_bar
 from arcspeak_server.cli.scoring import RIGHT, STATES, TASKS, WRONG, Outcome, cross_validate, score
 from arcspeak_server.cli.terminal import counted, json_line, say, table
+from arcspeak_server.cli.updates import note_if_outdated
 from arcspeak_server.errors import ArcspeakError, InvalidInputError
 from arcspeak_server.files import FileLesson, read_lessons
 from arcspeak_server.meaning import read_meaning
@@ -27,6 +28,8 @@ def evaluate(options: Options) -> int:
     before = []
     with connect(options) as client, progress_bar() as advance:
         grammar = client.get_grammar(options.grammar, revision=options.revision)
+        if not folds:
+            note_if_outdated(grammar)
         pairs = _from_file(options.file, client, grammar) if options.file else _from_grammar(client, grammar)
         if folds:
             outcomes = list(cross_validate(grammar, pairs, folds, options.lenient, advance))

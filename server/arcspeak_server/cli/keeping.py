@@ -7,8 +7,16 @@ from arcspeak import Comparison, Grammar, Lesson
 from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.files import write_file
 from arcspeak_server.cli.options import Options
-from arcspeak_server.cli.terminal import counted
-from arcspeak_server.cli.updates import record, report, report_all, report_update, update_lines, verdict_text
+from arcspeak_server.cli.terminal import counted, note
+from arcspeak_server.cli.updates import (
+    note_if_outdated,
+    record,
+    report,
+    report_all,
+    report_update,
+    update_lines,
+    verdict_text,
+)
 from arcspeak_server.errors import InvalidInputError, NotFoundError
 from arcspeak_server.meaning.notations import familiar
 
@@ -16,8 +24,14 @@ from arcspeak_server.meaning.notations import familiar
 def grammars(options: Options) -> None:
     with connect(options) as client:
         found = client.list_grammars()
-    rows = ((it.name, it.learner, it.revision, it.lesson_count, it.description) for it in found)
+    rows = (
+        (it.name, it.learner + " (older)" * it.outdated, it.revision, it.lesson_count, it.description) for it in found
+    )
     report_all(options, found, "GRAMMAR LEARNER REVISION LESSONS DESCRIPTION", rows)
+    if any(it.outdated for it in found) and not options.json:
+        note(
+            "An older learner learned those marked. A grammar's next change, or `arcspeak generalize`, learns it again."
+        )
 
 
 def lessons(options: Options) -> None:
@@ -29,6 +43,7 @@ def lessons(options: Options) -> None:
 def history(options: Options) -> None:
     with connect(options) as client:
         found = client.list_revisions(options.grammar)
+        note_if_outdated(client.get_grammar(options.grammar))
     rows = ((it.number, it.created[:19].replace("T", " "), it.lesson_count, it.summary) for it in found)
     report_all(options, found, "REVISION UTC LESSONS WHAT", rows)
 
@@ -119,3 +134,4 @@ def import_(options: Options) -> None:
 def _report_new(options: Options, grammar: Grammar, how: str) -> None:
     size = counted(grammar.lesson_count, "lesson")
     report(options, grammar, f"{grammar.name}, revision {grammar.revision}: {size}, {how}.")
+    note_if_outdated(grammar)

@@ -10,7 +10,8 @@ from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.files import write_file
 from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.terminal import counted, json_line, note, say
-from arcspeak_server.errors import InvalidInputError
+from arcspeak_server.cli.updates import note_if_outdated
+from arcspeak_server.errors import InvalidInputError, NotFoundError
 from arcspeak_server.meaning import Meaning, cd, read_meaning, to_ham, write_ham
 
 _Shown = tuple[list[str], str]
@@ -23,6 +24,10 @@ def show(options: Options) -> int:
         grammar = client.get_grammar(options.grammar, revision=options.revision, networks=True)
         if options.json:
             say(json_line(vars(grammar) | {"networks": json.loads(grammar.networks)}))
+            return 0
+        note_if_outdated(grammar)
+        if options.tests:
+            say(*_tests(grammar, options.network))
             return 0
         if options.schema:
             say(*_schema(grammar))
@@ -52,6 +57,8 @@ def _check(options: Options) -> None:
     chosen.append(options.schema or None)
     if len(chosen) - chosen.count(None) > 1 or ((options.json or options.schema) and options.output):
         raise InvalidInputError("give only one of --network, --changes, --schema, --sentence, --meaning and --json")
+    if options.tests and (options.output or any(it is not None for it in chosen[1:])):
+        raise InvalidInputError("--tests prints text, and goes only with --network and --revision")
     if options.notation and options.sentence is None and options.meaning is None:
         raise InvalidInputError("--as needs --sentence or --meaning")
     if options.output and _format(options.output) not in drawing.FORMATS:
@@ -60,6 +67,17 @@ def _check(options: Options) -> None:
 
 def networks_of(grammar: Grammar) -> Atn:
     return from_data(json.loads(grammar.networks))
+
+
+def _tests(grammar: Grammar, network: str | None) -> list[str]:
+    atn = networks_of(grammar)
+    if not atn.choices:
+        raise InvalidInputError(f"{grammar.name} has no tests: the default learner makes them for graph meanings")
+    if network is None:
+        return drawing.decision_lines(atn.choices, atn.features)
+    if network not in atn.choices:
+        raise NotFoundError(f"no network {network!r} has tests; those that do are {', '.join(atn.choices)}")
+    return drawing.decision_lines({network: atn.choices[network]}, {})
 
 
 def _schema(grammar: Grammar) -> list[str]:

@@ -14,6 +14,7 @@ from arcspeak_server.cli.terminal import counted
 from arcspeak_server.cli.updates import (
     CHANGES_SHOWN,
     contradiction_lines,
+    outdated_lines,
     overlap_lines,
     probe_hint,
     report,
@@ -73,7 +74,8 @@ def _lines(done: Sync, options: Options) -> list[str]:
     what = "; ".join(parts) or ("the same lessons, in a new arrangement" if done.changed else "nothing changed")
     place = f"revision {update.revision}" if update.revision else "a new grammar"
     changes = content_lines("+", done.added) + content_lines("-", removed)
-    return [f"{update.grammar}, {place}: {what}.", *changes, *overlap_lines(update), *contradiction_lines(update)]
+    changes += overlap_lines(update) + contradiction_lines(update)
+    return [f"{update.grammar}, {place}: {what}.", *changes, *outdated_lines(update.grammar, update.outdated)]
 
 
 def _counts(contents: Contents) -> str:

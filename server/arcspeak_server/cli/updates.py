@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import is_dataclass
 from typing import Any
 
-from arcspeak import Change, Lesson, Meaning, Probe, Update, Verdict
+from arcspeak import Change, Grammar, Lesson, Meaning, Probe, Update, Verdict
 from arcspeak_server.cli.options import Options
-from arcspeak_server.cli.terminal import counted, json_line, say, table
+from arcspeak_server.cli.terminal import counted, json_line, note, say, table
 from arcspeak_server.meaning.notations import familiar
 
 CHANGES_SHOWN = 20
@@ -54,7 +54,18 @@ def update_lines(update: Update, did: str = "") -> list[str]:
     parts = [counted(number, f"new {noun}") for noun, number in added.items() if number]
     did = did or " and ".join(parts + [f"{update.lessons_removed:,} replaced"] * bool(update.lessons_removed))
     lines = [f"{update.grammar}, revision {update.revision}: {did or 'nothing new'}."]
-    return lines + overlap_lines(update) + change_lines(update.changes) + contradiction_lines(update)
+    lines += overlap_lines(update) + change_lines(update.changes) + contradiction_lines(update)
+    return lines + outdated_lines(update.grammar, update.outdated)
+
+
+def outdated_lines(grammar: str, outdated: bool) -> list[str]:
+    remedy = f"Its next change, or `arcspeak generalize {grammar}`, learns it again."
+    return [f"This revision of {grammar} was learned by an older learner. {remedy}"] * outdated
+
+
+def note_if_outdated(grammar: Grammar) -> None:
+    if grammar.outdated:
+        note(*outdated_lines(grammar.name, True))
 
 
 def contradiction_lines(update: Update) -> list[str]:

@@ -15,6 +15,7 @@ __all__ = [
     "Learner",
     "Lesson",
     "Progress",
+    "is_outdated",
     "named",
     "no_progress",
 ]
@@ -28,3 +29,8 @@ def named(name: str) -> Learner:
         raise InvalidInputError(f"there is no learner {name!r}; choose from {', '.join(NAMES)}")
     learner: Learner = import_module(f"{__name__}.{name}").learn
     return learner
+
+
+def is_outdated(learner: str, edition: int) -> bool:
+    """Whether an ATN of this edition would now be learned by a newer default learner."""
+    return learner == DEFAULT and edition < EDITION

@@ -15,19 +15,20 @@ EXPORT_CHUNK_BYTES = 1 << 20
 """Well below the 4 MiB that a gRPC client accepts by default."""
 
 
-def grammar_message(entry: Entry) -> pb.Grammar:
+def grammar_message(store: Store, entry: Entry) -> pb.Grammar:
     return pb.Grammar(
         name=entry.name,
         revision=entry.number,
         bundled=entry.bundled,
         lesson_count=entry.lesson_count,
+        outdated=store.is_outdated(entry),
         **entry.settings._asdict(),
     )
 
 
 def get_grammar(store: Store, request: pb.GetGrammarRequest, call: Call) -> pb.GetGrammarResponse:
     revision = store.read(request.grammar, request.revision)
-    grammar = grammar_message(revision)
+    grammar = grammar_message(store, revision)
     grammar.dictionary, grammar.schema, grammar.language = revision.dictionary, revision.schema, revision.language
     if request.digest:
         grammar.digest = digest_of(store.taught(revision), revision.settings.learner)
@@ -38,7 +39,7 @@ def get_grammar(store: Store, request: pb.GetGrammarRequest, call: Call) -> pb.G
 
 def list_grammars(store: Store, request: pb.ListGrammarsRequest, call: Call) -> pb.ListGrammarsResponse:
     entries, token = page(store.grammars(), request)
-    return pb.ListGrammarsResponse(grammars=map(grammar_message, entries), next_page_token=token)
+    return pb.ListGrammarsResponse(grammars=[grammar_message(store, it) for it in entries], next_page_token=token)
 
 
 def delete_grammar(store: Store, request: pb.DeleteGrammarRequest, call: Call) -> pb.DeleteGrammarResponse:
@@ -48,7 +49,7 @@ def delete_grammar(store: Store, request: pb.DeleteGrammarRequest, call: Call) -
 
 def copy_grammar(store: Store, request: pb.CopyGrammarRequest, call: Call) -> pb.CopyGrammarResponse:
     entry = store.copy(request.source, request.target, call.check_in_time, identity_of(request))
-    return pb.CopyGrammarResponse(grammar=grammar_message(entry))
+    return pb.CopyGrammarResponse(grammar=grammar_message(store, entry))
 
 
 def export_grammar(store: Store, request: pb.ExportGrammarRequest, call: Call) -> None:
@@ -63,4 +64,4 @@ def import_grammar(store: Store, requests: Iterator[pb.ImportGrammarRequest], ca
     data = b"".join([part.data for part in parts])
     whole = pb.ImportGrammarRequest(grammar=parts[0].grammar, data=data, request_id=parts[0].request_id)
     entry = store.import_(whole.grammar, data, call.check_in_time, identity_of(whole))
-    return pb.ImportGrammarResponse(grammar=grammar_message(entry))
+    return pb.ImportGrammarResponse(grammar=grammar_message(store, entry))

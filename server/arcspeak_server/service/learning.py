@@ -54,7 +54,9 @@ def create_grammar(
         return lesson_plan(writer, empty, call)._replace(summary="created")
 
     update = publish(store, request, call, plan, create=settings_in(empty)._replace(description=request.description))
-    return grammar_pb2.CreateGrammarResponse(grammar=grammar_message(store.entry(update.grammar, update.revision)))
+    return grammar_pb2.CreateGrammarResponse(
+        grammar=grammar_message(store, store.entry(update.grammar, update.revision))
+    )
 
 
 def learn(store: Store, request: pb.LearnRequest, call: Call) -> pb.LearnResponse:

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 from arcspeak.v1 import meaning_pb2
 from arcspeak.v1 import teaching_pb2 as pb
-from arcspeak_server.atn.networks import IMPOSSIBLE
+from arcspeak_server.atn.networks import IMPOSSIBLE, Atn
+from arcspeak_server.atn.unsettled import fault_in
 from arcspeak_server.errors import ArcspeakError, InvalidInputError
 from arcspeak_server.learners import Lesson
 from arcspeak_server.meaning import Meaning
@@ -90,6 +91,13 @@ def read_meanings(messages: Sequence[meaning_pb2.Meaning], check: Callable[[], N
         with _blaming(f"meaning {position + 1}"):
             meanings.append(read_meaning(*given(message)))
     return meanings
+
+
+def check_meanings(meanings: Sequence[Meaning], atn: Atn) -> None:
+    """For a grammar that was given its schema. A meaning that breaks it could not be taught, whatever the answer."""
+    for position, meaning in enumerate(meanings, 1):
+        if fault := fault_in(atn, meaning):
+            raise InvalidInputError(f"meaning {position} breaks the schema {fault}")
 
 
 def read_verdicts(messages: Sequence[pb.Verdict], most: int = limits.PROBES) -> tuple[list[Verdict], list[Lesson]]:

@@ -11,7 +11,7 @@ from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
 from arcspeak_server.service.guards import generalization_message, guard_of, probe_message
 from arcspeak_server.service.learning import new_lessons
-from arcspeak_server.service.lessons import read_meanings, read_verdicts
+from arcspeak_server.service.lessons import check_meanings, read_meanings, read_verdicts
 from arcspeak_server.service.notations import meaning_message
 from arcspeak_server.service.pages import page
 from arcspeak_server.service.writing import Plan, counted, publish, summary_of
@@ -25,6 +25,8 @@ def list_probes(store: Store, request: pb.ListProbesRequest, call: Call) -> pb.L
     limit = limits.within(request.limit or LISTED, limits.PROBES, "the number of probes")
     meanings = read_meanings(request.meanings, call.check)
     revision = store.read(request.grammar, request.revision)
+    if revision.schema:
+        check_meanings(meanings, revision.atn)
     probes = guard_of(store, revision).probes(limit, call.check, meanings)
     return pb.ListProbesResponse(probes=map(probe_message, probes), revision=revision.number)
 

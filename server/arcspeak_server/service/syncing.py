@@ -30,7 +30,7 @@ from arcspeak_server.service.contents import (
 from arcspeak_server.service.learning import check_learner, declarations_in, dictionary_in, settings_in
 from arcspeak_server.service.lessons import origin_of, read_lessons, read_verdicts, traced_to, verdict_message
 from arcspeak_server.service.overlaps import overlaps
-from arcspeak_server.service.writing import STEPWISE, Plan, counted, write_revision, writing
+from arcspeak_server.service.writing import STEPWISE, Plan, counted, outdated, write_revision, writing
 from arcspeak_server.store import (
     AnyLesson,
     Arrange,
@@ -134,6 +134,7 @@ def _compare(folder: _Folder, writer: Writer, seen: set[bytes]) -> tuple[pb.Sync
     course = Course(tuple(item.value for item in wanted if isinstance(item.value, Lesson)))
     denials = guard.contradictions(course, [item.value for item in wanted if isinstance(item.value, Verdict)])
     sync.update.grammar, sync.update.revision = request.grammar, head.number if head else 0
+    sync.update.outdated = outdated(writer)
     sync.update.contradictions.extend(map(verdict_message, denials))
     parts = [
         f"{verb} {what}" for verb, it in (("added", sync.added), ("removed", sync.removed)) if (what := _counts(it))

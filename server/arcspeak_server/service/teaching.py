@@ -17,7 +17,7 @@ from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
 from arcspeak_server.service.guards import probe_message
 from arcspeak_server.service.learning import joined, lesson_plan, new_lessons, probes_wanted, settings_if_new
-from arcspeak_server.service.lessons import read_meanings, read_verdicts, traced_to
+from arcspeak_server.service.lessons import check_meanings, read_meanings, read_verdicts, traced_to
 from arcspeak_server.service.probing import with_verdicts
 from arcspeak_server.service.writing import (
     Plan,
@@ -113,6 +113,8 @@ class _Sitting:
             progress=self.progress,
             **starting_point(grammar, self._events),
         )
+        if self._taught.schema:
+            check_meanings(meanings, self._session.guarded.atn)
 
     def question(self, oracle: Oracle, budget: int) -> None:
         changes: Sequence[Change] = self._session.guarded.changes

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arcspeak.v1 import teaching_pb2 as pb
 from arcspeak_server.errors import StaleRevisionError
-from arcspeak_server.learners import Change, Course, Lesson, Progress
+from arcspeak_server.learners import Change, Course, Lesson, Progress, is_outdated
 from arcspeak_server.meaning.literals import shown
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
@@ -110,7 +110,7 @@ def publish(
         update = pb.Update(grammar=request.grammar, contradictions=map(verdict_message, plan.contradictions))
         update.MergeFrom(plan.remarks or pb.Update())
         if writer.head and not plan.events:
-            update.revision = writer.head.number
+            update.revision, update.outdated = writer.head.number, outdated(writer)
             writer.commit_nothing(update.SerializeToString())
         else:
             write_revision(writer, plan, update, progress or call.progress(), probes)
@@ -133,6 +133,9 @@ def write_revision(
     update.lessons_added = sum(isinstance(event, AnyLesson) for event in plan.events)
     update.lessons_removed = sum(isinstance(event, Forget) for event in plan.events)
     update.verdicts_added = sum(isinstance(event, Verdict) for event in plan.events)
+    update.outdated = is_outdated(writer.settings.learner, learned.atn.edition)
+    if outdated(writer) and not update.outdated:
+        update.changes.add(kind="learned again", description="the learner is newer, so other answers may differ too")
     update.changes.extend(_changes(writer, plan, learned, course))
     denials = guard.contradictions(Course(tuple(added)), verdicts, learned.atn.spelling)
     update.contradictions.extend(verdict_message(it) for it in denials if it not in plan.contradictions)
@@ -151,6 +154,12 @@ def write_revision(
         reply=(reply or update).SerializeToString(),
         derived=model,
     )
+
+
+def outdated(writer: Writer) -> bool:
+    """Whether an older edition of the default learner learned the grammar as it stands."""
+    head = writer.head
+    return head is not None and is_outdated(head.settings.learner, head.atn.edition)
 
 
 def starting_point(grammar: Writer | Standing, events: Sequence[Event]) -> dict[str, Any]:

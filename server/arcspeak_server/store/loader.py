@@ -15,8 +15,9 @@ from arcspeak_server.store.packing import unpack, value_in
 from arcspeak_server.store.revisions import Entry, Given, Revision, revision_at
 from arcspeak_server.store.tables import Tables
 
-REVISIONS_SHARE, LESSONS_SHARE = 0.5, 0.15
+REVISIONS_SHARE, LESSONS_SHARE, EDITIONS_SHARE = 0.5, 0.15, 0.01
 """Of the memory for caches. The guards have the rest."""
+BYTES_PER_EDITION = 250
 BYTES_PER_JSON_BYTE = 40
 BYTES_PER_LESSON = 1_500
 BYTES_PER_GRAMMAR = 100_000
@@ -32,6 +33,7 @@ class Loader:
         """A grammar's latest by its name, so that each new one takes the place of the last; others by their stamps."""
         self._taught: Cache[tuple[Entry, Taught]] = Cache(LESSONS_SHARE)
         """By name: the latest that was asked for, from which later revisions are reached by their events alone."""
+        self._editions: Cache[int] = Cache(EDITIONS_SHARE)
         self._loading: WeakValueDictionary[str, Any] = WeakValueDictionary()
         self._lock = threading.Lock()
 
@@ -59,6 +61,14 @@ class Loader:
             data = value_in(snapshot)
             revision = revision_at(entry, from_data(data["atn"]), Given.in_snapshot(data), data["guard"])
             return self.keep(revision, len(snapshot), pinned=pinned)
+
+    def edition(self, entry: Entry) -> int:
+        """That of its ATN, which is not built or kept, since a listing asks this of every grammar."""
+        if cached := self.cached(entry.name, entry.stamp):
+            return cached.atn.edition
+        if (edition := self._editions.get(entry.stamp)) is None:
+            edition = value_in(self._tables.snapshot(entry, entry.position))["atn"].get("edition", 0)
+        return self._editions.put(entry.stamp, edition, BYTES_PER_EDITION)
 
     def keep(self, revision: Revision, size: int, *, pinned: bool = False) -> Revision:
         key = f"@{revision.stamp}" if pinned else revision.name

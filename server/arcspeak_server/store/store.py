@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from importlib.util import find_spec
 
+from arcspeak_server import learners
 from arcspeak_server.atn.effort import Check, no_check
 from arcspeak_server.errors import (
     AlreadyExistsError,
@@ -105,6 +106,11 @@ class Store:
     def taught(self, entry: Entry) -> Taught:
         """The lessons and verdicts that stand at a revision."""
         return self._loader.taught(entry)
+
+    def is_outdated(self, entry: Entry) -> bool:
+        """Whether an older edition of the default learner learned it."""
+        learner = entry.settings.learner
+        return learner == learners.DEFAULT and learners.is_outdated(learner, self._loader.edition(entry))
 
     def reply(self, name: str, request: Request) -> bytes | None:
         """The reply that a write got, if it has been made already."""

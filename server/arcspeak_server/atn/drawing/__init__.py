@@ -1,5 +1,6 @@
 """Shows networks, paths and meanings to a person: as text, and as drawings through Graphviz."""
 
+from arcspeak_server.atn.drawing.decisions import decision_lines
 from arcspeak_server.atn.drawing.dot import FORMATS, render
 from arcspeak_server.atn.drawing.meanings import event_dot, graph_dot, ham_dot
 from arcspeak_server.atn.drawing.networks import networks_dot
@@ -16,6 +17,7 @@ __all__ = [
     "calls_of",
     "changes_in_words",
     "changes_view",
+    "decision_lines",
     "event_dot",
     "graph_dot",
     "ham_dot",

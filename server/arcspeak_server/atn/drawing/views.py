@@ -10,7 +10,7 @@ from typing import NamedTuple
 from arcspeak_server.atn.drawing.captions import is_inline, texts_of
 from arcspeak_server.atn.drawing.outline import Edge, commonest, outline
 from arcspeak_server.atn.drawing.renaming import with_names_of
-from arcspeak_server.atn.networks import Atn, Kind
+from arcspeak_server.atn.networks import IMPOSSIBLE, Atn, Kind
 from arcspeak_server.errors import NotFoundError
 from arcspeak_server.meaning.literals import shown
 
@@ -54,7 +54,11 @@ def whole_view(atn: Atn, before: Atn | None = None) -> View:
     networks = [_compared(atn, before, name) if before else _network(atn, name) for name in shown_names]
     classes = [_word_class(atn, name, _new_words(atn, before, name)) for name in _named_classes(atn, shown_names)]
     remarks = [f"More networks: {', '.join(names[NETWORKS_SHOWN:])}."] * (len(names) > NETWORKS_SHOWN)
-    for what, pairs in (("Lessons known only by rote", atn.rote), ("Pairs refuted", atn.refuted)):
+    remarks += ["Tests choose among these paths and words: `arcspeak show --tests` prints them."] * bool(atn.choices)
+    refuted = [it for it in atn.refuted if it.sentence != IMPOSSIBLE]
+    impossible = [it for it in atn.refuted if it.sentence == IMPOSSIBLE]
+    counts = {"Lessons understood only by rote": atn.rote, "Pairs refuted": refuted, "Impossible meanings": impossible}
+    for what, pairs in counts.items():
         remarks += [f"{what}: {len(pairs)}."] * bool(pairs)
     return View(networks, classes, remarks)
 

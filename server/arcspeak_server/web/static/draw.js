@@ -131,6 +131,7 @@ function drawPanel() {
   fill("changes", lists.folded, changes?.changes ?? []);
   for (const id of ["summary", "changes"]) set(id, { ariaBusy: String(Boolean(awaited)) });
   set("description", { textContent: about?.description ?? "" });
+  set("outdated", { hidden: !about?.outdated });
   set("past", { hidden: isLatest() || !listing() });
 
   for (const tab of TABS) {

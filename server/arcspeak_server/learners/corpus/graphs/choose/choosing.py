@@ -11,10 +11,10 @@ from typing import NamedTuple
 from arcspeak_server.atn.choices import Choices, Test
 from arcspeak_server.atn.compiled.choosers import Topic
 from arcspeak_server.atn.compiled.deciders import UNSETTLED
+from arcspeak_server.atn.drawing import decision_lines
 from arcspeak_server.learners.corpus.decisions.analogy import Cell, change
 from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
 from arcspeak_server.learners.corpus.decisions.novelty import questions_of
-from arcspeak_server.learners.corpus.decisions.showing import shown_test
 from arcspeak_server.learners.corpus.decisions.trees import Committee, committee
 from arcspeak_server.learners.corpus.decisions.writing import Lexemes, Writer
 from arcspeak_server.learners.corpus.graphs.bracket.bracketing import Brackets
@@ -43,14 +43,7 @@ class Chosen(NamedTuple):
     features: Mapping[str, Test]
 
     def __str__(self) -> str:
-        tests = dict(self.features)
-        for network, own in self.choices.items():
-            tests |= {f"{network}: the values of :{role}": it for role, it in own.attributes.items()}
-            tests |= {f"{network}: where it is said": own.placing} if own.placing else {}
-            tests |= {f"{network}: whether to say {slot}": it for slot, it in own.presence.items()}
-            tests |= {f"{network}: whether {one} comes before {other}": it for (one, other), it in own.order.items()}
-            tests |= {f"{network}: the word for {slot}": it for slot, it in own.words.items()}
-        return "\n".join(f"{name}\n{shown_test(test)}" for name, test in tests.items())
+        return "\n".join(decision_lines(self.choices, self.features))
 
 
 def choose(brackets: Brackets, classes: Sequence[frozenset[str]], selection: Selection, progress: Progress) -> Chosen:
