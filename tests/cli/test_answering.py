@@ -146,3 +146,4 @@ def test_a_refusal_names_the_choice_in_the_users_words_and_its_command_settles_i
     assert guess.out == f"{sentence}\n" and "unsure " in guess.err and "confidence 0." in guess.err
     assert run(*shlex.split(run("speak", "fr", meaning).err.splitlines()[-1], comments=True)[1:]).status == 0
     assert run("speak", "fr", meaning).out == f"{sentence}\n"
+    assert "the tests of network" in run("compare", "fr").out

@@ -103,7 +103,7 @@ def _networks(client: Client, grammar: Grammar, options: Options) -> _Shown:
         view = drawing.changes_view(atn, before or Atn("", {}, {}))
     else:
         view = drawing.whole_view(atn)
-    unchanged = "The outline is as it was. `arcspeak compare` also lists changes to registers."
+    unchanged = "The outline is as it was. `arcspeak compare` also lists changes to registers and tests."
     lines = drawing.view_lines(view) or [unchanged if options.changes else "No networks."]
     return [heading, "", *lines], drawing.networks_dot(view)
 

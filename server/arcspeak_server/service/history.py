@@ -85,6 +85,9 @@ def differences(before: Atn, after: Atn) -> Iterator[teaching_pb2.Change]:
                 f"{verb} {_listed(items)}" for verb, items in (("gained", has - had), ("lost", had - has)) if items
             ]
             yield teaching_pb2.Change(kind=f"{noun} {state}", description=f"{noun} {name} {' and '.join(parts)}")
+    for name, choices in after.choices.items():
+        if before.choices.get(name, choices) != choices:
+            yield teaching_pb2.Change(kind="tests changed", description=f"the tests of network {name} changed")
 
 
 def _contents(atn: Atn) -> list[dict[str, set[Any]]]:
