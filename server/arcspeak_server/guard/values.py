@@ -40,7 +40,7 @@ class Probe(NamedTuple):
     meaning: Meaning
     generalization: Generalization
     wants_correction: bool = False
-    """Other wordings of the meaning were refused, and none confirmed."""
+    """A no alone would teach little, as when other wordings of the meaning were refused and none confirmed."""
 
 
 class Guarded(NamedTuple):

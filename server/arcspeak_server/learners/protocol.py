@@ -46,6 +46,8 @@ class Course:
     """Sentences that mean nothing here, taught as lessons with a `null` meaning."""
     refused: tuple[Lesson, ...] = ()
     """Pairs that were judged wrong. The default learner takes them as evidence on the choices behind them."""
+    confirmed: int = 0
+    """How many of the last lessons are pairs that were judged right, and not taught."""
 
 
 class Change(NamedTuple):

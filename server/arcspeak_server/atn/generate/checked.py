@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from math import inf
 
+from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.atn.compounds import unfoldings
 from arcspeak_server.atn.effort import Check
 from arcspeak_server.atn.generate.fluency import by_fluency, new_pairs
@@ -19,6 +21,9 @@ _SPARE = 15
 
 THOROUGH_READINGS = 100
 
+_AS_GOOD = 2.0
+"""A further sentence is offered only if it scores within so much of the best. The rest are there for want of any."""
+
 Search = Callable[[Meaning, int], Answer]
 """The best sentences for a meaning as the networks have it, up to a limit, with their steps."""
 
@@ -31,8 +36,14 @@ def checked_sentences(atn: Atn, meaning: Meaning, search: Search, limit: int, ch
     sure = {taught: Result(taught, meaning, 0.0)} if taught else {}
     guesses: dict[str, Result] = {}
     failures: list[Failure] = []
+    was_refused = bool(atn.refuted and tables_of(atn).refuted.sentences(meaning))
+    best = -inf
     for result in _candidates(atn, meaning, search, limit, failures) if len(sure) < limit else ():
+        if sure and result.score < best - _AS_GOOD:
+            break
+        best = max(best, result.score) if sure or not result.doubts else best
         if result.sentence not in sure and result.sentence not in guesses:
+            result = _after_a_no(result) if was_refused and result.confidence < 1 and not result.doubts else result
             result = result if result.doubts else _read_back(atn, result, check)
             (guesses if result.doubts else sure)[result.sentence] = result
         if len(sure) >= limit:
@@ -88,6 +99,12 @@ def doubted_unless_read(atn: Atn, result: Result, check: Check | None) -> Result
             ]:
                 return result
     return _unread(result)
+
+
+def _after_a_no(result: Result) -> Result:
+    """Once the likeliest wording is known to be wrong, the next guess is no better for being next."""
+    doubt = Doubt(f"whether {shown(result.sentence)} is right, where another wording was not", 0.5, result.sentence)
+    return result._replace(confidence=result.confidence * doubt.belief, doubts=(doubt,))
 
 
 def _read_back(atn: Atn, result: Result, check: Check | None) -> Result:

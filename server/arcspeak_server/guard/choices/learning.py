@@ -64,7 +64,8 @@ def learn(
             return _reported(amended, previous)
     for count in learned, len(ids):
         lessons = (*course.lessons, *(Lesson(*pair) for pair, correct in standing.all[:count] if correct))
-        taught = replace(course, lessons=lessons, refused=tuple(Lesson(*pair) for pair in standing.refused))
+        refused = tuple(Lesson(*pair) for pair in standing.refused)
+        taught = replace(course, lessons=lessons, refused=refused, confirmed=len(lessons) - len(course.lessons))
         start = run(taught, known=0 if is_graph else known, previous=old, progress=progress)
         if guarded := _ruled(Guarded(*start), course, standing, _Progress([], count, []), ids, progress):
             return _reported(guarded, previous)

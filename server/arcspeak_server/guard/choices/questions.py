@@ -20,7 +20,7 @@ from arcspeak_server.meaning import Meaning
 from arcspeak_server.text import Spelling
 
 WORDINGS = 4
-"""Asked of one meaning."""
+"""Asked of one meaning. With a schema only the first is, since the others mostly differ in free choices."""
 
 LIKELY = 0.35
 """The confidence from which a wording is asked about though the grammar has a better."""
@@ -74,14 +74,16 @@ def doubts_in(atn: Atn, result: Result) -> list[tuple[str, Doubt]]:
     """All that the grammar itself is not sure of, in a result that has its steps."""
     found = [*((UNSURE, it) for it in result.doubts), *((GUESS, it) for it in result.leanings)]
     if atn.schema:
-        forms = [it.word.text for it in result.steps if it.word and it.word.guessed and not it.word.doubt]
+        forms = [
+            it.word.text for it in result.steps if it.word and it.word.guessed and it.word.text and not it.word.doubt
+        ]
         found += [(GUESS, Doubt(f"whether {quoted(it)} is the right form", result.confidence, it)) for it in forms]
     return found
 
 
 def questions_on(atn: Atn, meaning: Meaning, usage: Usage, check: Check) -> list[Question]:
     try:
-        answer = speak(atn, meaning, limit=WORDINGS, explain=True, check=check)
+        answer = speak(atn, meaning, limit=1 if atn.schema else WORDINGS, explain=True, check=check)
     except (InvalidInputError, LimitError):
         return []
     results = [*answer.results, *answer.withheld, *(answer.failure.unsure if answer.failure else ())]

@@ -8,7 +8,8 @@ from typing import Any
 from arcspeak_server.atn import Atn, Doubt, Result
 from arcspeak_server.atn.effort import Check, no_check
 from arcspeak_server.guard.choices.neighbours import Neighbours
-from arcspeak_server.guard.choices.questions import Question, Usage, best_first, doubts_in, questions_on
+from arcspeak_server.guard.choices.questions import UNSURE, Question, Usage, best_first, doubts_in, questions_on
+from arcspeak_server.guard.choices.variations import Variations
 from arcspeak_server.guard.values import (
     CHIEF,
     UNTESTED,
@@ -60,20 +61,23 @@ class ChoiceGuard:
         sources = dict.fromkeys(meanings, "")
         if not meanings:
             count = min(max(POOL, limit * POOL_PER_PROBE), LARGEST_POOL)
-            sources = Neighbours(self._sentences, standing.impossible).sample(count, len(self._verdicts) + len(asked))
+            lessons, schema, impossible = self._sentences, self._atn.schema, standing.impossible
+            near = Variations(lessons, schema, impossible) if schema else Neighbours(lessons, impossible)
+            sources = near.sample(count, len(self._verdicts) + len(asked))
             sources |= {it.meaning: "" for it in standing.refused[-limit:] if it.meaning in stuck}
-        lessons = {meaning for _, meaning in taught(self._course, sources, spelling)}
+        settled = {meaning for _, meaning in taught(self._course, sources, spelling)}
         known = {*asked, *(key_of(spelling, sentence, meaning) for sentence, meaning, _ in self._verdicts)}
         usage = Usage([it.sentence for it in self._sentences] + [it.sentence for it in standing.confirmed], spelling)
         questions: list[Question] = []
-        for meaning in [it for it in sources if it not in lessons and it not in standing.impossible]:
+        for meaning in [it for it in sources if it not in settled and it not in standing.impossible]:
             check()
             own = questions_on(self._atn, meaning, usage, check)
             questions += [
                 it for it in own if (meanings or it.pair.sentence) and key_of(spelling, *it.pair) not in known
             ]
         for (sentence, meaning), doubts in best_first(questions, not meanings):
-            wants_correction = meaning in stuck or not sentence
+            is_open = bool(self._atn.schema) and doubts[0][0] == UNSURE  # a no alone would leave it as open
+            wants_correction = meaning in stuck or not sentence or is_open
             yield Probe(
                 id_of(sentence, meaning.key), sentence, meaning, _named(*doubts[0], sources[meaning]), wants_correction
             )

@@ -11,6 +11,8 @@ _Object = dict[str, Any]
 
 _BY_CHANCE = 0.01
 """A key is constant in one kind if it is less likely than this to have kept to one value by chance."""
+_TAG = 1.0
+"""What parting objects by a tag must gain, so that a few lessons do not make a tag of any key."""
 _PRIOR = 0.25
 """The count with which a key is taken to be both present and absent, before any object is seen."""
 
@@ -29,7 +31,7 @@ def kinds_of(objects: list[_Object], names: Set[str]) -> list[Kind]:
         shared = [key for key in sorted(group[0]) if all(isinstance(it.get(key), str) for it in group)]
         tags = [key for key in shared if key not in names]
         tag = max(tags, key=lambda key: _evidence(_parted(group, key)), default=None)
-        if tag is not None and _evidence(_parted(group, tag)) <= _evidence([group]):
+        if tag is not None and _evidence(_parted(group, tag)) <= _evidence([group]) + _TAG:
             tag = None
         for part in _parted(group, tag) if tag is not None else [group]:
             constants = {key for key in part[0] if key == tag or _is_constant(key, part, group, key in tags)}

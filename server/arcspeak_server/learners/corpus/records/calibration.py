@@ -32,9 +32,7 @@ def caution_for(
     held = sorted((it for it in hashes if not hashes[it] % _HELD_OUT), key=hashes.__getitem__)[: settings.held_out]
     if len(held) < settings.fewest_held_out:
         return Caution()
-    atn = reader_of(
-        Cuttings(tuple(tuple(it for it in way if it.example.sentence.text not in held) for way in cuttings.ways))
-    )
+    atn = reader_of(cuttings.without(set(held)))
     strains, wrong = [], 0
     for number, sentence in enumerate(held):
         progress("holding lessons out", number, len(held))

@@ -6,7 +6,7 @@ single one of them out.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -31,9 +31,18 @@ class _Choice(NamedTuple):
 
 
 def repaired(
-    atn: Atn, lessons: Sequence[Lesson], refused: Sequence[Lesson], meaningless: Sequence[str], progress: Progress
+    atn: Atn,
+    lessons: Sequence[Lesson],
+    familiar: Set[str],
+    refused: Sequence[Lesson],
+    meaningless: Sequence[str],
+    progress: Progress,
 ) -> Atn:
-    """A lesson outweighs a verdict against the very same pair."""
+    """A lesson outweighs a verdict against the very same pair.
+
+    The `familiar` literals, which an author has taught in sentences, are never barred from a slot: a no to "my agenda
+    on Monday" is likelier to be about the wording than about Mondays.
+    """
     taught = {(tuple(atn.spelling.keys(it.sentence)), it.meaning) for it in lessons}
     pairs = [Pair(it.sentence, it.meaning) for it in sorted(set(refused), key=lambda it: (it.sentence, it.meaning.key))]
     for sentence in sorted(set(meaningless)):
@@ -45,10 +54,12 @@ def repaired(
     for number, lesson in enumerate(lessons):
         progress("weighing verdicts", number, len(lessons))
         attested |= {choice for _, choice in _choices(atn, Pair(lesson.sentence, lesson.meaning))}
-    suspects = []
+    suspects, vocabulary = [], {key for it in lessons for key in atn.spelling.keys(it.sentence)}
     for number, pair in enumerate(pairs):
         progress("weighing verdicts", number, len(pairs))
-        found = {it for it in _choices(atn, pair) if it[1] not in attested}
+        found = {it for it in _choices(atn, pair) if it[1] not in attested and it[1].meaning not in familiar}
+        if atn.neighbours:  # of a command, it is mostly the mixture that is wrong, and no one taught piece
+            found = {(kind, it) for kind, it in found if kind != _GUESSED or not _is_taught(it, atn, vocabulary)}
         suspects.append({choice for kind, choice in found if kind == min(found, key=lambda it: it[0])[0]})
     counts = Counter(choice for found in suspects for choice in found)
     likeliest = ([it for it in found if counts[it] == max(map(counts.__getitem__, found))] for found in suspects)
@@ -60,6 +71,10 @@ def repaired(
                 break
             atn = replace(atn, refuted=(*atn.refuted, *more))
     return atn
+
+
+def _is_taught(choice: _Choice, atn: Atn, vocabulary: Set[str]) -> bool:
+    return choice.word is None or vocabulary >= set(atn.spelling.word_keys(choice.word.text))
 
 
 def _results(answer: Answer) -> tuple[Result, ...]:
@@ -113,7 +128,8 @@ def _without(atn: Atn, choices: set[_Choice]) -> Atn:
 
 
 def _is_barred(word: Word, choice: _Choice) -> bool:
-    """A wording that is barred in some cell is barred there whatever its weight."""
+    """A wording that is barred in some cell is barred there whatever its weight. A doubt is no bar to a sure guess."""
     if choice.word is None:
         return bool(choice.meaning) and word.meaning == choice.meaning
-    return word.guessed and word[:2] == choice.word[:2] and set(word.registers) >= set(choice.word.registers)
+    is_alike = word[:2] == choice.word[:2] and bool(word.doubt) == bool(choice.word.doubt)
+    return word.guessed and is_alike and set(word.registers) >= set(choice.word.registers)

@@ -1,11 +1,11 @@
 """The learner's stages, each a function of those before it. Every one gives a frozen value that can be printed."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import inf
-from typing import Any
+from typing import Any, TypeVar
 
 from arcspeak_server.atn import Atn
 from arcspeak_server.atn.caution import Caution
@@ -22,7 +22,7 @@ from arcspeak_server.learners.corpus.records.settings import Settings
 from arcspeak_server.learners.corpus.records.shapes import Shapes
 from arcspeak_server.learners.corpus.records.terms import in_terms
 from arcspeak_server.learners.corpus.records.trees import Catalogue
-from arcspeak_server.learners.corpus.records.verification import verified
+from arcspeak_server.learners.corpus.records.verification import is_read, verified
 from arcspeak_server.learners.corpus.records.vocabulary import has_place, names_among
 from arcspeak_server.learners.corpus.vocabulary import in_order
 from arcspeak_server.learners.protocol import Course, Lesson, Progress
@@ -31,6 +31,8 @@ from arcspeak_server.meaning.literals import shown
 from arcspeak_server.meaning.schema import Record, Schema, induce_schema, read_schema
 from arcspeak_server.text import Spelling
 from arcspeak_server.text.language import language_of
+
+_T = TypeVar("_T")
 
 
 class Stages:
@@ -58,6 +60,10 @@ class Stages:
                 if fault := self._given and self._given.fault(meaning):
                     raise InvalidInputError(f"lesson {position + 1}, {shown(sentence)}, breaks the schema {fault}")
         self._lessons: Sequence[tuple[str, Any]] = [pairs[position] for position in self.positions.values()]
+        corrected, taught = {it.meaning for it in course.refused}, len(pairs) - course.confirmed
+        late = [position >= taught or it.meaning in corrected for it, position in self.positions.items()]
+        self._is_late = [it and not all(late) for it in late]
+        """For each lesson, whether it came of a verdict. Such a one must not unsettle what the others have shown."""
 
     @cached_property
     def schema(self) -> Schema:
@@ -66,8 +72,15 @@ class Stages:
 
     @cached_property
     def _induced(self) -> Schema:
-        source = induce_schema(self._lessons).source
-        return read_schema(json.dumps(source, ensure_ascii=False), checked=True)
+        for lessons in self._early(self._lessons), self._lessons:
+            source = induce_schema(lessons).source
+            schema = read_schema(json.dumps(source, ensure_ascii=False), checked=True)
+            if lessons == self._lessons or all(schema.accepts(meaning) for _, meaning in self._lessons):
+                break
+        return schema
+
+    def _early(self, items: Iterable[_T]) -> list[_T]:
+        return [it for it, is_late in zip(items, self._is_late, strict=True) if not is_late]
 
     @cached_property
     def spelling(self) -> Spelling:
@@ -92,13 +105,25 @@ class Stages:
 
     @cached_property
     def cuts(self) -> Cuttings:
-        return aligned([it for it in self.anchors if it.sentence.words], self.shapes, self._settings, self._progress)
+        early = self._early(self.anchors)
+        late = [it for it, is_late in zip(self.anchors, self._is_late, strict=True) if is_late]
+        return aligned(early, late, self.shapes, self._settings, self._progress)
 
     @cached_property
     def frames(self) -> Frames:
+        """A verdict on a sentence that is already read as it should be changes only what is said."""
         self._progress("finding frames", 0, 1)
         settings = replace(self._settings, varied=inf) if self.caution.limit else self._settings  # no use for leeway
-        return frames_in(self.cuts, self.shapes, self.spelling, settings)
+        frames = self._frames_in(self.cuts, settings)
+        late = {it.sentence for it in self.positions} - {it.sentence for it in self._early(self.positions)}
+        if not late:
+            return frames
+        reader = self._emitted(self._frames_in(self.cuts.without(late), settings), None)
+        misread = {it.sentence for it in self.positions if it.sentence in late and not is_read(reader, it)}
+        return self._frames_in(self.cuts.without(late - misread), settings)._replace(cuts=frames.cuts)
+
+    def _frames_in(self, cuts: Cuttings, settings: Settings) -> Frames:
+        return frames_in(cuts, self.shapes, self.spelling, settings)
 
     @cached_property
     def choices(self) -> Choices:
@@ -108,15 +133,16 @@ class Stages:
     def grammar(self) -> Atn:
         lessons, course = list(self.positions), self._course
         atn = replace(self.networks, vocabulary=self._vocabulary, induced=not self.has_schema)
-        atn = repaired(atn, lessons, course.refused, course.meaningless, self._progress)
+        values = {code for it in self._early(lessons) for _, _, code in it.meaning.attributes}
+        atn = repaired(atn, lessons, values, course.refused, course.meaningless, self._progress)
         return verified(atn, lessons, self._progress)
 
     @cached_property
     def caution(self) -> Caution:
         def reader_of(cuts: Cuttings) -> Atn:
-            return self._emitted(frames_in(cuts, self.shapes, self.spelling, self._settings), None)
+            return self._emitted(self._frames_in(cuts, self._settings), None)
 
-        return caution_for(self.cuts, list(self.positions), reader_of, self._settings, self._progress)
+        return caution_for(self.cuts, self._early(self.positions), reader_of, self._settings, self._progress)
 
     @cached_property
     def networks(self) -> Atn:

@@ -53,6 +53,10 @@ def verified(atn: Atn, lessons: Sequence[Lesson], progress: Progress) -> Atn:
     return replace(atn, networks=networks, rote=tuple(rote), taught=dict(sorted(taught.items())))
 
 
+def is_read(atn: Atn, lesson: Lesson) -> bool:
+    return any(to_json(it.meaning) == to_json(lesson.meaning) for it in attempted_reading(atn, lesson.sentence).results)
+
+
 def attempted_reading(atn: Atn, sentence: str) -> Answer:
     """With its steps. Input past a limit has no result."""
     try:

@@ -6,7 +6,7 @@ do not say which is right, and all of them are kept.
 
 import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from arcspeak_server.learners.corpus.records.align import roles as kinds
@@ -39,20 +39,29 @@ class Cuttings(NamedTuple):
 
     ways: tuple[tuple[Cut, ...], ...]
 
+    def without(self, sentences: Container[str]) -> "Cuttings":
+        return Cuttings(
+            tuple(tuple(it for it in way if it.example.sentence.text not in sentences) for way in self.ways)
+        )
+
     def __str__(self) -> str:
         return "\n".join(map(str, self.ways[0]))
 
 
-def aligned(examples: Sequence[Example], shapes: Shapes, settings: Settings, progress: Progress) -> Cuttings:
+def aligned(
+    examples: Sequence[Example], late: Sequence[Example], shapes: Shapes, settings: Settings, progress: Progress
+) -> Cuttings:
+    """The `late` examples are cut to fit the others, and change nothing in how those are cut."""
     words = Counter(word for it in examples for word in it.sentence.words)
     letters = sum(count for word, count in words.items() if word[0].isalpha() and not is_word(word))
     pace = settings.letters_per_word if 2 * letters > words.total() else 1.0
-    stems = stems_of(words)
-    layouts = [
-        Layout(it, stems, shapes, settings, pace) for it in examples if len(it.sentence.words) <= _LONGEST_LESSON
-    ]
+    stems = stems_of(Counter(dict.fromkeys((word for it in late for word in it.sentence.words), 0) | words))
+    layouts, later = (
+        [Layout(it, stems, shapes, settings, pace) for it in some if 0 < len(it.sentence.words) <= _LONGEST_LESSON]
+        for some in (examples, late)
+    )
     roles = Roles([(it.concepts(), it.free_words()) for it in layouts])
-    for layout in layouts:
+    for layout in (*layouts, *later):
         layout.roles = roles
     aligner = _Aligner(layouts, settings, progress)
     runs: list[tuple[float, dict[int, Alignment]]] = []
@@ -63,6 +72,9 @@ def aligned(examples: Sequence[Example], shapes: Shapes, settings: Settings, pro
     if len(runs) > 1 and aligner.spent() < aligner.budget:
         runs.insert(0, aligner.cross([alignments for _, alignments in runs]))
     kept = [alignments for cost, alignments in runs if cost <= runs[0][0] + settings.near * len(layouts)]
+    if later:
+        layouts += later
+        kept = aligner.extended(kept, layouts)
     ways = ([Cut(layouts[n].example, layouts[n].said(it.segments)) for n, it in sorted(way.items())] for way in kept)
     return Cuttings(tuple(tuple(map(lifted, with_units(way, shapes, stems))) for way in ways))
 
@@ -101,6 +113,21 @@ class _Aligner:
                 differing = [it for it in lessons if it in other and other[it].segments != alignments[it].segments]
                 self._try(alignments, {it: other[it]._replace(segments=list(other[it].segments)) for it in differing})
         return self._improved(alignments, random.Random(len(runs)))
+
+    def extended(self, ways: list[dict[int, Alignment]], layouts: Sequence[Layout]) -> list[dict[int, Alignment]]:
+        """With the layouts that follow its own. Each is cut twice, so that it also fits those after it."""
+        first, index = len(self._searches), Index(layouts)
+        self._searches += [Search(layout, index) for layout in layouts[first:]]
+        for alignments in ways:
+            self._count_in(alignments)
+            for lesson in [*range(first, len(layouts))] * 2:
+                self._progress("cutting lessons", lesson, len(layouts))
+                counted_out(self._uses(lesson, alignments.pop(lesson)) if lesson in alignments else ())
+                if found := self._searches[lesson].best({}):
+                    alignments[lesson] = found
+                    counted_in(self._uses(lesson, found))
+            counted_out(use for it in alignments.items() for use in self._uses(*it))
+        return ways
 
     def _improved(self, alignments: dict[int, Alignment], order: random.Random) -> tuple[float, dict[int, Alignment]]:
         for round in range(self._settings.rounds):

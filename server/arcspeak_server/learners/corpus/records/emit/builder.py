@@ -96,6 +96,16 @@ class Builder:
                 inner.pop(state)
         return network.push(source, names[1], target, action=Action(Act.ATTACH, Link(role)), **fields)
 
+    def registers_of(self, name: str) -> set[str]:
+        """Those that a network narrows or passes on. To share no others with it keeps the searches small."""
+        found: set[str] = set()
+        for arc in self.networks[name].arcs:
+            words = self.classes.get(arc.label, ()) if arc.kind is Kind.WORD else ()
+            traits = arc.open_value.traits if arc.open_value else ()
+            found.update(it for it, _ in (*arc.registers, *arc.agrees, *traits))
+            found.update(it for word in words for it, _ in word.registers)
+        return found
+
     def finished(self) -> dict[str, tuple[Arc, ...]]:
         """Without the arcs that call a network which was never written."""
         return {

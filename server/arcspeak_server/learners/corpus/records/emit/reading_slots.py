@@ -110,12 +110,7 @@ class SlotWriter:
             after, marks = self._closing_class(frame.after), LOOSELY if frame.is_loose else ()
             network.word(closing, after, end, frame.cost, guessed=frame.guessed, registers=marks)
         network.pop(end)
-        shared = {name for word in words for name, _ in word.registers} | {name for name, _ in self.attempt}
-        for arc in network.arcs:
-            shared |= {
-                name for name, _ in (*arc.registers, *arc.agrees, *(arc.open_value.traits if arc.open_value else ()))
-            }
-        return name, sorted(shared)
+        return name, sorted(self._builder.registers_of(name))
 
     def _word(self, owner: Shape, key: Key, sense: Sense) -> Word:
         found, marks = self._frames.objects.get(owner), dict[str, Any]()

@@ -70,7 +70,10 @@ class SpeakingWriter:
             absent = {str(it): "" for it in self._needs[shape] if it.path and it.path[0] not in keys}
             start = network.jump(network.begin(shape), registers=registers(absent))
             slots = {key: self._write_slot(shape, key) for key in self._slots[shape]}
-            shared = tuple((name, name) for name in sorted(map(str, self._needs[shape])))
+            wide = {str(it) for it in self._needs[shape] if it.aspect != aspects.MARKER}
+            shared = {
+                key: [(it, it) for it in sorted(wide & self._builder.registers_of(name))] for key, name in slots.items()
+            }
             for name, pattern in patterns.items():
                 state = network.state()
                 for option in self._options(Site(shape, WHOLE, aspects.PATTERN)):
@@ -84,7 +87,7 @@ class SpeakingWriter:
                         state = network.word(state, self._builder.word_class(f"“{piece}”", [Word(piece)]))
                         continue
                     flag = (WRAPPED + piece.name,) if piece.mark == WRAP else ()
-                    after = network.push(state, slots[piece], agrees=shared, given=flag)
+                    after = network.push(state, slots[piece], agrees=tuple(shared[piece]), given=flag)
                     if not self._slots[shape][piece].required:
                         cost = self._settings.other_pattern * (piece in pattern.usual)
                         network.jump(
