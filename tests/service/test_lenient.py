@@ -48,6 +48,6 @@ def test_a_write_of_many_loose_lessons_learns_it_at_once_and_only_the_latest_are
     url = new_store("sqlite", tmp_path)
     with local_client(url) as client:
         for start in range(0, 8, 2):
-            client.learn("g", LESSONS[start : start + 2])
+            assert not client.learn("g", LESSONS[start : start + 2]).probes
         assert stored(url) == 3
         assert client.understand("g", SENTENCE, lenient=True).results

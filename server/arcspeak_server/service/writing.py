@@ -139,12 +139,14 @@ def write_revision(
     update.changes.extend(_changes(writer, plan, learned, course))
     denials = guard.contradictions(Course(tuple(added)), verdicts, learned.atn.spelling)
     update.contradictions.extend(verdict_message(it) for it in denials if it not in plan.contradictions)
-    if probes is None:
+    model = model_for_write(writer.settings.learner, taught, learned.atn, len(added), progress)
+    if probes is None and model:
+        probes = 0  # the lessons are people's own words, for which choosing probes takes longer than learning
+    elif probes is None:
         probes = 0 if len(writer.taught.lessons) >= guard.LARGE and len(added) <= 1 else PROBES
     if probes:
         review = guard.review(learned.atn, course, verdicts, learned.state)
         update.probes.extend(map(probe_message, review.probes(probes, lambda: progress("choosing probes", 0, 1))))
-    model = model_for_write(writer.settings.learner, taught, learned.atn, len(added), progress)
     progress("storing", 0, 1)
     writer.commit(
         plan.events,
