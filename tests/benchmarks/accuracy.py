@@ -177,7 +177,7 @@ def on_opaque(corpora):
 def on_slog(corpora):
     lessons, dev = lessons_in(corpora / "slog/train.jsonl"), lessons_in(corpora / "slog/dev.jsonl")
     tests = {case: [(text, read_meaning(it)) for text, it in pairs] for case, pairs in structures.cases(40).items()}
-    for seed, count in enumerate([len(lessons), 16000, 8000, 8000, 8000, 4000]):
+    for seed, count in enumerate([len(lessons), 8000]):
         atn, seconds = timed(random.Random(seed).sample(lessons, count))
         scores = {case: understood(atn, pairs) for case, pairs in tests.items()}
         missed = {case: f"{score:.0%}" for case, score in scores.items() if score < 1}

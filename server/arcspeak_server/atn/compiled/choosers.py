@@ -6,10 +6,21 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from arcspeak_server.atn.choices import NO, OTHERWISE, YES, Choices, Habits, Option, constant
-from arcspeak_server.atn.compiled.deciders import Decider, Decision, Holders, Outcome, Store
+from arcspeak_server.atn.compiled.deciders import OPEN, Decider, Decision, Holders, Outcome, Store
 from arcspeak_server.atn.compiled.states import Rule, States
+from arcspeak_server.atn.compiled.unknowns import ANYTHING, Unknown
 from arcspeak_server.atn.networks import Act, Kind, OpenValue
-from arcspeak_server.atn.phrases import FULL_STOP, UNSAID, Holder, Item, Phrase, filler_of, frame_of, member_role
+from arcspeak_server.atn.phrases import (
+    FULL_STOP,
+    IN_PLACE,
+    UNSAID,
+    Holder,
+    Item,
+    Phrase,
+    filler_of,
+    frame_of,
+    member_role,
+)
 from arcspeak_server.meaning import Link
 
 _UNSEEN_ORDER = constant({YES: Option(0.5), NO: Option(0.5)})
@@ -101,6 +112,17 @@ class Chooser:
     def fits(self, concept: str, link: Link, network: str) -> float:
         """The weight of a concept's having a child of this network by this link: "know" takes a clause."""
         return weight_of(self.choices.fillers, concept, filler_of(link, network))
+
+    def displaced(self) -> set[str]:
+        """The concepts that may be held by a phrase above."""
+        found = set()
+        for concept in self.concepts if self.placing and set(self.placing.values) - {IN_PLACE, UNSAID} else ():
+            holder = Holder(Unknown({"concept": concept}, OPEN))
+            holder.kin = ANYTHING.kin
+            decision = self.placing and self.placing.decide((holder, None, None), {}, hopeful=True)
+            if isinstance(decision, Decision) and decision.outcomes.keys() - {IN_PLACE, UNSAID}:
+                found.add(concept)
+        return found
 
     def applicable(self, phrase: Phrase) -> Iterator[tuple[str, Decider]]:
         """The slots whose presence is a choice for this phrase, in the order in which they are decided."""

@@ -19,7 +19,7 @@ from arcspeak_server.atn.compiled.places import Places
 from arcspeak_server.atn.compiled.plans import Planner
 from arcspeak_server.atn.compiled.states import States
 from arcspeak_server.atn.names import Name
-from arcspeak_server.atn.networks import ATTEMPT, ATTEMPTS, Atn, Pair
+from arcspeak_server.atn.networks import ATTEMPT, ATTEMPTS, Act, Atn, Kind, Pair
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.text import Spelling
 
@@ -85,6 +85,18 @@ class Tables:
         self.directories = [Directory(atn.vocabulary, self.places, atn.spelling, False)] * bool(atn.vocabulary)
         """Any names of the call, and then any vocabulary."""
         self._planners: dict[tuple[int, int], Planner] = {}
+
+    @cached_property
+    def displaced(self) -> frozenset[str] | None:
+        """A token of each word whose phrase may be held. None if one with no such word may."""
+        keys: set[str] = set()
+        for chooser in self.choosers.values():
+            concepts = chooser.displaced()
+            if any(rule.kind is Kind.JUMP and rule.arc.action.value in concepts for rule in chooser.rules):
+                return None
+            words = {rule.words for rule in chooser.rules if rule.words and rule.act is Act.CONCEPT}
+            keys.update(key for own in words for it in own.entries if it.meaning in concepts for key in it.keys[:1])
+        return frozenset(keys)
 
     def planner(self, keep: int, beam: int) -> Planner:
         """`keep` is rounded up to a power of four, so that there are few sets of plans."""

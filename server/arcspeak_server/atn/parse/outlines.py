@@ -22,13 +22,14 @@ from arcspeak_server.atn.parse.chart import Node, unpacked
 from arcspeak_server.atn.parse.prospects import (
     HEADLESS,
     is_habit,
+    may_say,
     never_before,
     never_has,
     weigh_order,
     weigh_structure,
     weigh_word,
 )
-from arcspeak_server.atn.phrases import MODIFIER, TOP, frame_of
+from arcspeak_server.atn.phrases import MODIFIER, TOP
 from arcspeak_server.meaning import Link
 
 MOST_OUTLINES = 16
@@ -78,7 +79,9 @@ class Reach(IntEnum):
 
 
 class Outliner:
-    def __init__(self, choosers: Mapping[str, Chooser], effort: Effort, reach: Reach) -> None:
+    def __init__(self, choosers: Mapping[str, Chooser], effort: Effort, reach: Reach, may_hold: bool) -> None:
+        """`may_hold` is false if the sentence has no word that can be displaced, and so no gap."""
+        self._may_hold = may_hold
         self._choosers, self._effort = choosers, effort
         self._forgiving, self._by_habit = reach is Reach.FORGIVING, reach is Reach.USUAL
         self._concepts: dict[int, set[str]] = {}
@@ -108,6 +111,8 @@ class Outliner:
             if absent and (
                 (move.kind != SKIP and move.rule.arc.slot in absent) or (move.concept and HEADLESS in absent)
             ):
+                continue
+            if not self._may_hold and (move.act is Act.HOLD or any(it.act is Act.GAP for it in move.joins)):
                 continue
             paths = self._paths.get((id(before), absent)) if before else _START
             if paths is None:
@@ -182,16 +187,23 @@ class Outliner:
 
     def _weigh(self, chooser: Chooser, path: _Path, link: Link | None) -> float:
         most, concept = MOST_FAILED * self._forgiving, path.concept
+        for rule, filler in path.parts if not most else ():  # most paths fail here, before their structure is looked at
+            if rule.words:
+                key = link, concept, rule.arc.slot, filler.word.text
+                if not chooser.remembered(key, may_say, chooser, *key):
+                    return inf
         rules = tuple([rule for rule, _ in path.parts])
+        if self._by_habit and not chooser.remembered((concept, link, rules), is_habit, chooser, concept, link, rules):
+            return inf
         structure = chooser.remembered((link, rules), weigh_structure, chooser, rules, link)
         cost, failures, roles, _, words = structure
-        if failures > most or (self._by_habit and not is_habit(chooser, concept, frame_of(roles))):
+        if failures > most:
             return inf
         for rule, filler in path.parts:
             if rule.words:
-                key = concept, rule.arc.slot, filler.word.text
-                if (more := words.get(key)) is None:
-                    more = words[key] = weigh_word(chooser, structure, *key)
+                word = concept, rule.arc.slot, filler.word.text
+                if (more := words.get(word)) is None:
+                    more = words[word] = weigh_word(chooser, structure, *word)
                 if more < inf:
                     cost += more
                 elif (failures := failures + 1) > most:

@@ -5,14 +5,15 @@ The results depend only on the grammar, so they are kept.
 
 from collections.abc import Mapping
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arcspeak_server.atn.choices import NO, OTHERWISE, SURE, YES
 from arcspeak_server.atn.compiled.choosers import Chooser
 from arcspeak_server.atn.compiled.deciders import NO_BINDINGS, OPEN, Decider, Decision, Holders, Outcome
 from arcspeak_server.atn.compiled.states import Rule
+from arcspeak_server.atn.compiled.unknowns import ANYTHING, Unknown
 from arcspeak_server.atn.networks import Act
-from arcspeak_server.atn.phrases import AT_TOP, HEAD, MODIFIER, TOP, Holder, Item, Phrase, child_slot
+from arcspeak_server.atn.phrases import AT_TOP, HEAD, MODIFIER, TOP, Holder, Item, Phrase, child_slot, frame_of
 from arcspeak_server.meaning import Link
 
 HEADLESS = ""
@@ -25,21 +26,6 @@ _OPEN_MINDED = -0.8
 """The weight of a new habit above which a concept is too rare to have habits."""
 
 
-class _Unknown(dict[str, Any]):
-    """Registers or kin of which only some are known. `closed` are the beginnings of names that are absent if unset."""
-
-    def __init__(self, known: Mapping[str, Any], otherwise: Any, closed: tuple[str, ...] = ()) -> None:
-        super().__init__(known)
-        self._otherwise, self._closed = otherwise, closed
-
-    def get(self, name: str, default: Any = None) -> Any:
-        if name in self:
-            return self[name]
-        return default if name.startswith(self._closed) or (self._closed and " < " in name) else self._otherwise
-
-
-_ANYTHING = Holder(_Unknown({}, OPEN))
-_ANYTHING.kin = _Unknown({}, _ANYTHING)
 _STRUCTURAL = ("has ", "says ", "shares ", "gap", "holds")
 
 
@@ -65,9 +51,9 @@ def _lone_phrase(chooser: Chooser, concept: str, link: Link | None) -> Phrase:
 
 
 def _any_phrase(chooser: Chooser, concept: str, link: Link | None) -> Holders:
-    holder = Holder(_Unknown(_lone_phrase(chooser, concept, link).registers, OPEN))
-    holder.kin = _ANYTHING.kin
-    return holder, _ANYTHING, _ANYTHING
+    holder = Holder(Unknown(_lone_phrase(chooser, concept, link).registers, OPEN))
+    holder.kin = ANYTHING.kin
+    return holder, ANYTHING, ANYTHING
 
 
 def never_before(chooser: Chooser, slot: str) -> frozenset[str]:
@@ -82,13 +68,13 @@ def never_before(chooser: Chooser, slot: str) -> frozenset[str]:
 def weigh_order(chooser: Chooser, one: tuple[str, ...], other: tuple[str, ...]) -> float:
     """Of two modifiers, each given as its concept and then its slots."""
     holders = [
-        Holder(_Unknown({"concept": it[0], **{f"says {slot}": YES for slot in it[1:]}}, OPEN, ("says ",)))
+        Holder(Unknown({"concept": it[0], **{f"says {slot}": YES for slot in it[1:]}}, OPEN, ("says ",)))
         for it in (one, other)
     ]
     for holder in holders:
-        holder.kin = _ANYTHING.kin
+        holder.kin = ANYTHING.kin
     decider = chooser.order.get((MODIFIER, MODIFIER), chooser.unseen_order)
-    pair = _ANYTHING, holders[0], holders[1]
+    pair = ANYTHING, holders[0], holders[1]
     outcome = decider.wary(_hope(decider, pair), pair, NO_BINDINGS).of(YES)
     return outcome.cost + _DISSENT * (outcome.belief < SURE) if outcome else inf
 
@@ -120,9 +106,16 @@ def never_has(
     return frozenset(absent)
 
 
-def is_habit(chooser: Chooser, concept: str, frame: str) -> bool:
+def may_say(chooser: Chooser, link: Link | None, concept: str, slot: str, text: str) -> bool:
+    return _hope(chooser.words[slot], _any_phrase(chooser, concept, link)).of(text) is not None
+
+
+def is_habit(chooser: Chooser, concept: str, link: Link | None, rules: tuple[Rule, ...]) -> bool:
+    """Whether a lesson gives the concept this frame, or it is too rare to have habits."""
+    links = [rule.arc.action.link for rule in rules if rule.act in (Act.ATTACH, Act.IMPLY, Act.GAP, Act.SHARE)]
+    links += [Link(link.role)] if link and link.inverse else []
     frames = chooser.choices.frames.get(concept, {})
-    return frame in frames or frames.get(OTHERWISE, 0) >= _OPEN_MINDED
+    return frame_of(map(child_slot, links)) in frames or frames.get(OTHERWISE, 0) >= _OPEN_MINDED
 
 
 class Structure(NamedTuple):
@@ -151,11 +144,11 @@ def weigh_structure(chooser: Chooser, rules: tuple[Rule, ...], link: Link | None
         elif act is Act.ATTRIBUTE:
             phrase.registers[f":{joined.role}"] = OPEN
         if rule.arc.slot:
-            items.append(Item(rule.arc.slot, _ANYTHING))
+            items.append(Item(rule.arc.slot, ANYTHING))
     phrase.arrange(items)
     phrase.parent = None
     checks = chooser.structure_checks(phrase)
-    phrase.registers, phrase.kin = _Unknown(phrase.registers, OPEN, _STRUCTURAL), _ANYTHING.kin
+    phrase.registers, phrase.kin = Unknown(phrase.registers, OPEN, _STRUCTURAL), ANYTHING.kin
     repeated = {role for role in phrase.roles if role != MODIFIER and phrase.roles.count(role) > 1}
     cost, failures = 0.0, _MISFIT * sum((role, role) not in chooser.order for role in repeated)
     failures += _MISFIT * sum(not _may_displace(rule, phrase, link) for rule in rules)
@@ -178,8 +171,8 @@ _MISFIT = 100
 
 
 def weigh_word(chooser: Chooser, structure: Structure, concept: str, slot: str, text: str) -> float:
-    holder = Holder(_Unknown({**structure.registers, "concept": concept}, OPEN, _STRUCTURAL))
-    holder.kin = _ANYTHING.kin
-    outcome = _hope(chooser.words[slot], (holder, _ANYTHING, _ANYTHING)).of(text)
+    holder = Holder(Unknown({**structure.registers, "concept": concept}, OPEN, _STRUCTURAL))
+    holder.kin = ANYTHING.kin
+    outcome = _hope(chooser.words[slot], (holder, ANYTHING, ANYTHING)).of(text)
     chooser.store.size += 1
     return _cost(outcome) if outcome else inf

@@ -34,7 +34,7 @@ WINDOW = 5.0
 THOROUGH, WIDE = 5, 40.0
 """A caller who asks for so many readings gets the unlikely ones too, within this cost."""
 
-UNFORESEEN = 0.008
+UNFORESEEN = 0.016
 """The weight, beside a reading's belief, of the chance that the sentence means something that no reading has."""
 
 FAR_FETCHED = 0.01
@@ -43,7 +43,7 @@ FAR_FETCHED = 0.01
 OTHER_CASE = 6.0
 """The cost of a word in the wrong letter case, where the lessons keep two apart, as they do "Sie" and "sie"."""
 
-_FORGIVING_EFFORT = 30_000
+_FORGIVING_EFFORT = 8_000
 
 _MOST_FORGIVEN, _MOST_JUDGED = 6, 24
 """The outlines that are tried with failures forgiven; and the ways that are judged, beyond the readings wanted."""
@@ -69,9 +69,9 @@ def tested_readings(
         except LimitError:
             if reach is not Reach.FORGIVING and not any(_is_sure(it.way) for it in best.values()):
                 raise
-        if sum(_is_sure(it.way) for it in best.values()) >= (1 if count < THOROUGH else count) or (
-            best and reach is Reach.STRICT
-        ):
+        if count < THOROUGH and any(_fit(it.way) >= SURE for it in best.values()):
+            break
+        if sum(_is_sure(it.way) for it in best.values()) >= count or (best and reach is Reach.STRICT):
             break
     ranked = sorted(best.items(), key=lambda it: it[1].cost)
     ranked = [it for it in ranked if it[1].cost < ranked[0][1].cost + (window if _is_sure(it[1].way) else WINDOW)]
@@ -92,7 +92,8 @@ def ways_of(
     effort = effort.part(_FORGIVING_EFFORT) if forgiving else effort
     found: list[_Found] = []
     most = inf
-    for start, outline in Outliner(tables.choosers, effort, reach).outlines(root)[
+    may_hold = tables.displaced is None or not tables.displaced.isdisjoint(tables.spelling.keys(sentence))
+    for start, outline in Outliner(tables.choosers, effort, reach, may_hold).outlines(root)[
         : _MOST_FORGIVEN if forgiving else None
     ]:
         if outline.cost > most:

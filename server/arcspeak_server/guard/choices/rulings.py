@@ -124,7 +124,8 @@ class _Case:
         others = {other: it for other, it in row.items() if it.belief >= SURE and other != value}
         if others and own.belief < SURE / 2:
             return leaf, own.belief
-        table: Table = {**self.test.tables[leaf.table], self.key: {**others, value: own._replace(belief=1.0)}}
+        kept = {other: it for other, it in row.items() if it.belief > 1 / 2}
+        table: Table = {**self.test.tables[leaf.table], self.key: {**kept, value: own._replace(belief=1.0)}}
         if own.belief < 1 and table not in self._tables:
             self._tables.append(table)
         broken = self._broken(leaf)

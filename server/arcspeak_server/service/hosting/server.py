@@ -1,5 +1,6 @@
 """One gRPC server in this process, with the three services, health and reflection."""
 
+import gc
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Self
 
@@ -26,6 +27,10 @@ KEEPALIVE_MS = 60_000
 """A client that vanishes without closing is noticed after about this long, and its work stops."""
 
 
+YOUNG_OBJECTS = 50_000
+"""Made between two collections. At Python's 700, walking the grammars' tables takes a third of the time of parsing."""
+
+
 class Server:
     """Listens as soon as it is made. With `shared`, the caller has reserved the port."""
 
@@ -39,6 +44,7 @@ class Server:
         metrics: "Metrics | None" = None,
     ) -> None:
         options.check()
+        gc.set_threshold(YOUNG_OBJECTS)
         self.service = Service(options.store, isolated=isolated)
         self._threads = ThreadPoolExecutor(options.max_calls + SPARE_THREADS)
         self._server = grpc.server(

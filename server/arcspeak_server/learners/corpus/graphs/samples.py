@@ -102,6 +102,11 @@ class _Kinds:
         uses = Counter(it.concept for nodes in trees for it in nodes)
         bare = Counter(it.concept for nodes in trees for it in nodes if it.parent >= 0 and _is_bare(it))
         self._predicates = {concept for concept, count in stated.items() if count >= bare[concept] / 4}
+        roles = Counter(it.link for nodes in trees for it in nodes if it.parent == 0)
+        subject = max(sorted(roles), key=roles.__getitem__, default=None)
+        takers = [nodes[it.parent].concept for nodes in trees for it in nodes if it.link == subject]
+        if sum(it in self._predicates for it in takers) >= 0.9 * len(takers):  # a verb that is met only inside others
+            self._predicates.update(takers)
         self._terms = set(uses) - self._predicates
         fillers: dict[str, Counter[bool]] = defaultdict(Counter)
         for nodes in trees:

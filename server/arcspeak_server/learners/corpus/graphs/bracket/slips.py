@@ -5,7 +5,7 @@ if it alone gives a concept no head, or a function word as its head. It is then 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence, Set
+from collections.abc import Hashable, Sequence, Set
 from itertools import pairwise
 
 from arcspeak_server.atn.phrases import HEAD
@@ -18,6 +18,7 @@ OFTEN = 4
 COMMON = 5
 """The lessons that a part of a meaning must be in, for a wording that none of them has to be taken for an oddity."""
 
+FEW = 0.02
 _STEM = 2
 
 
@@ -99,22 +100,28 @@ def without_slips(lessons: Sequence[Bracketed]) -> list[Bracketed]:
 
 
 def without_oddities(lessons: Sequence[Bracketed]) -> list[Bracketed]:
-    """Leaves out a lesson whose meaning has nothing rare, and which alone has some slot or alone has two heads."""
+    """Leaves out a lesson whose meaning has nothing rare, and which alone has some slot or alone has two heads.
+
+    One of the few that have a function word twice in a row is left out too: either could be either.
+    """
     parts = [{it for node in own.sample.nodes for it in (node.concept, node.link, *node.attributes)} for own in lessons]
-    slots = [{it for node, own in phrases_of([lesson]) for it in _slots(node, own)} for lesson in lessons]
+    slots = [{(node.network, it.slot) for node, own in phrases_of([lesson]) for it in own} for lesson in lessons]
     heads = [{(node.concept, _head(own)[:_STEM]) for node, own in phrases_of([lesson])} for lesson in lessons]
     common, slotted, headed = _counts(parts), _counts(slots), _counts(heads)
+    doubled = {lesson for lesson in lessons if _has_double(lesson)}
     return [
         lesson
         for at, lesson in enumerate(lessons)
-        if min(common[at]) <= COMMON or (1 not in slotted[at] and headed[at].count(1) < 2)
+        if not (lesson in doubled and len(doubled) <= FEW * len(lessons))
+        and (min(common[at]) <= COMMON or (1 not in slotted[at] and headed[at].count(1) < 2))
     ]
 
 
-def _slots(node: Node, pieces: Pieces) -> Iterator[Hashable]:
-    """With any word that is said twice in a row."""
-    yield from ((node.network, piece.slot) for piece in pieces)
-    yield from (one.text for one, other in pairwise(pieces) if one.text and one.text == other.text)
+def _has_double(lesson: Bracketed) -> bool:
+    words = [lesson.phrases[node][at] for node, at in lesson.words()]
+    return any(
+        one.text and one.text == other.text and HEAD not in (one.slot, other.slot) for one, other in pairwise(words)
+    )
 
 
 def _counts(sets: Sequence[Set[Hashable]]) -> list[list[int]]:

@@ -21,6 +21,7 @@ from arcspeak_server.learners.corpus.graphs.bracket.bracketing import Brackets
 from arcspeak_server.learners.corpus.graphs.bracket.turning import turned_sample
 from arcspeak_server.learners.corpus.graphs.choose.agreement import features_of, set_features
 from arcspeak_server.learners.corpus.graphs.choose.attributes import attribute_test
+from arcspeak_server.learners.corpus.graphs.choose.elision import Elision
 from arcspeak_server.learners.corpus.graphs.choose.habits import habits_of, not_in_modifiers
 from arcspeak_server.learners.corpus.graphs.choose.orders import implied_orders
 from arcspeak_server.learners.corpus.graphs.choose.priors import first_knowledge
@@ -82,6 +83,9 @@ def choose(brackets: Brackets, classes: Sequence[frozenset[str]], selection: Sel
     )
     found = _committees(wordings, knowledge, COMMITTEES[1], progress)
     tests = _tests(wordings, found, knowledge, vocabulary, progress)
+    vowels = next((it.inside for it in knowledge.divisions["start"]), frozenset[str]())
+    elision = Elision((it for phrases in networks.values() for it in phrases), vowels)
+    tests |= {name: elision.rewritten(test) for name, test in tests.items() if name[1] is Topic.WORD}
     tests |= {it[:3]: attribute_test(it, knowledge) for it in attributes}
     sentences = (
         [turned_sample(it, brackets.turns) for it in selection.sentences] if brackets.turns else selection.sentences
