@@ -1,4 +1,4 @@
-"""The calls that use a grammar: understand, speak, paraphrase and translate, singly and in batches."""
+"""The calls that use a grammar: understand, speak, paraphrase and translate, singly and in batches; complete."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict, Unpack
@@ -6,7 +6,7 @@ from typing import Any, TypedDict, Unpack
 from arcspeak._calls import Caller, call
 from arcspeak._wire import chunks, decode, encode_meaning, encode_names, encode_notations
 from arcspeak.errors import InvalidRequestError
-from arcspeak.values import Answer, MeaningLike, Notation
+from arcspeak.values import Answer, Completion, MeaningLike, Notation
 
 
 class Options(TypedDict, total=False):
@@ -59,6 +59,21 @@ class LanguageCalls(Caller):
     async def translate(self, source: str, target: str, sentence: str, **options: Unpack[TranslateOptions]) -> Answer:
         """The sentence in the target grammar's language."""
         return await self._one("Translate", source=source, target=target, sentence=sentence, **options)
+
+    @call
+    async def complete(
+        self,
+        grammar: str,
+        prefix: str = "",
+        *,
+        limit: int = 10,
+        revision: int = 0,
+        names: Mapping[str, Mapping[str, Any]] | str = "",
+        timeout: float | None = None,
+    ) -> Completion:
+        """The words that can follow a half-typed sentence, and still lead to one that is understood."""
+        fields = {"prefix": prefix, "limit": limit, "revision": revision, "names": encode_names(names)}
+        return decode(Completion, await self._unary("Complete", timeout, grammar=grammar, **fields))
 
     @call
     async def understand_batch(

@@ -246,6 +246,31 @@ class Failure:
     expected: tuple[str, ...] = ()
     unsayable: tuple[str, ...] = ()
     probe: Probe | None = None
+    suggestions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Offer:
+    sentence: str = ""
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class OpenValue:
+    kind: str = ""
+    key: str = ""
+
+
+@dataclass(frozen=True)
+class Completion:
+    """The reply to Complete. It has a failure only if the prefix begins no sentence."""
+
+    results: tuple[Offer, ...] = ()
+    open_values: tuple[OpenValue, ...] = ()
+    failure: Failure | None = None
+    revision: int = 0
+    whole: bool = False
+    more: bool = False
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ MESSAGES = {
 }
 VALUES = {name: kind for name, kind in vars(values).items() if dataclasses.is_dataclass(kind)}
 REPLIES = {
+    "Completion": ["CompleteResponse"],
     "Answer": ["UnderstandResponse", "SpeakResponse", "ParaphraseResponse", "TranslateResponse", "BatchItem"],
     "Comparison": ["CompareRevisionsResponse"],
 }

@@ -19,6 +19,14 @@ def test_names_serve_their_own_call_and_no_other(client):
     assert not client.speak("home-en", MEANING).results
 
 
+def test_complete_offers_a_calls_names_and_fails_only_where_no_sentence_begins(client):
+    [offer] = client.complete("home-en", "open the door in the bo", names=ENGLISH).results
+    assert (offer.sentence, offer.text) == ("open the door in the boot room", "boot room")
+    assert client.complete("home-en", "open the door in the bo").failure.unknown_words == ("bo",)
+    found = client.complete("home-en", "cancel the timer")
+    assert found.whole and not found.failure
+
+
 def test_a_translation_has_the_names_on_both_sides(client):
     [result] = client.translate("home-en", "home-fr", "turn on the fan in the Zanzibar", names=NAMES).results
     assert result.sentence == "allume le ventilateur dans le Zanzibar"

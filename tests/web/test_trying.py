@@ -1,6 +1,5 @@
 """Sentences and meanings: what the page shows of them, and that it does not mislead."""
 
-import re
 from urllib.parse import unquote
 
 import pytest
@@ -25,13 +24,29 @@ def test_a_sentence_shows_its_words_meaning_path_paraphrases_and_translation(vis
 def test_a_refusal_marks_the_wrong_word_and_offers_only_what_is_understood(visit, client):
     tab = visit("shapes-en?target=")
     for sentence, culprit, mended in (
-        ("A oval is red.", re.compile("^(A|oval)$"), "An oval is red."),
+        ("A oval is red.", "A", "An oval is red."),
+        ("The square is is red.", "is", "The square is red."),
         ("The square is to the lft of the circle.", "lft", "The square is to the left of the circle."),
     ):
         tab.enter("#sentence", sentence)["#reading mark"].to_have_text(culprit)
         offers = tab.page.locator("#expected button").all_inner_texts()
         assert offers[0] == mended and all(it.results for it in client.understand_batch("shapes-en", offers))
     tab.click("#expected button")["#meaning"].to_be_visible()
+
+
+def test_the_next_words_are_offered_as_the_user_types(visit):
+    tab = visit("home-en?target=").fill("#sentence", "dim the l").idle()
+    tab["#next button"].to_have_text(["lights to"])
+    tab.click("#next button")["#sentence"].to_have_value("dim the lights to")
+    tab["#next"].to_have_text("a number for percent")
+    tab.fill("#sentence", "dim the lights to 5%").idle()["#next"].to_contain_text("the sentence can end here")
+    tab.press("Enter")["#meaning"].to_contain_text('"dim"')
+    tab["#next"].to_be_hidden()
+
+
+def test_a_sentence_that_no_small_change_mends_is_carried_on_from_its_sound_beginning(visit):
+    tab = visit("home-en?target=").enter("#sentence", "cancel everything that I have ever asked for")
+    tab["#expected button"].to_have_text(["cancel the timer"])
 
 
 def test_a_refusal_points_to_lenient_and_a_guess_is_shown_as_one(visit):

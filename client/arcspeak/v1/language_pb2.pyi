@@ -218,6 +218,52 @@ class TranslateResponse(_message.Message):
     target_revision: int
     def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., ambiguous: _Optional[bool] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ..., target_revision: _Optional[int] = ...) -> None: ...
 
+class CompleteRequest(_message.Message):
+    __slots__ = ("grammar", "prefix", "revision", "limit", "names")
+    GRAMMAR_FIELD_NUMBER: _ClassVar[int]
+    PREFIX_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    grammar: str
+    prefix: str
+    revision: int
+    limit: int
+    names: str
+    def __init__(self, grammar: _Optional[str] = ..., prefix: _Optional[str] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., names: _Optional[str] = ...) -> None: ...
+
+class CompleteResponse(_message.Message):
+    __slots__ = ("results", "open_values", "failure", "revision", "whole", "more")
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    OPEN_VALUES_FIELD_NUMBER: _ClassVar[int]
+    FAILURE_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    WHOLE_FIELD_NUMBER: _ClassVar[int]
+    MORE_FIELD_NUMBER: _ClassVar[int]
+    results: _containers.RepeatedCompositeFieldContainer[Offer]
+    open_values: _containers.RepeatedCompositeFieldContainer[OpenValue]
+    failure: Failure
+    revision: int
+    whole: bool
+    more: bool
+    def __init__(self, results: _Optional[_Iterable[_Union[Offer, _Mapping]]] = ..., open_values: _Optional[_Iterable[_Union[OpenValue, _Mapping]]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ..., whole: _Optional[bool] = ..., more: _Optional[bool] = ...) -> None: ...
+
+class Offer(_message.Message):
+    __slots__ = ("sentence", "text")
+    SENTENCE_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    sentence: str
+    text: str
+    def __init__(self, sentence: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
+
+class OpenValue(_message.Message):
+    __slots__ = ("kind", "key")
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    KEY_FIELD_NUMBER: _ClassVar[int]
+    kind: str
+    key: str
+    def __init__(self, kind: _Optional[str] = ..., key: _Optional[str] = ...) -> None: ...
+
 class BatchUnderstandRequest(_message.Message):
     __slots__ = ("common", "sentences")
     COMMON_FIELD_NUMBER: _ClassVar[int]
@@ -371,7 +417,7 @@ class Step(_message.Message):
     def __init__(self, network: _Optional[str] = ..., arc: _Optional[int] = ..., node: _Optional[int] = ..., start: _Optional[int] = ..., end: _Optional[int] = ...) -> None: ...
 
 class Failure(_message.Message):
-    __slots__ = ("kind", "message", "grammar", "unknown_words", "position", "expected", "unsayable", "probe")
+    __slots__ = ("kind", "message", "grammar", "unknown_words", "position", "expected", "unsayable", "probe", "suggestions")
     KIND_FIELD_NUMBER: _ClassVar[int]
     MESSAGE_FIELD_NUMBER: _ClassVar[int]
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
@@ -380,6 +426,7 @@ class Failure(_message.Message):
     EXPECTED_FIELD_NUMBER: _ClassVar[int]
     UNSAYABLE_FIELD_NUMBER: _ClassVar[int]
     PROBE_FIELD_NUMBER: _ClassVar[int]
+    SUGGESTIONS_FIELD_NUMBER: _ClassVar[int]
     kind: FailureKind
     message: str
     grammar: str
@@ -388,4 +435,5 @@ class Failure(_message.Message):
     expected: _containers.RepeatedScalarFieldContainer[str]
     unsayable: _containers.RepeatedScalarFieldContainer[str]
     probe: _teaching_pb2.Probe
-    def __init__(self, kind: _Optional[_Union[FailureKind, str]] = ..., message: _Optional[str] = ..., grammar: _Optional[str] = ..., unknown_words: _Optional[_Iterable[str]] = ..., position: _Optional[int] = ..., expected: _Optional[_Iterable[str]] = ..., unsayable: _Optional[_Iterable[str]] = ..., probe: _Optional[_Union[_teaching_pb2.Probe, _Mapping]] = ...) -> None: ...
+    suggestions: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, kind: _Optional[_Union[FailureKind, str]] = ..., message: _Optional[str] = ..., grammar: _Optional[str] = ..., unknown_words: _Optional[_Iterable[str]] = ..., position: _Optional[int] = ..., expected: _Optional[_Iterable[str]] = ..., unsayable: _Optional[_Iterable[str]] = ..., probe: _Optional[_Union[_teaching_pb2.Probe, _Mapping]] = ..., suggestions: _Optional[_Iterable[str]] = ...) -> None: ...

@@ -66,6 +66,11 @@ class LanguageServiceStub:
                 request_serializer=arcspeak_dot_v1_dot_language__pb2.TranslateRequest.SerializeToString,
                 response_deserializer=arcspeak_dot_v1_dot_language__pb2.TranslateResponse.FromString,
                 _registered_method=True)
+        self.Complete = channel.unary_unary(
+                '/arcspeak.v1.LanguageService/Complete',
+                request_serializer=arcspeak_dot_v1_dot_language__pb2.CompleteRequest.SerializeToString,
+                response_deserializer=arcspeak_dot_v1_dot_language__pb2.CompleteResponse.FromString,
+                _registered_method=True)
         self.BatchUnderstand = channel.unary_unary(
                 '/arcspeak.v1.LanguageService/BatchUnderstand',
                 request_serializer=arcspeak_dot_v1_dot_language__pb2.BatchUnderstandRequest.SerializeToString,
@@ -135,6 +140,13 @@ class LanguageServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Complete(self, request, context):
+        """Gives the words that can follow a half-typed sentence and still lead to one that Understand accepts.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def BatchUnderstand(self, request, context):
         """The batch forms answer each input in turn from one revision. A bad input fails its own item alone.
         """
@@ -192,6 +204,11 @@ def add_LanguageServiceServicer_to_server(servicer, server):
                     servicer.Translate,
                     request_deserializer=arcspeak_dot_v1_dot_language__pb2.TranslateRequest.FromString,
                     response_serializer=arcspeak_dot_v1_dot_language__pb2.TranslateResponse.SerializeToString,
+            ),
+            'Complete': grpc.unary_unary_rpc_method_handler(
+                    servicer.Complete,
+                    request_deserializer=arcspeak_dot_v1_dot_language__pb2.CompleteRequest.FromString,
+                    response_serializer=arcspeak_dot_v1_dot_language__pb2.CompleteResponse.SerializeToString,
             ),
             'BatchUnderstand': grpc.unary_unary_rpc_method_handler(
                     servicer.BatchUnderstand,
@@ -378,6 +395,33 @@ class LanguageService:
             '/arcspeak.v1.LanguageService/Translate',
             arcspeak_dot_v1_dot_language__pb2.TranslateRequest.SerializeToString,
             arcspeak_dot_v1_dot_language__pb2.TranslateResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Complete(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/arcspeak.v1.LanguageService/Complete',
+            arcspeak_dot_v1_dot_language__pb2.CompleteRequest.SerializeToString,
+            arcspeak_dot_v1_dot_language__pb2.CompleteResponse.FromString,
             options,
             channel_credentials,
             insecure,

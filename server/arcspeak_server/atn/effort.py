@@ -32,6 +32,10 @@ class Effort:
         part._spent = part._due = MAX_EFFORT - most
         return part
 
+    @property
+    def left(self) -> int:
+        return max(MAX_EFFORT - self._spent, 0)
+
     def spend(self, steps: int) -> None:
         self._spent += steps
         if self._spent > self._due:

@@ -83,6 +83,10 @@ class Failure:
     """Of a refusal for want of evidence: the best guesses. A verdict on the first would settle its doubts."""
     refuted: bool = False
     """Whether verdicts have refuted all that the grammar could offer."""
+    is_stuck: bool = False
+    """Whether the fault is in the sentence's words, so that `complete.blame` can look for the one to blame."""
+    suggestions: tuple[str, ...] = ()
+    """Known words that are near in spelling to the one at `position`."""
 
 
 class Answer(NamedTuple):

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, cast
 
 from arcspeak import Answer, Cd, Ham, InvalidRequestError, LimitError
@@ -51,12 +51,12 @@ def _common(options: Options, **own: Any) -> dict[str, Any]:
         "explain": options.explain,
         "lenient": options.lenient,
         "min_confidence": options.min_confidence,
-        "names": _names(options),
+        "names": names_in(options),
         **own,
     }
 
 
-def _names(options: Options) -> str:
+def names_in(options: Options) -> str:
     if not options.names:
         return ""
     from arcspeak_server.files.text import read_json_text
@@ -64,13 +64,20 @@ def _names(options: Options) -> str:
     return read_json_text(options.names, "list of names")
 
 
+def inputs_of(options: Options) -> Iterable[list[bytes]]:
+    """The argument, or else the lines of standard input, as many at a time as have arrived."""
+    if options.input is not None:
+        return [[os.fsencode(options.input)]]
+    if sys.stdin.isatty():
+        note("Reading one a line. End with Ctrl-D.")
+    return batches(cast(io.BufferedIOBase, sys.stdin.buffer))
+
+
 def _run(options: Options, ask: _Ask, *, meanings: bool = False) -> int:
     ask([])  # a wrong call is refused as a whole, before any input is awaited
     streaming = options.input is None
-    if streaming and sys.stdin.isatty():
-        note("Reading one a line. End with Ctrl-D.")
     number, failed = 0, False
-    for lines in batches(cast(io.BufferedIOBase, sys.stdin.buffer)) if streaming else [[os.fsencode(options.input)]]:
+    for lines in inputs_of(options):
         answers = _answers(lines, ask)
         failed = failed or not all(answer.results for answer in answers)
         if options.json:
@@ -85,12 +92,12 @@ def _run(options: Options, ask: _Ask, *, meanings: bool = False) -> int:
 
 
 def _answers(lines: list[bytes], ask: _Ask) -> list[Answer]:
-    inputs = [_text(line) for line in lines]
+    inputs = [text_of(line) for line in lines]
     answers = iter(_in_parts([text for text in inputs if isinstance(text, str)], ask))
     return [next(answers) if isinstance(text, str) else text for text in inputs]
 
 
-def _text(line: bytes) -> str | Answer:
+def text_of(line: bytes) -> str | Answer:
     if len(line) > LINE_BYTES:
         return Answer(error=LimitError(f"the number of bytes in the line is past the limit of {LINE_BYTES}"))
     try:

@@ -79,6 +79,16 @@ _add(
     option("--target-revision", "N", "default: the latest", type=Count(), default=0),
     switch("--round-trip", "also translate back, to check that the two grammars are consistent"),
 )
+_add(
+    "complete",
+    "completing.complete",
+    "give the words that can follow a half-typed sentence, or each line of input",
+    _GRAMMAR,
+    argument("input", "[PREFIX]", required=False),
+    option("-n limit", "N", "most results (default: 10)", type=Count(1), default=10),
+    _REVISION,
+    _NAMES,
+)
 
 # Teaching
 

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from arcspeak.v1 import language_pb2 as pb
 from arcspeak.v1 import meaning_pb2
 from arcspeak_server.atn import Answer, Result, speak, understand
+from arcspeak_server.atn.complete.blame import Blamer
 from arcspeak_server.atn.mentions import Mentions
 from arcspeak_server.errors import ConflictError, InvalidInputError, LimitError
 from arcspeak_server.meaning import Link, Meaning, unfold
@@ -40,6 +41,7 @@ class _Task(ABC):
         self.store = store
         self.request = request
         self.check = call.check
+        self.blamer = Blamer(call.check)
         self.limit = limits.within(request.limit or self.default_limit, limits.RESULTS, "the number of results")
         self.explain: bool = request.explain
         self.standard = Standard(request.lenient, request.min_confidence).checked()
@@ -96,6 +98,8 @@ class _Task(ABC):
             answer = read_leniently(self.store, self.source, sentence, wanted, self.explain, self.check)
         else:
             answer = understand(self.source.atn, sentence, limit=wanted, explain=self.explain, check=self.check)
+        if answer.failure:
+            answer = answer._replace(failure=self.blamer.blamed(self.source.atn, sentence, answer.failure))
         if dictionary:
             from arcspeak_server.atn.events import conceivable
 

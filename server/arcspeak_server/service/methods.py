@@ -8,7 +8,17 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from arcspeak.rpcs import RPCS, Rpc
-from arcspeak_server.service import answering, erasing, grammars, history, learning, probing, syncing, teaching
+from arcspeak_server.service import (
+    answering,
+    completing,
+    erasing,
+    grammars,
+    history,
+    learning,
+    probing,
+    syncing,
+    teaching,
+)
 from arcspeak_server.service.calls import Call
 from arcspeak_server.store import Store
 
@@ -27,6 +37,7 @@ _QUICK: dict[str, Function] = {
     "Speak": answering.Speaking.single,
     "Paraphrase": answering.Paraphrasing.single,
     "Translate": answering.Translating.single,
+    "Complete": completing.complete_prefix,
     "BatchUnderstand": answering.Understanding.batch,
     "BatchSpeak": answering.Speaking.batch,
     "BatchParaphrase": answering.Paraphrasing.batch,

@@ -69,6 +69,7 @@ def add_failure(reply: Any, failure: Failure | None, grammar: str, *, speaking: 
             unknown_words=failure.unknown_words,
             position=failure.position,
             expected=failure.expected,
+            suggestions=failure.suggestions,
             unsayable=failure.unsayable,
             probe=_probe(failure.unsure[0]) if failure.unsure else None,
         )

@@ -60,13 +60,13 @@ class Spelling:
 
     def tokens(self, sentence: str) -> list[Token]:
         """Without the final full stop, and with contractions undone."""
-        tokens = self._tokens(sentence)
+        tokens = self.word_tokens(sentence)
         if len(tokens) > 1 and tokens[-1].key in FULL_STOPS and tokens[-2].key != tokens[-1].key:
             tokens.pop()
         if self.contractions:
             for first, last, text in reversed(list(_matches(tokens, self._expansions))):
                 start, end = tokens[first].start, tokens[last].end
-                tokens[first : last + 1] = [Token(key, part, start, end) for key, part, _, _ in self._tokens(text)]
+                tokens[first : last + 1] = [Token(key, part, start, end) for key, part, _, _ in self.word_tokens(text)]
         return tokens
 
     def join(self, texts: Sequence[str]) -> str:
@@ -83,7 +83,7 @@ class Spelling:
         """`join`, with the place of each text."""
         layout = self._spaced(list(map(self._as_taught, texts)) if self.unnormalized else texts)
         if self.contractions:
-            tokens = self._tokens(layout.sentence)
+            tokens = self.word_tokens(layout.sentence)
             for first, last, text in reversed(list(_matches(tokens, self._contractions))):
                 layout = _replaced(layout, tokens[first].start, tokens[last].end, text)
         if self.capital:
@@ -150,7 +150,8 @@ class Spelling:
                 )
         raise InvalidInputError("the grammar's spelling is malformed")
 
-    def _tokens(self, text: str) -> list[Token]:
+    def word_tokens(self, text: str) -> list[Token]:
+        """Those of a part of a sentence, as for `word_keys`."""
         key = self._fold_dotless if self.dotless_i else fold
         found = token_pattern(text, self.unspaced).finditer(text)
         return [Token(key(token[0]), composed(token[0]), token.start(), token.end()) for token in found]

@@ -12,7 +12,8 @@ from arcspeak_server.web.snapshots import Reply
 _OFFERED: list[Callable[..., Reply]] = [
     *(browsing.grammars, browsing.revision, browsing.changes, browsing.restoring),
     *(browsing.lessons, browsing.verdicts, browsing.probes),
-    *(pictures.networks, reading.read, mending.mend, speaking.speak, speaking.translate, trials.trial),
+    *(pictures.networks, reading.read, speaking.speak, speaking.translate, trials.trial),
+    *(mending.mend, mending.complete),
     *(sheets.preview, sheets.read_tests, sheets.download),
     *(writes.create, writes.delete, writes.declare, writes.replay, writes.generalize, writes.restore, writes.undo),
     *(writes.learn, writes.edit, writes.learn_rows, writes.forget, writes.judge, writes.rule_out, writes.withdraw),

@@ -3,28 +3,18 @@
 import json
 import random
 from dataclasses import replace
-from functools import cache
 
 import pytest
 
 from arcspeak_server.atn import Name, from_data, speak, to_data, understand, with_names
-from arcspeak_server.atn.names import read_names
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.learners import Course, Lesson, corpus
 from arcspeak_server.meaning import from_json, read_penman
+from tests.rig.bundled import bundled, called
 from tests.rig.lessons import GRAMMARS
 from tests.rig.records import grammar, pairs_in, read, said
 
 FAN = {"intent": "turn_on", "device": "fan"}
-
-
-@cache
-def bundled(name):
-    return from_data(json.loads((GRAMMARS / name / "atn.json").read_bytes()))
-
-
-def called(atn, names):
-    return with_names(bundled(atn) if isinstance(atn, str) else atn, read_names(json.dumps(names)))
 
 
 def made_up(count, seed):

@@ -168,6 +168,7 @@ class Decider:
             self._chances[question] = chances = dict(question.perhaps) | dict.fromkeys(question.values, 1.0)
             for value, chance in chances.items():
                 answers[question.register][value].append((number, chance))
+        self.branches_on = list(answers)
         for register, by_value in answers.items():
             first: dict[tuple[tuple[int, float], ...], str] = {}
             self._reader(register).kinds = {it: first.setdefault(tuple(by_value[it]), it) for it in sorted(by_value)}

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from arcspeak_server.atn.compiled.places import Form, Model, Place, Places, form_of
@@ -71,13 +72,26 @@ class Directory:
                     break
                 phrase += " " + keys[end - 1]
 
-    def beginning(self, keys: Sequence[str], part: str) -> Iterator[Listing]:
-        """In alphabetical order, those that have these tokens and then one that begins with `part`."""
-        start = _phrase([*keys, part])
-        for at in range(bisect_left(self._phrases, start), len(self._phrases)):
-            if not self._phrases[at].startswith(start):
+    def may_begin(self, keys: Sequence[str]) -> bool:
+        """Whether some name has these tokens and more."""
+        return _phrase(keys).removesuffix(f" {_HYPHEN}") in self._index[1]
+
+    def beginning(self, key: str, keys: Sequence[str], part: str) -> Iterator[Listing]:
+        """In alphabetical order, a key's names that have these tokens and then one that begins with `part`."""
+        start, phrases = _phrase([*keys, part]), self.keys[key]
+        for at in range(bisect_left(phrases, start), len(phrases)):
+            if not phrases[at].startswith(start):
                 break
-            yield from self._index[0][self._phrases[at]]
+            yield from (it for it in self._index[0][phrases[at]] if it.name.key == key)
+
+    def tokens_beginning(self, start: str) -> Iterator[str]:
+        tokens = self._sorted_tokens
+        following = (tokens[at] for at in range(bisect_left(tokens, start), len(tokens)))
+        return takewhile(lambda it: it.startswith(start), following)
+
+    @cached_property
+    def _sorted_tokens(self) -> list[str]:
+        return sorted(self.tokens)
 
     @cached_property
     def by_value(self) -> dict[str, list[Name]]:
@@ -91,8 +105,13 @@ class Directory:
         return frozenset(key for phrase in self._index[0] for key in phrase.split(" "))
 
     @cached_property
-    def _phrases(self) -> list[str]:
-        return sorted(self._index[0])
+    def keys(self) -> dict[str, list[str]]:
+        """For each key, the tokens of its names, in order."""
+        found = defaultdict(list)
+        for phrase in sorted(self._index[0]):
+            for key in {it.name.key for it in self._index[0][phrase]}:
+                found[key].append(phrase)
+        return dict(sorted(found.items()))
 
     @cached_property
     def _index(self) -> tuple[dict[str, list[Listing]], set[str]]:

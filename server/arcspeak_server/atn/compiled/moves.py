@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from arcspeak_server.atn.compiled.configurations import Configuration, Configurations, Return
-from arcspeak_server.atn.compiled.lexicon import Category, Entry, Lexicon
+from arcspeak_server.atn.compiled.lexicon import ANY_TOKEN, Category, Entry, Lexicon
 from arcspeak_server.atn.compiled.states import Rule
 from arcspeak_server.atn.networks import Act, Action, Kind, Registers, Word
 
@@ -72,6 +72,9 @@ class Table(dict[Configuration, tuple[Move, ...]]):
                     moves += self._taking(before, rule, trail, cost + rule.cost)
         self._all.size += 1 + 2 * len(moves)
         return self.setdefault(start, tuple(moves))
+
+    def allows(self, start: Configuration) -> bool:
+        return bool(self[start]) or self.classes == ANY_TOKEN.classes
 
     def runs(self, start: Configuration) -> list[tuple[Configuration, Trail, int]]:
         """Where the arcs that take no token lead, and at what cost, as far as they can be merged."""

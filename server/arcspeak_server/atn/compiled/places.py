@@ -133,6 +133,11 @@ class Places:
             self._found[key] = place
         return self._found.get(key)
 
+    def key_of(self, rule: Rule) -> str:
+        """The key whose value an arc takes."""
+        role = rule.arc.action.link.role
+        return next((key for key, rules in self.keys.items() if rule in rules), role) if role == FIRST else role
+
     def of_concept(self, concept: str) -> Place | None:
         classes = self._concepts.get(concept)
         return Place(read=classes, said=classes) if classes else None

@@ -4,9 +4,10 @@ Nothing here is an answer. What is filled lazily depends on the grammar alone, s
 no harm, and when it has grown too large it is dropped whole, while the requests under way keep the old one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from functools import cached_property
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from arcspeak_server.atn.compiled.choosers import Chooser
@@ -84,6 +85,7 @@ class Tables:
         self.places = Places(states)
         self.directories = [Directory(atn.vocabulary, self.places, atn.spelling, False)] * bool(atn.vocabulary)
         """Any names of the call, and then any vocabulary."""
+        self._kept: dict[Hashable, Any] = {}
         self._planners: dict[tuple[int, int], Planner] = {}
 
     @cached_property
@@ -97,6 +99,13 @@ class Tables:
             words = {rule.words for rule in chooser.rules if rule.words and rule.act is Act.CONCEPT}
             keys.update(key for own in words for it in own.entries if it.meaning in concepts for key in it.keys[:1])
         return frozenset(keys)
+
+    def remembered(self, key: Hashable, work: Callable[..., Any], *arguments: Any) -> Any:
+        """The result of some work that depends on the grammar and the key alone."""
+        if key not in self._kept:
+            self.configurations.size += 4
+            self._kept[key] = work(*arguments)
+        return self._kept[key]
 
     def planner(self, keep: int, beam: int) -> Planner:
         """`keep` is rounded up to a power of four, so that there are few sets of plans."""

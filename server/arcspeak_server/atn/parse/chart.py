@@ -72,6 +72,9 @@ class Chart:
                 self._fill(position)
         return [edge for item, node in items.items() if not item[1] and is_whole(item) for edge in node]
 
+    def callers(self, call: int) -> list[tuple[Node | None, Move, int]]:
+        return self._waiting[call]
+
     def _add(self, item: Item, edge: Edge) -> None:
         node = self._here.get(item)
         if node is None:
@@ -150,12 +153,12 @@ class Chart:
             for end, entry in self._ruled(value, position) if position < len(tokens) else ():
                 target = move.narrowing(entry.word.registers) if value.traits else move.target
                 self._effort.spend(1)
-                if target and self._columns[end].table[target]:
+                if target and self._columns[end].table.allows(target):
                     self._items[end].setdefault((target, call), []).append((node, move, entry))
             return
         for end in value_ends(value, tokens, position):
             self._effort.spend(1)
-            if value.kind != "text" or self._columns[end].table[move.target]:
+            if value.kind != "text" or self._columns[end].table.allows(move.target):
                 self._effort.spend(_COPY_STEPS + (end - position) // 8)
                 text = self._sentence[tokens[position].start : tokens[end - 1].end]
                 if written := read_value(value, text, self._spelling):

@@ -34,9 +34,16 @@ def why_not_understood(tables: Tables, sentence: str, reached: int, effort: Effo
         message = f"{shown(tokens[reached].text)} cannot come at character {position + 1}"
     else:
         message = "the sentence ends too soon"
-    if choices := [*map(shown, words[:_QUOTED]), *others]:
-        message += f"; expected {', '.join(choices)}" + f" or {len(words) - _QUOTED} more" * (len(words) > _QUOTED)
-    return Failure(message, (), position, expected)
+    return Failure(message + expecting([*others, *words]), (), position, expected)
+
+
+def expecting(expected: list[str], has_more: bool = False) -> str:
+    """The end of a message. What is no word is in brackets, as "(a number)" is."""
+    others = [it for it in expected if it[0] == "(" and it[1:]]
+    words = [it for it in expected if it not in others]
+    choices = ", ".join([*map(shown, words[:_QUOTED]), *others])
+    more = " or more" if has_more else f" or {len(words) - _QUOTED} more" * (len(words) > _QUOTED)
+    return f"; expected {choices}{more}" if choices else ""
 
 
 def _unknown(tables: Tables, sentence: str, tokens: list[Token]) -> tuple[str, ...]:

@@ -196,7 +196,7 @@ class Outliner:
         if self._by_habit and not chooser.remembered((concept, link, rules), is_habit, chooser, concept, link, rules):
             return inf
         structure = chooser.remembered((link, rules), weigh_structure, chooser, rules, link)
-        cost, failures, roles, _, words = structure
+        cost, failures, roles, _, words, _ = structure
         if failures > most:
             return inf
         for rule, filler in path.parts:

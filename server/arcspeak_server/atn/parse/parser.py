@@ -1,6 +1,7 @@
 """Understand: from a sentence to its readings."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from arcspeak_server.atn.compiled.moves import Column
 from arcspeak_server.atn.compiled.tables import Tables, tables_of
@@ -33,6 +34,18 @@ _STEPS_PER_TOKEN = 6
 
 def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False, check: Check | None = None) -> Answer:
     """Up to `limit` distinct meanings, best first. `ambiguous` says whether there is more than one."""
+    return _understood(atn, sentence, limit, explain, check, True)
+
+
+def is_understood(atn: Atn, sentence: str) -> bool:
+    """It spends nothing on why not."""
+    try:
+        return bool(_understood(atn, sentence, 1, False, None, False).results)
+    except LimitError:
+        return False
+
+
+def _understood(atn: Atn, sentence: str, limit: int, explain: bool, check: Check | None, blames: bool) -> Answer:
     if len(sentence) > MAX_CHARACTERS:
         raise LimitError("the number of characters in the sentence", MAX_CHARACTERS)
     tables, keys = tables_of(atn), atn.spelling.keys(sentence)
@@ -40,13 +53,15 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
         raise LimitError("the number of words and marks in the sentence", MAX_TOKENS)
     if not tables.directories:
         columns = list(map(tables.columns.__getitem__, [*keys, ""]))
-        return _answer(atn, tables, sentence, keys, columns, limit, explain, check)
+        return _answer(atn, tables, sentence, keys, columns, limit, explain, check, blames)
     naming = Naming(tables, keys)
-    answer = _answer(atn, tables, sentence, keys, naming.columns, limit, explain or bool(naming.covered), check)
+    answer = _answer(atn, tables, sentence, keys, naming.columns, limit, explain or bool(naming.covered), check, blames)
     if not naming.covered:
         return answer
     if naming.is_familiar or not naming.is_used(answer):  # then it means what it did before there were names
-        plain = _answer(atn, tables, sentence, keys, [tables.columns[it] for it in [*keys, ""]], limit, explain, check)
+        plain = _answer(
+            atn, tables, sentence, keys, [tables.columns[it] for it in [*keys, ""]], limit, explain, check, False
+        )
         if plain.results:
             return plain
     return naming.finished(answer, limit, explain)
@@ -61,6 +76,7 @@ def _answer(
     limit: int,
     explain: bool,
     check: Check | None,
+    blames: bool,
 ) -> Answer:
     spelling = atn.spelling
     rote = tables.rote.meanings(keys) if atn.rote else []
@@ -91,12 +107,14 @@ def _answer(
     if refuted and atn.choices and not settled(readings):
         readings = []
     if not readings:
+        if not blames:
+            return Answer(())
         if root and atn.choices and not refuted:
-            return Answer((), failure=why_tests_fail(tables, root, sentence, effort))
+            return Answer((), failure=replace(why_tests_fail(tables, root, sentence, effort), is_stuck=True))
         if refuted or root:
             cause = "was judged wrong" if refuted else "follows the grammar, but has no well-formed meaning"
             return Answer((), failure=Failure(f"the sentence {cause}", refuted=bool(refuted)))
-        return Answer((), failure=why_not_understood(tables, sentence, chart.reached, effort))
+        return Answer((), failure=replace(why_not_understood(tables, sentence, chart.reached, effort), is_stuck=True))
     if atn.schema:
         best = [it for it in readings if it.meaning in rote] or chosen(atn, readings, len(keys))
         if isinstance(best, str):

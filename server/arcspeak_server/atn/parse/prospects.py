@@ -65,6 +65,22 @@ def never_before(chooser: Chooser, slot: str) -> frozenset[str]:
     return frozenset(barred)
 
 
+def may_precede(chooser: Chooser, link: Link | None, one: str, other: str) -> bool:
+    """Whether some phrase that hangs by the link can have one slot before the other."""
+    if one == other or (decider := chooser.order.get((min(one, other), max(one, other)))) is None:
+        return one != other or (one, one) in chooser.order
+    outcome = _hope(decider, _any_phrase(chooser, OPEN, link)).of(YES if one < other else NO)
+    return outcome is not None and outcome.belief >= SURE / 2
+
+
+def may_be_placed(chooser: Chooser, concept: str, link: Link | None) -> bool:
+    """Whether such a phrase can be said in its place; or with no link, whether it can be displaced."""
+    if chooser.placing is None or link == TOP:
+        return True
+    outcomes = _hope(chooser.placing, _any_phrase(chooser, concept, link)).outcomes
+    return any(it.belief >= SURE / 2 for place, it in outcomes.items() if bool(place) == (link is None))
+
+
 def weigh_order(chooser: Chooser, one: tuple[str, ...], other: tuple[str, ...]) -> float:
     """Of two modifiers, each given as its concept and then its slots."""
     holders = [
@@ -128,10 +144,12 @@ class Structure(NamedTuple):
     registers: Mapping[str, str]
     words: dict[tuple[str, str, str], float]
     """By concept, slot and text, the costs of words in it that have been worked out."""
+    belief: float = 1.0
+    """The least that its tests have in it."""
 
 
-def weigh_structure(chooser: Chooser, rules: tuple[Rule, ...], link: Link | None) -> Structure:
-    phrase = _lone_phrase(chooser, OPEN, link)
+def weigh_structure(chooser: Chooser, rules: tuple[Rule, ...], link: Link | None, concept: str = OPEN) -> Structure:
+    phrase = _lone_phrase(chooser, concept, link)
     items = []
     for rule in rules:
         act, joined, _, route = rule.arc.action
@@ -147,15 +165,17 @@ def weigh_structure(chooser: Chooser, rules: tuple[Rule, ...], link: Link | None
             items.append(Item(rule.arc.slot, ANYTHING))
     phrase.arrange(items)
     phrase.parent = None
-    checks = chooser.structure_checks(phrase)
+    checks = chooser.structure_checks(phrase) + (chooser.role_checks(phrase) if concept is not OPEN else [])
     phrase.registers, phrase.kin = Unknown(phrase.registers, OPEN, _STRUCTURAL), ANYTHING.kin
     repeated = {role for role in phrase.roles if role != MODIFIER and phrase.roles.count(role) > 1}
     cost, failures = 0.0, _MISFIT * sum((role, role) not in chooser.order for role in repeated)
     failures += _MISFIT * sum(not _may_displace(rule, phrase, link) for rule in rules)
+    belief = 1.0
     for check in checks:
         outcome = check.outcome(_hope(check.decider, check.holders))
+        belief = min(belief, outcome.belief if outcome else 0.0)
         cost, failures = (cost + _cost(outcome), failures) if outcome else (cost, failures + 1)
-    return Structure(cost, failures, tuple(sorted(phrase.roles)), phrase.registers, {})
+    return Structure(cost, failures, tuple(sorted(phrase.roles)), phrase.registers, {}, belief)
 
 
 def _may_displace(rule: Rule, phrase: Phrase, link: Link | None) -> bool:

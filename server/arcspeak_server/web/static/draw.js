@@ -87,6 +87,9 @@ function drawTrying() {
   set("sentence", { placeholder: example?.sentence ?? "Give a lesson first" });
   set("said", { placeholder: example?.meaning ?? "Give a lesson first" });
   set("lenient", { checked: lenient });
+  const next = answerTo("complete");
+  fill("next", readings.nextWords, next.value);
+  set("next", { hidden: isSpeaking, inert: Boolean(next.awaited) });
 
   const translating = answerTo("translate");
   const offered = translating.value ?? { able: [], untried: [], target: target ?? "" };

@@ -22,6 +22,7 @@ function questions() {
     revision: ask(),
     read: meaning === null && sentence && ask({ sentence, lenient }),
     mend: meaning === null && sentence && state.answers.read?.value?.blamed && ask({ sentence }),
+    complete: meaning === null && field("sentence") !== sentence && ask({}, { prefix: field("sentence") }),
     speak: meaning && ask({ meaning, lenient }),
     translate:
       meaning === null && ask({ sentence, lenient, target: target ?? "", choose: target === null }, {}, state.grammars),

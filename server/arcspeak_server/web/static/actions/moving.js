@@ -68,6 +68,12 @@ export function attempt(sentence) {
 }
 
 /** From a button that is about to go, or is far from the answer. */
+/** Takes an offer for the next word. The typing goes on after it, as the language writes the next. */
+export function carryOn(sentence) {
+  setFields({ sentence });
+  focus("sentence");
+}
+
 export function trySentence(sentence) {
   attempt(sentence);
   focus("sentence");

@@ -20,6 +20,16 @@ export function targets(able, untried, target) {
   ];
 }
 
+export function nextWords(found) {
+  if (!found) return null;
+  const notes = [...found.values, found.whole && "the sentence can end here"].filter(Boolean);
+  return [
+    found.offers.map((it) => Object.assign(button("small", it.text, "carryOn", it.sentence), { dir: "auto" })),
+    found.more && text("span", "faint", "…"),
+    notes.length && text("span", "faint", notes.join("; ")),
+  ];
+}
+
 function guessed(guess, what) {
   if (!guess) return null;
   const percent = guess.confidence < 0.01 ? "under 1" : Math.floor(guess.confidence * 100);

@@ -1,0 +1,366 @@
+"""Openings in a grammar with tests, whose arcs allow nearly anything.
+
+The tokens are parsed from the top down, with a beam of stacks of open phrases, each of which must have some finish. To
+find an ending, those are finished with phrases and words that are drawn at random, the likeliest first. The whole is
+settled without testing the new words, and then they are inflected to suit it.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from functools import partial
+from math import inf, log
+from random import Random
+from typing import Any, NamedTuple
+
+from arcspeak_server.atn.compiled.choosers import Check, Chooser, Topic
+from arcspeak_server.atn.compiled.deciders import NO_BINDINGS, OPEN, Decision
+from arcspeak_server.atn.compiled.lexicon import Entry
+from arcspeak_server.atn.compiled.moves import Column
+from arcspeak_server.atn.compiled.states import Rule
+from arcspeak_server.atn.compiled.tables import Tables
+from arcspeak_server.atn.complete.openings import Ending, Opening, samples_of
+from arcspeak_server.atn.complete.phrasings import Beginning, Finish, cost_of_phrase, cost_of_word, finishes
+from arcspeak_server.atn.doubts import Passed
+from arcspeak_server.atn.effort import Effort
+from arcspeak_server.atn.generate.inflecting import Inflector
+from arcspeak_server.atn.networks import Act, Kind, Word
+from arcspeak_server.atn.open_values import read_value, value_ends
+from arcspeak_server.atn.parse.outlines import Outline
+from arcspeak_server.atn.parse.settling import Draft, Settler
+from arcspeak_server.atn.phrases import HEAD, TOP, Holder, word_registers
+
+_BEAM, _WINDOW = 24, 14.0
+"""Stacks kept after each token: so many, and none that costs so much more than the best."""
+
+_ALIKE = 2
+"""Of stacks whose two innermost phrases are the same, so many are offered."""
+
+_TRIES, _DEEPEST = 24, 3
+"""The endings drawn after a word, for an arc's best stack; and how deep phrases may go that have no word yet."""
+
+_STRIKES = 3
+"""A word is given up when the words so far have failed one test with each of so many endings."""
+
+_NEXT_WORDS = 12
+"""Where a word depends on a function word to come, as "d'" does on "un", so many of those are tried."""
+
+_PUSH = 1.0
+_Parts = tuple[tuple[Rule, Any], ...]
+
+
+class _Stack(NamedTuple):
+    """The innermost open phrase. Its caller has taken the arc that calls it."""
+
+    network: str
+    begun: Beginning
+    parts: _Parts
+    caller: "_Stack | None"
+    spent: float
+    """On the phrases that are finished."""
+
+
+class Stacks:
+    """The parses of the beginnings of one text."""
+
+    def __init__(
+        self, tables: Tables, text: str, keys: list[str], columns: list[Column], effort: Effort, least: float
+    ) -> None:
+        """`least` is the belief that a witness needs in each of its choices."""
+        self._least = least
+        self._tables, self._text, self._keys, self._columns, self._effort = tables, text, keys, columns, effort
+        self._choosers = tables.choosers
+        tops = [it for it in tables.states.start.rules if it.callee]
+        self._stacks = [list[_Stack]() for _ in range(len(keys) + 1)]
+        self._stacks[0] = [
+            _Stack(it.arc.label, Beginning(it.callee, TOP, least), (), None, 0.0) for it in tops if it.callee
+        ]
+        self._ready: list[list[tuple[float, _Stack, Rule]]] = []
+
+    def openings(self, position: int) -> Iterator[Opening]:
+        """After so many tokens."""
+        while len(self._ready) <= position:
+            self._ready.append(self._closure(self._stacks[len(self._ready)]))
+            self._scan(len(self._ready) - 1)
+        best: dict[Hashable, list[tuple[float, _Stack, Rule]]] = {}
+        for cost, stack, rule in sorted(self._ready[position], key=lambda it: it[0]):
+            best.setdefault((rule, stack.begun, stack.caller and stack.caller.begun), []).append((cost, stack, rule))
+        ranks: Counter[Rule] = Counter()
+        for cost, stack, rule in (it for own in best.values() for it in own[:_ALIKE]):
+            ranks[rule] += 1
+            tries = _TRIES if ranks[rule] == 1 else _TRIES // 3
+            yield Opening(
+                rule,
+                cost - log(1 + rule.arc.support),
+                partial(cost_of_word, self._choosers[stack.network], stack.begun, rule),
+                partial(self._endings, stack, rule, tries),
+            )
+
+    def _cost(self, stack: _Stack | None) -> float:
+        cost = stack.spent if stack else 0.0
+        while stack and cost < inf:
+            own = finishes(self._choosers[stack.network], stack.begun, self._effort)
+            cost, stack = cost + (min((it.cost for it in own), default=inf)), stack.caller
+        return cost
+
+    def _closure(self, stacks: list[_Stack]) -> list[tuple[float, _Stack, Rule]]:
+        """The arcs for words that can be reached without a token."""
+        ranked = sorted(((self._cost(it), it) for it in stacks), key=lambda it: it[0])[:_BEAM]
+        most = ranked[0][0] + _WINDOW if ranked else 0.0
+        agenda, ready = [(it, 0) for cost, it in ranked if cost < most], []
+        for stack, depth in agenda:
+            self._effort.spend(4 * len(stack.begun.state.rules))
+            for rule in stack.begun.state.rules:
+                if rule.kind is Kind.POP:
+                    following = [] if depth > 0 else self._popped(stack, rule)
+                    agenda += [(it, 0) for it in following if self._cost(it) < most]
+                    continue
+                if rule.act is Act.CONCEPT and stack.begun.concept:
+                    continue
+                if rule.kind is Kind.WORD:
+                    ready.append(
+                        (stack.spent + self._cost(stack.caller and stack.caller._replace(spent=0.0)), stack, rule)
+                    )
+                    following = [_after(stack, rule, it) for it in (rule.words.silent if rule.words else ())]
+                elif rule.callee:
+                    link = rule.arc.action.link if rule.act is Act.ATTACH else None
+                    caller = stack._replace(begun=stack.begun.then(rule))
+                    inner = _Stack(
+                        rule.arc.label, Beginning(rule.callee, link, self._least), (), caller, stack.spent + _PUSH
+                    )
+                    following = [inner] * (depth < _DEEPEST)
+                else:
+                    following = [_after(stack, rule, None)]
+                agenda += [(it, depth + bool(rule.callee)) for it in following if self._cost(it) < most]
+        return ready
+
+    def _popped(self, stack: _Stack, pop: Rule) -> list[_Stack]:
+        begun, caller = stack.begun, stack.caller
+        if not (caller and begun.concept):
+            return []
+        cost = cost_of_phrase(self._choosers[stack.network], begun, (pop,), begun.concept)
+        outline = Outline(0.0, stack.network, begun.concept, (*stack.parts, (pop, None)))
+        if _unfilled(outline.parts)[0]:
+            return []
+        return [caller._replace(parts=(*caller.parts, (caller.begun.rules[-1], outline)), spent=stack.spent + cost)]
+
+    def _scan(self, start: int) -> None:
+        for _, stack, rule in self._ready[start] if start < len(self._keys) else ():
+            for entry in self._entries(rule, start):
+                self._stacks[start + entry.width].append(_after(stack, rule, entry))
+
+    def _entries(self, rule: Rule, start: int) -> Iterator[Entry]:
+        column, spelling = self._columns[start], self._tables.spelling
+        if rule.words:
+            for (bit, _), entry in zip(column.table.words, column.words, strict=True):
+                if bit == rule.words.bit and self._keys[start : start + entry.width] == entry.keys:
+                    yield entry
+        elif value := rule.arc.open_value:
+            tokens = spelling.tokens(self._text)[: len(self._keys)]
+            yield from (entry for rules, entry in column.names if rule in rules)
+            for end in value_ends(value, tokens, start):
+                text = self._text[tokens[start].start : tokens[end - 1].end]
+                if written := read_value(value, text, spelling):
+                    yield Entry(Word(text, written), self._keys[start:end])
+
+    def _endings(self, stack: _Stack, rule: Rule, tries: int, entry: Entry) -> Iterator[Ending]:
+        """It gives up early if the words so far keep failing the same test, whatever follows them."""
+        stack, drawer, tried = _after(stack, rule, entry), _Drawer(self._tables, self._effort), set[Any]()
+        strikes: Counter[Hashable] = Counter()
+        for turn in range(tries if self._cost(stack) < inf else 0):
+            outline = drawer.sentence(stack, turn)
+            if outline is None or (drawn := tuple(drawer.drawn)) in tried:
+                continue
+            tried.add(drawn)
+            self._effort.spend(10 * (1 + drawer.words))
+            draft = _OpenDraft(outline, self._choosers, drawer.words)
+            if not draft.is_whole:
+                continue
+            failed = [it for it in draft.checks() if _is_hopeless(it, self._least)]
+            if draft.looks_ahead and all(it.topic is Topic.WORD and not draft.is_past(it) for it in failed):
+                phrase, (slot, _) = draft.open_words[0]
+                if slot != HEAD and (decider := self._choosers[phrase.network].words.get(slot)):
+                    yield from self._by_next_word(outline, drawer.words, decider.values[:_NEXT_WORDS])
+            if not failed and (ending := self._settled(draft)) is not None:
+                yield ending
+                continue
+            past = {(*it[:2], it.value, it.holders[0].registers["concept"]) for it in failed if draft.is_past(it)}
+            strikes.update(past)
+            if not past and len(tried) <= _STRIKES:
+                strikes["agreement"] += self._is_at_odds(_OpenDraft(outline, self._choosers, drawer.words, True))
+            if len(tried) >= _STRIKES and len(tried) in strikes.values():
+                return
+
+    def _is_at_odds(self, draft: "_OpenDraft") -> bool:
+        settler = Settler(draft, self._choosers, self._effort, False)
+        return not any(_is_likely(settler.fixed(way), self._least) for way in settler.ways()[:1])
+
+    def _settled(self, draft: "_OpenDraft") -> Ending | None:
+        """Its open words, in forms that suit the rest."""
+        settler = Settler(draft, self._choosers, self._effort, False)
+        for way in settler.ways()[:1]:
+            if _is_likely(settler.fixed(way), self._least):
+                inflector = Inflector(self._choosers, draft.open_words, self._tables.spelling, self._effort)
+                for wording in inflector.wordings(1) if inflector.is_writable else ():
+                    return tuple(filter(None, inflector.write(wording)))
+        return None
+
+    def _by_next_word(self, outline: Outline, words: int, texts: list[str]) -> Iterator[Ending]:
+        """With each of some texts as the first open word, which is then tested like those before it."""
+        for text in texts:
+            draft = _OpenDraft(outline, self._choosers, words - 1, last=text)
+            is_hopeless = any(_is_hopeless(it, self._least) for it in draft.checks())
+            if not is_hopeless and (ending := self._settled(draft)) is not None:
+                yield (text, *ending) if text else ending
+
+
+class _OpenDraft(Draft):
+    """One whose last words are not tested. With `only_past`, nor is anything but the agreement of the others."""
+
+    def __init__(
+        self,
+        outline: Outline,
+        choosers: dict[str, Chooser],
+        words: int,
+        only_past: bool = False,
+        last: str | None = None,
+    ) -> None:
+        """`last` is another text for the last word that is tested."""
+        super().__init__(outline, choosers)
+        said = self.phrases[0].words() if self.is_whole else []
+        self.open_words = said[len(said) - words :]
+        if last is not None:
+            slot, word = said[-words - 1][1]
+            word.registers = word_registers(last, slot)
+        self._open: set[tuple[Holder | None, str]] = {(phrase, item.slot) for phrase, item in self.open_words}
+        self._next = self.open_words[0][1].filler if self.open_words else None
+        self._tested = [
+            it
+            for it in (super().checks() if self.is_whole else ())
+            if it.topic is not Topic.WORD or (it.holders[0], it.slots[0]) not in self._open
+            if not only_past or (it.topic in (Topic.WORD, Topic.ATTRIBUTE) and self.is_past(it))
+        ]
+
+    @property
+    def looks_ahead(self) -> bool:
+        return any(map(self._asks_of_next, self._tested))
+
+    def _asks_of_next(self, check: Check) -> bool:
+        is_last = check.topic is Topic.WORD and self._next is not None and check.holders[2] is self._next
+        return is_last and any(register.route[:1] == ("next",) for register in check.decider.branches_on)
+
+    def checks(self) -> list[Check]:
+        return self._tested
+
+    def is_past(self, check: Check) -> bool:
+        """Whether it is about words that are typed, and asks nothing of the next word or of a head to come."""
+        return not self._asks_of_next(check) and all((it, HEAD) not in self._open for it in check.holders)
+
+
+def _is_hopeless(check: Check, least: float) -> bool:
+    """Whether it fails with any values of the open attributes."""
+    if check.value is OPEN:
+        return False
+    decision = check.decider.decide(check.holders, NO_BINDINGS, hopeful=True)
+    assert isinstance(decision, Decision)
+    outcome = check.outcome(decision)
+    return not outcome or (outcome.belief < least and check.topic is not Topic.WORD)
+
+
+class _Drawer:
+    """Finishes a stack's phrases. The first turn takes the best of each choice, and later ones stray ever further."""
+
+    def __init__(self, tables: Tables, effort: Effort) -> None:
+        self._effort = effort
+        self._tables, self._random, self._straying = tables, Random(0), 0.0
+        self.drawn: list[Any] = []
+        self.words = 0
+
+    def sentence(self, innermost: _Stack, turn: int) -> Outline | None:
+        self.drawn, self.words, self._straying = [], 0, min(0.7, 0.15 * turn**0.5)
+        stacks = [innermost]
+        while stacks[-1].caller:
+            stacks.append(stacks[-1].caller)
+        outline = None
+        for at, stack in enumerate(stacks):
+            parts = (*stack.parts, (stack.begun.rules[-1], outline)) if outline else stack.parts
+            own, gaps = _unfilled(parts)
+            outer = frozenset().union(*(_holds(it) for it in stacks[at + 1 :])) - gaps
+            if not (outline := self._phrase(stack.network, stack.begun, parts, own, outer, 0)):
+                return None
+        return outline
+
+    def _phrase(
+        self, network: str, begun: Beginning, parts: _Parts, needed: frozenset[str], allowed: frozenset[str], depth: int
+    ) -> Outline | None:
+        """The rest of it must have the gaps that are `needed`, and may have those that are `allowed`."""
+        options = [
+            it
+            for it in finishes(self._tables.choosers[network], begun, self._effort)
+            if _can_fill(it, needed, allowed) and (depth < _DEEPEST or not any(rule.callee for rule in it.rules))
+        ]
+        if not options:
+            return None
+        finish = self._one_of(options, 1 + depth)
+        concept = self._one_of(finish.concepts, 0)
+        needed |= _names(finish, Act.HOLD)
+        needed -= _names(finish, Act.GAP)
+        last_child = next((it for it in reversed(finish.rules) if it.act is Act.ATTACH), None)
+        for rule in finish.rules:
+            filler: Outline | Entry | None = None
+            if rule.callee:
+                inner = Beginning(rule.callee, rule.arc.action.link if rule.act is Act.ATTACH else None, begun.least)
+                gaps = needed if rule is last_child else frozenset()
+                filler = self._phrase(rule.arc.label, inner, (), gaps, frozenset(), depth + 1)
+            elif rule.kind is Kind.WORD:
+                filler = self._word(rule, concept)
+                self.words += 1
+            if filler is None and rule.kind in (Kind.PUSH, Kind.WORD):
+                return None
+            parts += ((rule, filler),)
+        return Outline(0.0, network, concept, parts)
+
+    def _word(self, rule: Rule, concept: str) -> Entry | None:
+        if rule.arc.open_value:
+            entries = samples_of(rule.arc.open_value, self._tables.spelling)
+        else:
+            entries = rule.words.spoken.get(concept if rule.act is Act.CONCEPT else "", []) if rule.words else []
+        return self._one_of(entries, 0) if entries else None
+
+    def _one_of(self, options: Any, caution: int) -> Any:
+        """The more caution, the nearer it keeps to the first. With none, any may come."""
+        index = int(len(options) * self._random.random() ** 2) if not caution and self._straying else 0
+        while caution and index + 1 < len(options) and self._random.random() < self._straying / caution:
+            index += 1
+        self.drawn.append(index)
+        return options[index]
+
+
+def _is_likely(passed: list[Passed], least: float) -> bool:
+    """A word may be in a form that is only a guess, if it is the best one."""
+    guessed = (it for it in passed if it.belief < least)
+    return all(it.belief and it.check.topic is Topic.WORD and it.check.value in it.decision.best for it in guessed)
+
+
+def _after(stack: _Stack, rule: Rule, entry: Entry | None) -> _Stack:
+    return stack._replace(begun=stack.begun.then(rule, entry), parts=(*stack.parts, (rule, entry)))
+
+
+def _names(finish: Finish, act: Act) -> frozenset[str]:
+    return frozenset(rule.arc.action.value for rule in finish.rules if rule.act is act)
+
+
+def _can_fill(finish: Finish, needed: frozenset[str], allowed: frozenset[str]) -> bool:
+    needed, gaps = needed | _names(finish, Act.HOLD), _names(finish, Act.GAP)
+    return gaps <= needed | allowed and (needed <= gaps or any(it.act is Act.ATTACH for it in finish.rules))
+
+
+def _holds(stack: _Stack) -> frozenset[str]:
+    return _unfilled(stack.parts)[0]
+
+
+def _unfilled(parts: _Parts) -> tuple[frozenset[str], frozenset[str]]:
+    """The holds of a phrase that have no gap, and the gaps in it that have no hold."""
+    holds = frozenset(rule.arc.action.value for rule, _ in parts if rule.act is Act.HOLD)
+    gaps = frozenset(rule.arc.action.value for rule, _ in parts if rule.act is Act.GAP)
+    gaps = gaps.union(*(_unfilled(it.parts)[1] for _, it in parts if isinstance(it, Outline)))
+    return holds - gaps, gaps - holds

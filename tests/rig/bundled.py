@@ -1,0 +1,17 @@
+"""The bundled grammars in process, alone or with the names of a call."""
+
+import json
+from functools import cache
+
+from arcspeak_server.atn import from_data, with_names
+from arcspeak_server.atn.names import read_names
+from tests.rig.lessons import GRAMMARS
+
+
+@cache
+def bundled(name):
+    return from_data(json.loads((GRAMMARS / name / "atn.json").read_bytes()))
+
+
+def called(name, names):
+    return with_names(bundled(name), read_names(json.dumps(names)))
