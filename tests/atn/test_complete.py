@@ -12,7 +12,7 @@ from arcspeak_server.meaning import from_json, read_meaning
 from tests.reference import shapes
 from tests.rig.bundled import bundled, called
 from tests.rig.lessons import GRAMMARS
-from tests.rig.records import pairs_in
+from tests.rig.records import grammar, pairs_in
 
 SAMPLES = {"number": "7", "text": "Jazz"}
 
@@ -60,6 +60,7 @@ def test_following_any_offers_reaches_a_sentence_that_is_understood(name):
         ("home-en", "turn on the fan in the liv", {"ing room"}),
         ("home-en", "set the temperature to 99 ", set()),
         ("home-fr", "allume la ", {"lumière", "radio", "télé"}),
+        ("everyday-en", "Doe", {"s"}),
         ("shapes-en", "An ", {"oval", "orange"}),
         ("shapes-en", "The square is to the l", {"eft of"}),
         ("shapes-fr", "Le cercle est au-dessus d", {"e", "u", "'"}),
@@ -78,6 +79,14 @@ def test_names_are_offered_and_the_sentence_goes_on_after_one():
     found = complete(atn, "turn on the lava lamp ")
     assert found.is_whole and [it.text for it in found.offers] == ["in the"]
     assert [it.text for it in complete(called("shapes-en", {"circle": {"ring": "ring"}}), "The ri").offers] == ["ring"]
+
+
+def test_a_full_stop_may_have_more_after_it():
+    lessons = [
+        (f"It is {sky}. Expect {n} degrees.", {"sky": sky, "degrees": n}) for sky in ("wet", "dry") for n in (3, 8)
+    ]
+    assert [it.text for it in complete(grammar(lessons), "It is wet. ").offers] == ["Expect"]
+    assert complete(bundled("home-en"), "turn on the fan.")[:3] == ((), (), True)
 
 
 def test_a_long_prefix_is_refused():

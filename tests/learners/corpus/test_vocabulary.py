@@ -10,20 +10,11 @@ from arcspeak_server.atn import Name, from_data, speak, to_data, understand, wit
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.learners import Course, Lesson, corpus
 from arcspeak_server.meaning import from_json, read_penman
-from tests.rig.bundled import bundled, called
+from tests.rig.bundled import bundled, called, made_up
 from tests.rig.lessons import GRAMMARS
 from tests.rig.records import grammar, pairs_in, read, said
 
 FAN = {"intent": "turn_on", "device": "fan"}
-
-
-def made_up(count, seed):
-    rng = random.Random(seed)
-
-    def word():
-        return "".join(rng.choice("bdgklmnprstvz") + rng.choice("aeiou") for _ in range(rng.randint(3, 4)))
-
-    return sorted({" ".join(word() for _ in range(rng.randint(1, 3))) for _ in range(count)})
 
 
 @pytest.mark.parametrize("has_schema", [True, False])

@@ -21,6 +21,7 @@ from arcspeak_server.atn.networks import Atn, Word
 from arcspeak_server.atn.parse.naming import WEIGHT, Naming
 from arcspeak_server.atn.parse.parser import is_understood
 from arcspeak_server.errors import LimitError
+from arcspeak_server.text.tokens import FULL_STOPS
 
 MAX_PREFIX = 100
 """Tokens."""
@@ -120,6 +121,8 @@ class Completer:
             for opening in self._attempt(start, Latitude.SPOKEN)
             for entry in self._entries(opening.rule, start)
         )
+        if not follows and self._typed.keys[-1:] and self._typed.keys[-1] in FULL_STOPS and self.is_whole():
+            return [Latitude.SPOKEN]
         return list(Latitude)[not follows :]
 
     def open_slots(self, latitude: Latitude) -> Iterator[OpenSlot]:
@@ -239,7 +242,7 @@ class Completer:
 
     def _stacks_for(self, latitude: Latitude) -> Stacks:
         if latitude not in self._stacks:
-            text, keys, least = self._typed.text, self._typed.keys, SURE if latitude is Latitude.SPOKEN else _UNSURE
+            text, keys, least = self._typed.unended, self._typed.keys, SURE if latitude is Latitude.SPOKEN else _UNSURE
             self._stacks[latitude] = Stacks(self._tables, text, keys, self._columns(keys), self._effort, least)
         return self._stacks[latitude]
 
@@ -250,7 +253,7 @@ class Completer:
                 found += self._stacks_for(attempt).openings(position)
             else:
                 found += registers.openings(
-                    self._tables, self._typed.text, keys, self._columns(keys), self._effort, attempt
+                    self._tables, self._typed.unended, keys, self._columns(keys), self._effort, attempt
                 )
             self._openings[position, attempt] = found
         return self._openings[position, attempt]
@@ -278,8 +281,16 @@ class Completer:
     def _accepts(self, sentence: str) -> bool:
         if sentence not in self._tried:
             self._effort.spend(_PARSE_STEPS * (1 + sentence.count(" ")))
-            self._tried[sentence] = UNWRITTEN in sentence[len(self._typed.text) :] or is_understood(self._atn, sentence)
+            self._tried[sentence] = UNWRITTEN in sentence[len(self._typed.text) :] or self._is_understood(sentence)
         return self._tried[sentence]
+
+    def _is_understood(self, sentence: str) -> bool:
+        """Each keystroke needs the same witnesses, so those that have only the grammar's own words are remembered."""
+        tables = self._tables
+        is_own = tables.lexicon.vocabulary.issuperset(self._atn.spelling.keys(sentence))
+        if not is_own or any(it.is_for_a_call for it in tables.directories):
+            return is_understood(self._atn, sentence)
+        return bool(tables.remembered(("witness", sentence), is_understood, self._atn, sentence))
 
 
 def _in_turn(sources: list[Iterator[Ending | None]]) -> Iterator[Ending | None]:

@@ -16,6 +16,7 @@ from arcspeak_server.atn.networks import Act, Kind
 from arcspeak_server.atn.parse.prospects import (
     HEADLESS,
     Structure,
+    is_habit,
     may_be_placed,
     may_precede,
     may_say,
@@ -138,6 +139,8 @@ def _finishes(chooser: Chooser, begun: Beginning) -> list[Finish]:
             concepts = chooser.remembered(
                 ("concepts", naming, begun.link, roles), _concepts, chooser, naming, begun.link, roles
             )
+            rules = begun.rules + rest
+            concepts = [it for it in concepts if _is_habit(chooser, it, begun.link, rules)]
         costs = sorted((cost_of_phrase(chooser, begun, rest, it), it) for it in concepts)
         if costs and (best := costs[0][0]) < _WINDOW:
             likely = tuple(it for cost, it in costs if cost < best + _WINDOW / 4)
@@ -145,6 +148,10 @@ def _finishes(chooser: Chooser, begun: Beginning) -> list[Finish]:
         if len(found) == _FINISHES // 2:
             break
     return sorted(found, key=lambda it: it.cost + len(it.rules) + 3 * sum(bool(rule.callee) for rule in it.rules))
+
+
+def _is_habit(chooser: Chooser, concept: str, link: Link | None, rules: Rules) -> bool:
+    return bool(chooser.remembered((concept, link, rules), is_habit, chooser, concept, link, rules))
 
 
 def _concepts(chooser: Chooser, rule: Rule, link: Link | None, roles: tuple[str, ...]) -> list[str]:

@@ -29,7 +29,9 @@ class Typed:
     def __init__(self, text: str, spelling: Spelling, most_tokens: int) -> None:
         if len(text) > MAX_CHARACTERS:
             raise LimitError("the number of characters in the prefix", MAX_CHARACTERS)
-        self.text, self._spelling, self._tokens = text, spelling, spelling.tokens(text)
+        self.text, self.unended = text, f"{text} {_HYPHEN}"
+        """With a token more, so that a last full stop is kept: it may be that of "15.", or of a first sentence."""
+        self._spelling, self._tokens = spelling, spelling.tokens(self.unended)[:-1]
         if len(self._tokens) > most_tokens:
             raise LimitError("the number of words and marks in the prefix", most_tokens)
         self.keys = [token.key for token in self._tokens]

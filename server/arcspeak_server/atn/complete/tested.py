@@ -87,7 +87,7 @@ class Stacks:
         ranks: Counter[Rule] = Counter()
         for cost, stack, rule in (it for own in best.values() for it in own[:_ALIKE]):
             ranks[rule] += 1
-            tries = _TRIES if ranks[rule] == 1 else _TRIES // 3
+            tries = _TRIES if ranks[rule] == 1 else _TRIES // 2
             yield Opening(
                 rule,
                 cost - log(1 + rule.arc.support),
@@ -273,11 +273,11 @@ class _Drawer:
         self._effort = effort
         self._tables, self._random, self._straying = tables, Random(0), 0.0
         self.drawn: list[Any] = []
-        self.words = 0
+        self.words = self._turn = 0
 
     def sentence(self, innermost: _Stack, turn: int) -> Outline | None:
         self.drawn, self.words, self._straying = [], 0, min(0.7, 0.15 * turn**0.5)
-        stacks = [innermost]
+        self._turn, stacks = turn, [innermost]
         while stacks[-1].caller:
             stacks.append(stacks[-1].caller)
         outline = None
@@ -300,8 +300,11 @@ class _Drawer:
         ]
         if not options:
             return None
-        finish = self._one_of(options, 1 + depth)
-        concept = self._one_of(finish.concepts, 0)
+        finish = self._one_of(options, 1 + depth if depth or self._turn % 3 < 2 else 0)
+        if self.words or len(finish.concepts) == 1:
+            concept = self._one_of(finish.concepts, 0)
+        else:  # the typed words depend most on the nearest, so each has its turn
+            self.drawn.append(concept := finish.concepts[self._turn % len(finish.concepts)])
         needed |= _names(finish, Act.HOLD)
         needed -= _names(finish, Act.GAP)
         last_child = next((it for it in reversed(finish.rules) if it.act is Act.ATTACH), None)
