@@ -102,6 +102,7 @@ def test_a_name_may_stand_in_for_a_concept():
     assert reading.meaning == meaning
     assert speak(atn, reading.meaning, mention=reading.mention).results[0].sentence == reading.sentence
     assert not understand(atn, "La losange est rouge.").results
+    assert not speak(atn, read_penman("(p / red :subject (s / arrow :definite +))")).results  # not "L'flèche"
 
 
 def test_two_concepts_with_one_name_are_two_readings():

@@ -8,12 +8,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from arcspeak_server.atn.compiled.deciders import NO_BINDINGS, Decision
 from arcspeak_server.atn.compiled.places import Model, Place, form_of, key_of
-from arcspeak_server.atn.compiled.tables import Tables
+from arcspeak_server.atn.compiled.tables import Tables, tables_of
+from arcspeak_server.atn.compiled.unknowns import ANYTHING
 from arcspeak_server.atn.names import Name
 from arcspeak_server.atn.networks import Act, Atn
 from arcspeak_server.atn.open_values import write_value
-from arcspeak_server.atn.results import Answer, Doubt, Failure, Result
+from arcspeak_server.atn.phrases import Holder, word_registers
+from arcspeak_server.atn.results import Answer, Doubt, Failure, Result, Step
 from arcspeak_server.meaning import Meaning, literal
 from arcspeak_server.meaning.literals import shown
 
@@ -114,15 +117,27 @@ def _doubted(result: Result, parts: list[Named]) -> Result:
     return result._replace(steps=tuple(steps), confidence=0.5, doubts=(Doubt(doubt, 0.5, doubt),))
 
 
+def _may_follow(atn: Atn, steps: list[Step], text: str) -> bool:
+    """In a grammar with tests, the word before was chosen for the model's sound, as "l'" is for "étoile"."""
+    last = next((it for it in reversed(steps) if it.word and it.word.text), None)
+    if not (last and last.word and last.network in atn.choices):
+        return True
+    decider = tables_of(atn).choosers[last.network].words.get(atn.networks[last.network][last.arc].slot)
+    decision = decider and decider.decide((ANYTHING, ANYTHING, Holder(word_registers(text))), NO_BINDINGS, hopeful=True)
+    return not isinstance(decision, Decision) or last.word.text in decision.settled
+
+
 def _swapped(atn: Atn, result: Result, meaning: Meaning, parts: list[Named], turn: int) -> Result | None:
     """None unless each model has a word in the sentence, and its name has that form too."""
-    left, steps = {it[:2]: it for it in parts}, []
+    left, steps = {it[:2]: it for it in parts}, list[Step]()
     for step in result.steps:
         action = atn.networks[step.network][step.arc].action
         role = {Act.CONCEPT: "", Act.ATTRIBUTE: action.link.role}.get(action.act)
         if step.word and role is not None and (part := left.pop((step.node, role), None)):
             form = form_of(step.word.text, part.models[turn % len(part.models)].text)
             if not (text := form and form.of(part.name.text)):
+                return None
+            if not _may_follow(atn, steps, text):
                 return None
             said = part.name.value if role else meaning.concepts[step.node]
             step = step._replace(word=step.word._replace(text=text, meaning=said))
