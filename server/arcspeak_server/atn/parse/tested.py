@@ -6,6 +6,7 @@ that no lesson has, is right all the same if the sentence has no other likely ex
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from math import exp, inf, prod
 from typing import NamedTuple
 
@@ -42,6 +43,9 @@ FAR_FETCHED = 0.01
 
 OTHER_CASE = 6.0
 """The cost of a word in the wrong letter case, where the lessons keep two apart, as they do "Sie" and "sie"."""
+
+_DOUBTED = 2.0
+"""The further cost of each choice that the trees do not give, so that no concept's habits outweigh a test."""
 
 _FORGIVING_EFFORT = 8_000
 
@@ -120,7 +124,7 @@ def _judged(
         if all(passed.belief for passed in way.passed):
             meaning, it = (
                 turned(it.draft.meaning(way.bindings), turns),
-                it._replace(cost=it.cost + way.cost - it.way.cost, way=way),
+                it._replace(cost=it.cost + way.cost - it.way.cost + _DOUBTED * _doubts(way), way=way),
             )
             rival = best.get(meaning)
             if not rival or (not _is_sure(way), it.cost) < (not _is_sure(rival.way), rival.cost):
@@ -165,6 +169,10 @@ def _miscased(tables: Tables, draft: Draft, sentence: str) -> int:
     return count
 
 
+def _doubts(way: Way) -> int:
+    return sum(it.belief < SURE and not it.is_expected for it in way.passed)
+
+
 def _fit(way: Way) -> float:
     """The chance that the sentence is how this meaning is said. It bears out any guess that the trees would make."""
     return prod(it.belief for it in way.passed if not it.is_expected)
@@ -207,17 +215,15 @@ def _grounds(way: Way) -> frozenset[object]:
 
 def why_tests_fail(tables: Tables, root: Node, sentence: str, effort: Effort) -> Failure:
     """Blames a word of the outline that comes nearest to passing."""
-    try:
-        nearest = ways_of(tables, root, sentence, effort, Reach.FORGIVING)[:_MOST_FORGIVEN]
-    except LimitError:
-        nearest = []
     blamed = []
-    for found in [it for it in nearest if it.cost < nearest[0].cost + WINDOW]:
-        failed = [it for it in found.settler.judged(found.way).passed if not it.belief]
-        if faults := [fault for it in failed for fault in _faults(tables, found.draft, it, sentence)]:
-            fault = max(faults, key=lambda fault: (bool(fault.expected), fault.position))
-            is_like = any(it[:1].lower() == sentence[fault.position].lower() for it in fault.expected)
-            blamed.append((found.cost - is_like, fault))
+    with suppress(LimitError):
+        nearest = ways_of(tables, root, sentence, effort, Reach.FORGIVING)[:_MOST_FORGIVEN]
+        for found in [it for it in nearest if it.cost < nearest[0].cost + WINDOW]:
+            failed = [it for it in found.settler.judged(found.way).passed if not it.belief]
+            if faults := [fault for it in failed for fault in _faults(tables, found.draft, it, sentence)]:
+                fault = max(faults, key=lambda fault: (bool(fault.expected), fault.position))
+                is_like = any(it[:1].lower() == sentence[fault.position].lower() for it in fault.expected)
+                blamed.append((found.cost - is_like, fault))
     if blamed:
         return min(blamed, key=lambda it: it[0])[1]
     return Failure("the sentence has known words, but in forms or an order that the lessons do not allow")

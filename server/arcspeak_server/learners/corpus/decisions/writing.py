@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from arcspeak_server.atn.choices import SURE, Branch, Leaf, Option, Question, Register, Test, Tree, parts_of
 from arcspeak_server.atn.phrases import GAP_REGISTERS
 from arcspeak_server.learners.corpus.decisions.analogy import Analogy, Cell
-from arcspeak_server.learners.corpus.decisions.cases import Cases
+from arcspeak_server.learners.corpus.decisions.cases import Cases, Flags
 from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
 from arcspeak_server.learners.corpus.decisions.likeness import Integers
 from arcspeak_server.learners.corpus.decisions.novelty import Novelty, Suspects
@@ -46,9 +48,8 @@ class _Way(NamedTuple):
     asked: frozenset[Question]
     reach: frozenset[str]
     """The lexemes that can come this way."""
-    free: frozenset[str]
-    """Outcomes that vary freely just across a question about other concepts. That the lessons' subjects are short does
-    not forbid a long one, so here they are understood too."""
+    kindred: Flags
+    """The cases that would come this way if questions of taste were not asked."""
 
 
 class Writer:
@@ -70,6 +71,8 @@ class Writer:
         )
         self._novelty = Novelty(cases, outcomes, found, knowledge, suspects, lexemes and lexemes.key)
         self._leaves: dict[object, tuple[int, list[tuple[Question, int]]]] = {}
+        leaves = [] if lexemes else [it.rows for it in found.best.leaves()]
+        self._varying = [rows for rows in leaves if len({outcomes[row] for row in rows.tolist()}) > 1]
         self._tables: list[_Table] = []
         self._reach: list[set[str]] = []
         self._forms: dict[str, set[str]] = defaultdict(set)
@@ -81,7 +84,7 @@ class Writer:
 
     def test(self) -> Test:
         trees = [
-            (vote, self._tree(tree, _Way(frozenset(), frozenset(self._forms), frozenset())))
+            (vote, self._tree(tree, _Way(frozenset(), frozenset(self._forms), np.ones(len(self._cases), bool))))
             for vote, tree in self._found.trees
         ]
         tables = self._tables
@@ -109,25 +112,33 @@ class Writer:
         reaches = [way.reach, way.reach]
         if self._lexemes and question.register == self._lexemes.key:
             reaches = [way.reach & (question.values | dict(question.perhaps).keys()), way.reach - question.values]
-        free = way.free | self._varying(grown) if not self._lexemes and _is_of_taste(question) else frozenset()
+        kindred = [way.kindred, way.kindred]
+        if not self._lexemes and not _is_of_taste(question):
+            answers = self._cases.answers(question)
+            kindred = [way.kindred & answers, way.kindred & ~answers]
         asked = way.asked | {question._replace(perhaps=())}
-        return Branch(
-            question, *(self._tree(side, _Way(asked, it, free)) for side, it in zip(sides, reaches, strict=True))
-        )
+        return Branch(question, *(self._tree(sides[at], _Way(asked, reaches[at], kindred[at])) for at in (0, 1)))
 
-    def _varying(self, grown: Grown) -> frozenset[str]:
-        """The outcomes that vary freely in some leaf below."""
-        leaves = (Counter(self._outcomes[row].form for row in it.rows.tolist()) for it in grown.parts() if not it.split)
-        often = ([form for form, count in own.items() if count >= max(3, RARE * own.total())] for own in leaves)
-        return frozenset(form for forms in often if len(forms) > 1 for form in forms)
+    def _free(self, way: _Way) -> frozenset[str]:
+        """The outcomes that vary freely among a leaf's kindred cases.
+
+        That the lessons' subjects are short does not forbid a long one, so in this leaf they are understood too.
+        """
+        free: set[str] = set()
+        for leaf in self._varying:
+            counts = Counter(self._outcomes[row].form for row in leaf[way.kindred[leaf]].tolist())
+            often = [form for form, count in counts.items() if count >= max(3, RARE * counts.total())]
+            free.update(often if len(often) > 1 else ())
+        return frozenset(free)
 
     def _leaf(self, rows: Integers, way: _Way) -> Tree:
         conditions = self._novelty.conditions(rows, way.asked)
-        key = rows.tobytes(), way.free
+        free = self._free(way)
+        key = rows.tobytes(), free
         if key not in self._leaves:
             table = self._table(rows)
-            if way.free & table.get("", {}).keys():
-                table[""] = dict.fromkeys(sorted(way.free), Option(UNSUITED, _SELDOM)) | table[""]
+            if free & table.get("", {}).keys():
+                table[""] = dict.fromkeys(sorted(free), Option(UNSUITED, _SELDOM)) | table[""]
             self._leaves[key] = (
                 self._table_number(table),
                 [(it, self._table_number(own)) for it, own in self._restricted(rows)],

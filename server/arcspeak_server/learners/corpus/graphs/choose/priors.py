@@ -15,6 +15,8 @@ def first_knowledge(
     letters = frozenset(letter for word in spelled.values() for letter in word if letter.isalpha())
     vowels = _vowels(spelled.values())
     by_letter = [Division(vowels, letters - vowels)] if vowels else []
+    names = frozenset(concept for concept, word in heads.items() if word[0].isupper())
+    classes = [*classes, names] if 1 < len(names & used) < len(used) - 1 else classes
     divisions = {"concept": [Division(it, used - it) for it in classes], "start": by_letter, "end": by_letter}
     spellings: dict[object, set[str]] = defaultdict(set)
     for concept, word in heads.items():
