@@ -4,11 +4,12 @@ import os
 import random
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from arcspeak_server.atn import speak, to_data, understand
+from arcspeak_server.atn import Pair, speak, to_data, understand
 from arcspeak_server.learners import Course, Lesson, corpus
 from arcspeak_server.meaning import from_json, read_meaning
 from tests.reference import shapes
@@ -109,3 +110,24 @@ def test_no_lessons_make_a_grammar_that_refuses_everything():
     atn = grammar([])
     assert not understand(atn, "hello").results
     assert not speak(atn, read_meaning(RED_STAR)).results
+
+
+def test_a_word_is_said_with_the_characters_that_it_was_taught_in():
+    fresh = "ता\u095bा"  # a letter that Unicode's normal forms take apart
+    words = {"fresh": fresh, "warm": "गरम", "wine": "मदिरा", "fish": "मछली", "cheese": "पनीर"}
+    pairs = [(noun, quality) for noun in ("wine", "fish", "cheese") for quality in ("fresh", "warm")]
+    atn = grammar((f"{words[n]} {words[q]} है", f"(q / {q} :subject (n / {n}))") for n, q in pairs[1:])
+    assert speak(atn, read_meaning("(q / fresh :subject (n / wine))")).results[0].sentence == f"मदिरा {fresh} है"
+
+
+def test_a_lesson_kept_by_rote_keeps_its_letter_case():
+    verbs = {"warten": "wait", "lesen": "read", "singen": "sing", "essen": "eat"}
+    pairs = [
+        (f"{word} {it}", f"(v / {verb} :agent (p / {who}))")
+        for word, verb in verbs.items()
+        for it, who in (("Sie", "you"), ("sie", "they"))
+    ]
+    atn = replace(grammar(pairs), rote=(Pair(pairs[0][0], read_meaning(pairs[0][1])),))
+    assert [understand(atn, sentence).results[0].meaning for sentence, _ in pairs[:2]] == [
+        read_meaning(it) for _, it in pairs[:2]
+    ]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from arcspeak_server.atn.compiled.moves import Column
-from arcspeak_server.atn.compiled.tables import Tables, tables_of
+from arcspeak_server.atn.compiled.tables import Pairs, Tables, tables_of
 from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.effort import Check, Effort
 from arcspeak_server.atn.networks import Atn
@@ -79,8 +79,8 @@ def _answer(
     blames: bool,
 ) -> Answer:
     spelling = atn.spelling
-    rote = tables.rote.meanings(keys) if atn.rote else []
-    refuted = tables.refuted.meanings(keys) if atn.refuted else []
+    rote = _known(tables, tables.rote, sentence, keys) if atn.rote else []
+    refuted = _known(tables, tables.refuted, sentence, keys) if atn.refuted else []
     effort = Effort("parsing the sentence", check)
     chart = Chart(sentence, keys, columns, spelling, effort)
     traced = explain or bool(atn.schema)
@@ -140,6 +140,19 @@ def _later_attempts(tables: Tables, new_chart: Callable[[], Chart], keys: list[s
         if readings := [it for it in readings if not is_exact or is_as_taught(it)]:
             break
     return readings
+
+
+def _known(tables: Tables, pairs: Pairs, sentence: str, keys: list[str]) -> list[Meaning]:
+    """The meanings of whole pairs. Where letter case tells two words apart, as "Sie" and "sie", it must be the same."""
+    meanings, twins = pairs.meanings(keys), tables.lexicon.case_twins
+    if not meanings or not tables.choosers or twins.isdisjoint(keys):
+        return meanings
+
+    def capitals(text: str) -> list[bool]:
+        tokens = tables.spelling.tokens(text)[tables.spelling.capital :]
+        return [token.text[0].isupper() for token in tokens if token.key in twins]
+
+    return [it for it in meanings if capitals(sentence) in map(capitals, pairs.sentences(it))]
 
 
 def _ranked(root: Node, length: int, explain: bool, effort: Effort) -> Iterator[Reading | None]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from arcspeak_server.errors import LimitError
 from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Sample, samples_of
 from arcspeak_server.learners.protocol import Lesson
-from arcspeak_server.text import Spelling, learn_spelling
+from arcspeak_server.text import Spelling, learn_spelling, tidy
 
 MOST_NODES, MOST_TOKENS = 100, 300
 """A larger lesson is kept whole: aligning it would take long, and teach nothing that short ones do not."""
@@ -38,7 +38,8 @@ def selected(lessons: Sequence[Lesson]) -> Selection:
     samples = samples_of(lessons)
     alone = [it for it in samples if len(it.meaning.concepts) == 1 and not (it.meaning.attributes or it.meaning.edges)]
     others = set(samples) - set(alone)
-    spelling = learn_spelling(it.sentence for it in others or alone)
+    tidied = {it.sentence for it in others or alone}
+    spelling = learn_spelling(sorted({" ".join(it.sentence.split()) for it in lessons if tidy(it.sentence) in tidied}))
     sizes = {it: len(spelling.keys(it.sentence)) for it in samples}
     sentences = [
         it for it in samples if it in others and 0 < len(it.nodes) <= MOST_NODES and 0 < sizes[it] <= MOST_TOKENS

@@ -103,6 +103,8 @@ def word_view(
     for step, neighbour, name in zip(("previous", "next"), neighbours, ("end", "start"), strict=True):
         if neighbour and (slot != HEAD or step == "next"):
             view[_register((step,), name)] = neighbour.registers[name]
+    if slot == HEAD and phrase.network == TERM and (previous := neighbours[0]):
+        view[_register(("previous",), "text")] = previous.registers["text"]
     if is_swallowed and (following := neighbours[1]):
         view[_register(("next",), "text")] = following.registers["text"]
     if swallows and (previous := neighbours[0]):
