@@ -22,7 +22,7 @@ from arcspeak_server.files import read_lessons
 from arcspeak_server.learners import Course, Lesson, named
 from arcspeak_server.meaning import Meaning, read_meaning
 from tests.reference import shapes, structures, table2
-from tests.reference.scoring import Tally, rows_in, shapes_grammar, shapes_rows, tallies
+from tests.reference.scoring import Tally, readings, rows_in, shapes_grammar, shapes_rows, tallies
 from tests.rig.lessons import GRAMMARS, lessons_in
 
 learn = named("corpus")
@@ -38,24 +38,22 @@ def first(answer, field):
 
 
 def understood(atn, lessons):
-    return mean(first(understand(atn, sentence), "meaning") == meaning for sentence, meaning, *_ in lessons)
+    return mean([it.meaning for it in readings(atn, sentence)] == [meaning] for sentence, meaning, *_ in lessons)
 
 
 def on_shapes(_):
-    print("language  lessons  understand  speak, each right / wrong / refused  worst seed's speak")
+    print("language  understand  speak, each right / wrong / refused  worst seed's speak")
     for language in shapes.LANGUAGES:
-        for count in (50, 100):
-            scores = [tallies(shapes_grammar(language, count, seed), shapes_rows(language, 100)) for seed in range(5)]
-            heard, said = (sum(own, Tally()) for own in zip(*scores, strict=True))
-            print(
-                language,
-                count,
-                heard,
-                said,
-                min((it for _, it in scores), key=lambda it: it.right),
-                sep="  ",
-                flush=True,
-            )
+        scores = [tallies(shapes_grammar(language, 100, seed), shapes_rows(language, 100)) for seed in range(5)]
+        heard, said = (sum(own, Tally()) for own in zip(*scores, strict=True))
+        print(
+            language,
+            heard,
+            said,
+            min((it for _, it in scores), key=lambda it: it.right),
+            sep="  ",
+            flush=True,
+        )
 
 
 def on_everyday(_):
@@ -177,12 +175,11 @@ def on_opaque(corpora):
 def on_slog(corpora):
     lessons, dev = lessons_in(corpora / "slog/train.jsonl"), lessons_in(corpora / "slog/dev.jsonl")
     tests = {case: [(text, read_meaning(it)) for text, it in pairs] for case, pairs in structures.cases(40).items()}
-    for seed, count in enumerate([len(lessons), 8000]):
-        atn, seconds = timed(random.Random(seed).sample(lessons, count))
-        scores = {case: understood(atn, pairs) for case, pairs in tests.items()}
-        missed = {case: f"{score:.0%}" for case, score in scores.items() if score < 1}
-        print(f"{count} lessons, {seconds:.0f} s: dev {understood(atn, dev):.2%},", end=" ")
-        print(f"unseen structures {mean(scores.values()):.2%}", missed, flush=True)
+    atn, seconds = timed(lessons)
+    scores = {case: understood(atn, pairs) for case, pairs in tests.items()}
+    missed = {case: f"{score:.0%}" for case, score in scores.items() if score < 1}
+    print(f"{len(lessons)} lessons, {seconds:.0f} s: dev {understood(atn, dev):.2%},", end=" ")
+    print(f"unseen structures {mean(scores.values()):.2%}", missed, flush=True)
 
 
 def at_scale(corpora):

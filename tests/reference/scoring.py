@@ -6,6 +6,7 @@ from dataclasses import astuple, dataclass
 from functools import cache
 
 from arcspeak_server.atn import speak, understand
+from arcspeak_server.errors import LimitError
 from arcspeak_server.learners import Course, Lesson
 from arcspeak_server.learners.corpus import learn
 from arcspeak_server.meaning import read_meaning
@@ -58,11 +59,19 @@ def rows_in(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
+def readings(atn, sentence):
+    """A sentence that is past a limit counts as refused."""
+    try:
+        return understand(atn, sentence).results
+    except LimitError:
+        return ()
+
+
 def tallies(atn, rows):
     """Of Understand and of Speak. A row may list other right `readings`, and other right sentences under `also`."""
     heard, said = Tally(), Tally()
     for row in rows:
         meanings = [read_meaning(it) for it in (row["meaning"], *row.get("readings", ()))]
-        heard.add([it.meaning for it in understand(atn, row["sentence"]).results], meanings)
+        heard.add([it.meaning for it in readings(atn, row["sentence"])], meanings)
         said.add([it.sentence for it in speak(atn, meanings[0]).results], [row["sentence"], *row.get("also", ())])
     return heard, said

@@ -212,3 +212,12 @@ def test_lessons_that_would_take_too_much_memory_are_refused(monkeypatch):
     monkeypatch.setattr(selection, "MOST_CELLS", 20)
     with pytest.raises(LimitError, match="pairs of a word and a node"):
         grammar((f"the {it} naps", f"(v / nap :agent (n / {it}))") for it in NOUNS)
+
+
+def test_a_word_that_marks_a_phrases_attribute_belongs_to_that_phrase():
+    def phrase(role, noun, definite):
+        return f"{'this' if definite else 'one'} [{role}/{noun}{':definite' * definite} {noun}*]"
+
+    cases = itertools.product(itertools.permutations(NOUNS[:3], 2), (False, True), (False, True))
+    texts = [f"[see {phrase('A', one, this)} sees* {phrase('B', other, that)}]" for (one, other), this, that in cases]
+    assert after(with_steady_junctions, texts)[-1] == "[[this *hen] *sees [this *dog]]"

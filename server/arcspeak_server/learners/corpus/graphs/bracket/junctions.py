@@ -2,7 +2,8 @@
 
 Either may have the "that" of "said that she ran", but a grammar that has it both ways learns no rule. If every phrase
 with that link has the word, it is the phrase's own. If it comes and goes with the order of the parent's parts, as "to"
-does in "gave it to her" and "gave her it", it is the parent's. Otherwise it goes where most lessons have it.
+does in "gave it to her" and "gave her it", it is the parent's. If a network was left with no words at all, it gets
+those that mark its phrases' attributes by more than one link. Otherwise it goes where most lessons have it.
 """
 
 from collections import Counter, defaultdict
@@ -35,6 +36,7 @@ class _Use(NamedTuple):
 
     junctions: dict[_Junction, bool]
     parent_network: str
+    attributes: Hashable
     order: Hashable
     meanings: tuple[Hashable, ...]
     """What else might decide its words."""
@@ -51,11 +53,31 @@ def with_steady_junctions(lessons: Sequence[Bracketed]) -> list[Bracketed]:
                     dict(_junctions(lesson, lesson.phrases, parent, child)),
                 )
                 meanings = (node.concept, node.attributes), above.concept, above.attributes
-                uses[node.link, node.network].append(_Use(junctions, above.network, order, meanings))
+                uses[node.link, node.network].append(_Use(junctions, above.network, node.attributes, order, meanings))
     words = Counter((node.network, it.text) for node, pieces in phrases_of(lessons) for it in pieces if it.is_loose)
     met = {junction for own in uses.values() for use in own for junction in use.junctions}
-    inside = {it: _is_inside(it, uses[it[:2]], words) for it in met}
+    sizes = Counter(node.network for node, _ in phrases_of(lessons))
+    worded = Counter(network for network, _ in words.elements())
+    bare = {
+        it._replace(word=it.word[:2], follows_head=False)
+        for it in met
+        if worded[it.network] <= SLIPS * sizes[it.network]
+    }
+    marking = Counter(_family(it) for it in bare if _marks(it, uses[it[:2]]))
+    inside = {it: marking[_family(it)] > 1 or _is_inside(it, uses[it[:2]], words) for it in met}
     return [_moved(lesson, inside) for lesson in lessons]
+
+
+def _family(junction: _Junction) -> Hashable:
+    """The same for the forms of one word, such as an article, by whichever link its phrase hangs."""
+    return junction.network, junction.leads, junction.word[:2]
+
+
+def _marks(junction: _Junction, uses: Sequence[_Use]) -> bool:
+    """Whether words like it come and go with the phrase's own attributes."""
+    present = [any(_family(it) == _family(junction) for it in use.junctions) for use in uses]
+    varies = min(present.count(True), present.count(False)) >= ENOUGH
+    return varies and _misses([use.attributes for use in uses], present) <= SLIPS
 
 
 def _is_inside(junction: _Junction, uses: Sequence[_Use], words: Counter[tuple[str, str]]) -> bool:
