@@ -7,7 +7,7 @@ Where they agree, the lessons settle the choice. Where they do not, the answer t
 The registers that a test reads are listed in `phrases`.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -108,6 +108,13 @@ def parts_of(tree: Tree) -> list[Tree]:
         if isinstance(part, Branch):
             parts += part.yes, part.no
     return parts
+
+
+def renumbered(tree: Tree, new_position: Callable[[int], int]) -> Tree:
+    """The same tree, for a test whose tables have been moved."""
+    if isinstance(tree, Leaf):
+        return tree._replace(table=new_position(tree.table))
+    return Branch(tree.question, renumbered(tree.yes, new_position), renumbered(tree.no, new_position))
 
 
 def constant(options: Mapping[str, Option]) -> Test:

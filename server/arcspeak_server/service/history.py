@@ -12,6 +12,7 @@ from arcspeak_server.service.lessons import lesson_message, verdict_message
 from arcspeak_server.service.pages import page
 from arcspeak_server.store import Store, Taught
 from arcspeak_server.store.revisions import Given
+from arcspeak_server.text import first_few
 
 T = TypeVar("T")
 
@@ -101,5 +102,4 @@ def _contents(atn: Atn) -> list[dict[str, set[Any]]]:
 def _listed(items: set[Any]) -> str:
     if not isinstance(next(iter(items)), str):
         return f"{len(items)} arc{'s' * (len(items) > 1)}"
-    more = f" and {len(items) - WORDS_SHOWN} more" * (len(items) > WORDS_SHOWN)
-    return ", ".join(f"“{word}”" for word in sorted(items)[:WORDS_SHOWN]) + more
+    return first_few((f"“{word}”" for word in sorted(items)), WORDS_SHOWN)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from arcspeak_server.atn.choices import YES, Choices, Condition, Leaf, Question, Test, Tree
+from arcspeak_server.text import first_few
 
 _SHOWN = 8
 _NOTABLE = 0.1
@@ -43,10 +44,6 @@ def _tree_lines(test: Test, tree: Tree, indent: str) -> Iterator[str]:
     yield indent + _table(test, tree) + f"   [met only where {'; '.join(wary)}]" * bool(wary)
 
 
-def _listed(texts: list[str]) -> str:
-    return ", ".join(texts[:_SHOWN]) + f" and {len(texts) - _SHOWN} more" * (len(texts) > _SHOWN)
-
-
 def _condition(condition: Condition) -> str:
     return _question(condition.question, condition.answer)
 
@@ -55,7 +52,7 @@ def _question(question: Question, answer: bool = True) -> str:
     if question.values == {YES}:
         return "not " * (not answer) + str(question.register)
     certain = [value or "empty" for value in sorted(question.values)]
-    values = _listed(certain or [f"{value}?" for value, _ in question.perhaps])
+    values = first_few(certain or [f"{value}?" for value, _ in question.perhaps], _SHOWN)
     return f"{question.register} {'is' if answer else 'is not'} {values}"
 
 
@@ -68,4 +65,4 @@ def _table(test: Test, leaf: Leaf) -> str:
         )
         for row in test.tables[leaf.table].values()
     ]
-    return _listed([row for row in rows if row]) or "(not known)"
+    return first_few([row for row in rows if row], _SHOWN) or "(not known)"

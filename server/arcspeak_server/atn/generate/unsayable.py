@@ -9,6 +9,7 @@ from arcspeak_server.atn.open_values import write_value
 from arcspeak_server.atn.results import Failure
 from arcspeak_server.meaning import Tree
 from arcspeak_server.meaning.literals import shown
+from arcspeak_server.text import first_few
 
 _QUOTED = 10
 
@@ -71,4 +72,4 @@ def _name(part: Part) -> str:
 
 
 def listed(names: list[str]) -> str:
-    return ", ".join(map(shown, names[:_QUOTED])) + f" and {len(names) - _QUOTED} more" * (len(names) > _QUOTED)
+    return first_few(map(shown, names), _QUOTED)

@@ -19,6 +19,7 @@ from arcspeak_server.atn.choices import (
     Test,
     Tree,
     parts_of,
+    renumbered,
 )
 from arcspeak_server.atn.compiled.choosers import Check
 
@@ -95,7 +96,7 @@ class _Case:
         ]
         used = sorted({leaf.table for leaf in leaves})
         test = Test(
-            tuple((vote, _renumbered(tree, used)) for vote, tree, _ in trees),
+            tuple((vote, renumbered(tree, used.index)) for vote, tree, _ in trees),
             tuple(self._tables[it] for it in used),
             self.test.key,
             tuple(it._replace(table=used.index(it.table)) for it in self.test.rulings),
@@ -135,9 +136,3 @@ class _Case:
     def _met(self, condition: Condition) -> Condition:
         question = condition.question
         return condition._replace(question=question._replace(values=question.values ^ {self._value(question)}))
-
-
-def _renumbered(tree: Tree, used: list[int]) -> Tree:
-    if isinstance(tree, Leaf):
-        return tree._replace(table=used.index(tree.table))
-    return Branch(tree.question, _renumbered(tree.yes, used), _renumbered(tree.no, used))

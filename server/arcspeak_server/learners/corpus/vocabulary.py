@@ -9,6 +9,7 @@ from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.learners.protocol import Change
 from arcspeak_server.meaning import literal
 from arcspeak_server.meaning.literals import shown
+from arcspeak_server.text import first_few
 
 _NAMED = 3
 
@@ -36,6 +37,4 @@ def vocabulary_changes(atn: Atn, previous: Atn | None) -> Iterator[Change]:
 
 
 def _listed(names: list[Name]) -> str:
-    return ", ".join(f"“{it.text[:60]}”" for it in names[:_NAMED]) + f" and {len(names) - _NAMED} more" * (
-        len(names) > _NAMED
-    )
+    return first_few((f"“{it.text[:60]}”" for it in names), _NAMED)

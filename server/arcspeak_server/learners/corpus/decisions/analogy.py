@@ -11,6 +11,8 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
+from arcspeak_server.text import shared_start
+
 Cell = Mapping[str, str]
 
 DOUBT = 0.35
@@ -55,15 +57,9 @@ def change(one: str, other: str) -> Change | None:
     return Change((one[:at], one[at + size :]), (other[:to], other[to + size :]))
 
 
-def shared_start(one: str, other: str) -> int:
-    return next(
-        (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), min(len(one), len(other))
-    )
-
-
 @lru_cache(maxsize=1 << 16)
 def _shared_end(one: str, other: str) -> int:
-    return shared_start(one[:-5:-1], other[:-5:-1])
+    return shared_start([one[:-5:-1], other[:-5:-1]])
 
 
 class Analogy:

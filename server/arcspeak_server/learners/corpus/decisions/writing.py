@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcspeak_server.atn.choices import SURE, Branch, Leaf, Option, Question, Register, Test, Tree, parts_of
+from arcspeak_server.atn.choices import SURE, Branch, Leaf, Option, Question, Register, Test, Tree, parts_of, renumbered
 from arcspeak_server.atn.phrases import GAP_REGISTERS
 from arcspeak_server.learners.corpus.decisions.analogy import Analogy, Cell
 from arcspeak_server.learners.corpus.decisions.cases import Cases, Flags
@@ -97,7 +97,7 @@ class Writer:
         places = [numbers[repr(table)] for table in tables]
         votes: dict[Tree, float] = defaultdict(float)
         for vote, tree in trees:
-            votes[_renumbered(tree, places)] += vote
+            votes[renumbered(tree, places.__getitem__)] += vote
         key = self._lexemes.key if self._lexemes else None
         return Test(tuple((round(vote, 4), tree) for tree, vote in votes.items()), tuple(distinct.values()), key)
 
@@ -232,9 +232,3 @@ def _options(counts: Counter[str], alternatives: set[str]) -> dict[str, Option]:
             )
         options[form] = Option(round(belief, 2), round(count / total, 3) or 0.001)
     return options
-
-
-def _renumbered(tree: Tree, places: Sequence[int]) -> Tree:
-    if isinstance(tree, Leaf):
-        return tree._replace(table=places[tree.table])
-    return Branch(tree.question, _renumbered(tree.yes, places), _renumbered(tree.no, places))

@@ -1,13 +1,14 @@
 """What Learn tells the teacher: new words, what was kept by rote, lessons that conflict, and what to teach next."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from arcspeak_server.atn.doubts import quoted
 from arcspeak_server.atn.networks import Atn, Word
 from arcspeak_server.learners.corpus.graphs.coverage import Coverage
 from arcspeak_server.learners.corpus.graphs.selection import Selection
 from arcspeak_server.learners.protocol import Change
+from arcspeak_server.text import first_few
 
 SHOWN = 8
 """The things that one change names."""
@@ -17,7 +18,7 @@ def report(previous: Atn | None, coverage: Coverage, selection: Selection) -> It
     atn = coverage.atn
     yield from word_changes(previous, atn)
     if opened := sorted(_open_roles(atn) - _open_roles(previous)):
-        yield Change("slot opened", f"any value can now be said and heard for {_listed(opened)}")
+        yield Change("slot opened", f"any value can now be said and heard for {first_few(opened, SHOWN)}")
     if coverage.is_by_rote:
         yield Change(
             "rote",
@@ -25,18 +26,18 @@ def report(previous: Atn | None, coverage: Coverage, selection: Selection) -> It
             "Free wording like theirs needs lenient understanding",
         )
     elif coverage.missed:
-        sentences = _listed([quoted(it.sentence) for it in coverage.missed])
+        sentences = first_few([quoted(it.sentence) for it in coverage.missed], SHOWN)
         yield Change(
             "rote",
             f"{len(coverage.missed)} of {len(selection.lessons)} lessons follow no rule that was found: {sentences}",
         )
     if conflicts := _conflicts(selection):
-        yield Change("conflict", f"taught with more than one meaning: {_listed(conflicts)}")
+        yield Change("conflict", f"taught with more than one meaning: {first_few(conflicts, SHOWN)}")
     counts = Counter(node.concept for sample in selection.sentences for node in sample.nodes)
     if rare := [word.text for word in _heads(atn) if counts[word.meaning] == 1]:
         yield Change(
             "teach next",
-            f"another sentence for each of {_listed([quoted(it) for it in dict.fromkeys(rare)])}, met only once",
+            f"another sentence for each of {first_few(map(quoted, dict.fromkeys(rare)), SHOWN)}, met only once",
         )
 
 
@@ -47,7 +48,7 @@ def word_changes(previous: Atn | None, atn: Atn) -> Iterator[Change]:
         ("dropped words", [it for it in old if it not in new]),
     ):
         if words:
-            yield Change(kind, _listed(words))
+            yield Change(kind, first_few(words, SHOWN))
 
 
 def _words(atn: Atn | None) -> list[Word]:
@@ -69,7 +70,3 @@ def _conflicts(selection: Selection) -> list[str]:
     for sample in selection.lessons:
         sentences[*selection.spelling.keys(sample.sentence)].append(sample.sentence)
     return [quoted(own[0]) for own in sentences.values() if len(set(own)) < len(own)]
-
-
-def _listed(things: Sequence[str]) -> str:
-    return ", ".join(things[:SHOWN]) + f" and {len(things) - SHOWN} more" * (len(things) > SHOWN)

@@ -89,6 +89,12 @@ def _route(tree: Tree, links: dict[int, Link], start: int, end: int) -> tuple[Li
     return None
 
 
+def subject_link(trees: Iterable[Sequence[Node]]) -> Link | None:
+    """The link by which most nodes hang from the top, which is taken to be the subject's."""
+    links = Counter(node.link for nodes in trees for node in nodes if node.parent == 0)
+    return max(sorted(links), key=links.__getitem__, default=None)
+
+
 def _with_networks(samples: Sequence[Sample]) -> list[Sample]:
     kinds = _Kinds([sample.nodes for sample in samples if len(sample.nodes) > 1])
     return [replace(sample, nodes=kinds.sorted(sample.nodes)) for sample in samples]
@@ -102,8 +108,7 @@ class _Kinds:
         uses = Counter(it.concept for nodes in trees for it in nodes)
         bare = Counter(it.concept for nodes in trees for it in nodes if it.parent >= 0 and _is_bare(it))
         self._predicates = {concept for concept, count in stated.items() if count >= bare[concept] / 4}
-        roles = Counter(it.link for nodes in trees for it in nodes if it.parent == 0)
-        subject = max(sorted(roles), key=roles.__getitem__, default=None)
+        subject = subject_link(trees)
         takers = [nodes[it.parent].concept for nodes in trees for it in nodes if it.link == subject]
         if sum(it in self._predicates for it in takers) >= 0.9 * len(takers):  # a verb that is met only inside others
             self._predicates.update(takers)

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from arcspeak_server.learners.corpus.records.shapes import ITEM, Key, Shape
@@ -10,6 +10,7 @@ from arcspeak_server.learners.corpus.records.stages import Stages
 from arcspeak_server.learners.protocol import Change, Lesson
 from arcspeak_server.meaning import write_json
 from arcspeak_server.meaning.schema import Choice
+from arcspeak_server.text import first_few
 
 _NAMED, _LONGEST = 3, 60
 """The things of one kind that are named, and the characters of each."""
@@ -29,7 +30,9 @@ def _rote(stages: Stages) -> Iterator[Change]:
         yield Change("conflict", f"{_quoted(first.sentence)} is taught as both {meanings}", stages.positions[second])
     if alone := [it[0].sentence for it in by_keys.values() if not it[1:]]:
         count = "1 lesson is" if len(alone) == 1 else f"{len(alone)} lessons are"
-        yield Change("rote", f"{count} known only by rote, and will not generalize: {_listed(map(_quoted, alone))}")
+        yield Change(
+            "rote", f"{count} known only by rote, and will not generalize: {first_few(map(_quoted, alone), _NAMED)}"
+        )
 
 
 def _cautious(stages: Stages) -> Iterator[Change]:
@@ -42,7 +45,7 @@ def _opened(stages: Stages) -> Iterator[Change]:
     """A schema that was given has said so itself."""
     names = sorted({_name(*place) for place, slot in stages.frames.slots.items() if slot.texts})
     if names and not stages.has_schema:
-        yield Change("slot opened", f"any text is now read as {_listed(map(_quoted, names), len(names))}")
+        yield Change("slot opened", f"any text is now read as {first_few(map(_quoted, names), len(names))}")
 
 
 def _wordless(stages: Stages) -> Iterator[str]:
@@ -56,7 +59,7 @@ def _wordless(stages: Stages) -> Iterator[str]:
             missing[_name(shape, key)] |= {json.loads(it) for it in listed if it[0] == '"' and it not in taught}
     for name, values in sorted(missing.items()):
         if values:
-            yield f"no lesson has {_quoted(name)} as {_listed(map(_quoted, sorted(values)))}"
+            yield f"no lesson has {_quoted(name)} as {first_few(map(_quoted, sorted(values)), _NAMED)}"
 
 
 def _doubts(stages: Stages) -> Iterator[str]:
@@ -77,8 +80,3 @@ def _short(text: str) -> str:
 
 def _quoted(text: str) -> str:
     return f"“{_short(text)}”"
-
-
-def _listed(texts: Iterable[str], most: int = _NAMED) -> str:
-    found = list(texts)
-    return ", ".join(found[:most]) + f" and {len(found) - most} more" * (len(found) > most)

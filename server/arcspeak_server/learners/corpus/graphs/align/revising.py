@@ -4,7 +4,7 @@ One lesson at a time can take a better analysis. But a mistake that all lessons 
 "was" is in its subject's phrase. So a word is also moved in all lessons at once.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from arcspeak_server.learners.corpus.graphs.align.describing import (
     count,
     setting_of,
 )
+from arcspeak_server.learners.corpus.graphs.samples import subject_link
 from arcspeak_server.meaning import Link
 
 ROUNDS = 4
@@ -161,8 +162,7 @@ def revised(
     shapes: Sequence[Shape], analyses: Sequence[Sequence[Analysis]], tick: Callable[[], None]
 ) -> list[Analysis]:
     """`analyses` are each lesson's likely ones, the best last."""
-    links = Counter(node.link for shape in shapes for node in shape.lesson.sample.nodes if node.parent == 0)
-    subject = max(sorted(links), key=links.__getitem__, default=None)
+    subject = subject_link(shape.lesson.sample.nodes for shape in shapes)
     description = Description(len({word.key for shape in shapes for word in shape.lesson.words}))
     lessons = [_Lesson(*pair, subject, description) for pair in zip(shapes, analyses, strict=True)]
     sample, rest = lessons[:SAMPLE], lessons[SAMPLE:]

@@ -15,7 +15,7 @@ from scipy import linalg, sparse
 
 from arcspeak_server.learners.corpus.decisions.likeness import Floats, Integers, incidence, numbered, spelling_likeness
 from arcspeak_server.learners.corpus.graphs.align.words import Worded
-from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Node
+from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Node, subject_link
 
 _AGREEMENT, _CHILD = "agreement", "child"
 _STIFFNESS = {"concept": 3.0, "attribute": 0.3, "class": 1.0, "link": 0.3, "frame": 20.0, "in role": 20.0, _CHILD: 1.5}
@@ -81,8 +81,7 @@ class Statistics:
         return np.array(allowed) + _NEVER, np.array(can_head) + _NEVER
 
     def _find_causes(self, lessons: Sequence[Worded], classes: Sequence[frozenset[str]]) -> None:
-        links = Counter(it.link for lesson in lessons for it in lesson.sample.nodes if it.parent == 0)
-        controller = max(sorted(links), key=links.__getitem__, default=None)
+        controller = subject_link(lesson.sample.nodes for lesson in lessons)
         kinds = cache(lambda concept: [number for number, members in enumerate(classes) if concept in members])
         listed = [
             _causes(it.sample.nodes, node, kinds(node.concept), controller)

@@ -25,7 +25,6 @@ from arcspeak_server.atn.phrases import (
     Phrase,
     order_register,
 )
-from arcspeak_server.learners.corpus.decisions.analogy import shared_start
 from arcspeak_server.learners.corpus.decisions.cases import Cases, tabulated
 from arcspeak_server.learners.corpus.decisions.splits import Outcome
 from arcspeak_server.learners.corpus.graphs.choose.staging import Staged
@@ -37,6 +36,7 @@ from arcspeak_server.learners.corpus.graphs.choose.views import (
     word_view,
     wording,
 )
+from arcspeak_server.text import shared_start
 
 CONCEPT = Register((), "concept")
 
@@ -69,7 +69,7 @@ def _inflected(lexemes: Sequence[str], forms: Sequence[str]) -> tuple[Outcome, .
     kinds = {}
     for lexeme, own in paradigms.items():
         for form in own:
-            starts = sorted(shared_start(form, other) for other in own - {form}) or [len(form)]
+            starts = sorted(shared_start([form, other]) for other in own - {form}) or [len(form)]
             stem = starts[len(starts) // 2] if len(starts) < 3 else starts[len(starts) // 3]
             is_base = 2 * sum(other.startswith(form) for other in own) > len(own)
             kinds[lexeme, form] = Outcome(lexeme, form, ("" if is_base else form[-1:], form[stem:]))
