@@ -19,6 +19,7 @@ _RUNS = (_WORD, _NUMBER)
 _OPENING, _CLOSING = "“", "”"
 _NO_SPACE_AFTER = frozenset("([{'-/¿¡“")
 _NO_SPACE_BEFORE = frozenset(")]}'-/.,;:!?%°…”")
+_JOINING = frozenset(".:")
 _LEVELS = 4
 
 Table = Mapping[tuple[str, str], str]
@@ -63,7 +64,9 @@ def _sides(text: str, unspaced: bool) -> list[tuple[Side, int, int]]:
 def ends(text: str, unspaced: bool) -> tuple[Side, Side, int] | None:
     """A text's first and last tokens, and how many quotes it holds; None if it has no tokens."""
     sides = [side for side, _, _ in _sides(text, unspaced)]
-    return (sides[0], sides[-1], sides.count(QUOTE)) if sides else None
+    return (
+        (sides[0], following(sides[-2], sides[-1]) if sides[1:] else sides[-1], sides.count(QUOTE)) if sides else None
+    )
 
 
 def _contexts(left: Side, right: Side) -> list[list[tuple[str, str]]]:
@@ -74,6 +77,11 @@ def _contexts(left: Side, right: Side) -> list[list[tuple[str, str]]]:
         [pair for pair in ((left.kind, right.key), (left.key, right.kind)) if pair != (left.kind, right.kind)],
         [(left.key, right.key)] if left.key != left.kind and right.key != right.kind else [],
     ]
+
+
+def following(left: Side | None, side: Side) -> Side:
+    """A point or a colon after a number is a token of its own, which joins a further number, as in 7:05."""
+    return Side(_NUMBER + side.key, side.kind) if left == _A_NUMBER and side.key in _JOINING else side
 
 
 def _must_part(left: Side, right: Side) -> bool:
@@ -95,7 +103,7 @@ def gap(table: Table, left: Side, right: Side) -> str:
             if pair in table:
                 return table[pair]
     tight = _CLUSTER in (left.kind, right.kind) or left.key in _NO_SPACE_AFTER or right.key in _NO_SPACE_BEFORE
-    return "" if tight else " "
+    return "" if tight or (right == _A_NUMBER and left.kind in _JOINING and left.key != left.kind) else " "
 
 
 def _boundaries(sentences: Iterable[str], unspaced: bool) -> Counter[tuple[Side, Side, str]]:
@@ -108,7 +116,7 @@ def _boundaries(sentences: Iterable[str], unspaced: bool) -> Counter[tuple[Side,
             if left is not None and not _must_part(left, side):
                 between = sentence[end:start]
                 seen[left, side, between if between in GAPS else " "] += 1
-            left, end = side, next_end
+            left, end = following(left, side), next_end
     return seen
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.text.numbers import NumberReader
 from arcspeak_server.text.numerals import Numerals
-from arcspeak_server.text.spacing import GAPS, QUOTE, QUOTES, Table, ends, gap
+from arcspeak_server.text.spacing import GAPS, QUOTE, QUOTES, Table, ends, following, gap
 from arcspeak_server.text.tokens import ASCII_TOKEN, FULL_STOPS, TERMINALS, Token, composed, fold, token_pattern
 
 _Rewrites = Mapping[str, list[tuple[list[str], str]]]
@@ -183,7 +183,7 @@ class Spelling:
             spans.append((length, length + len(text)))
             length += len(text)
             quotes += more_quotes
-            left = QUOTES[(quotes - 1) % 2] if last == QUOTE else last
+            left = QUOTES[(quotes - 1) % 2] if last == QUOTE else following(left, last) if first == last else last
         return Layout("".join(pieces), spans)
 
     def _capitalized(self, layout: Layout) -> Layout:
