@@ -28,7 +28,7 @@ def _rote(stages: Stages) -> Iterator[Change]:
     for first, second, *_ in islice((it for it in by_keys.values() if it[1:]), _NAMED):
         meanings = " and ".join(_short(write_json(it.meaning)) for it in (first, second))
         yield Change("conflict", f"{_quoted(first.sentence)} is taught as both {meanings}", stages.positions[second])
-    if alone := [it[0].sentence for it in by_keys.values() if not it[1:]]:
+    if not stages.caution.limit and (alone := [it[0].sentence for it in by_keys.values() if not it[1:]]):
         count = "1 lesson is" if len(alone) == 1 else f"{len(alone)} lessons are"
         yield Change(
             "rote", f"{count} known only by rote, and will not generalize: {first_few(map(_quoted, alone), _NAMED)}"

@@ -29,10 +29,12 @@ class Settings:
     beam: int = 12
     rounds: int = 4
     starts: int = 6
+    restarted: int = 600
+    """The most lessons that all the starts cut between them. With many, it hardly matters how the search starts."""
     near: float = 0.3
     """By how much for each lesson a way of cutting them all may be worse than the best, and still be learned from."""
     effort: int = 2_500_000
-    effort_per_lesson: int = 4_000
+    effort_per_lesson: int = 2_000
     """Phrases priced, after which the search starts nothing new."""
 
     # Reading

@@ -20,6 +20,9 @@ _LESSONS_NOTED = 3
 _MOST_SPOKEN = 300
 """Speaking is the slower way. After so many meanings, each long search counting as several, wordings are noted without
 trying."""
+_MOST_DOUBTED = 30
+"""A cautious grammar is unsure of many of its own lessons. Once these are so many, and a third of those read, the rest
+are kept whole without trying."""
 
 
 def verified(atn: Atn, lessons: Sequence[Lesson], progress: Progress) -> Atn:
@@ -29,15 +32,16 @@ def verified(atn: Atn, lessons: Sequence[Lesson], progress: Progress) -> Atn:
         meanings[tuple(atn.spelling.keys(sentence))].add(meaning)
         wordings[meaning].append(sentence)
     takers: dict[tuple[str, int], list[int]] = defaultdict(list)
-    rote, taught, spoken = [], {}, count()
+    rote, taught, spoken = list[Pair](), {}, count()
     for number, (sentence, meaning, *_) in enumerate(lessons):
         progress("checking lessons", number, len(lessons))
-        read = attempted_reading(atn, sentence).results
+        is_hopeless = atn.caution.limit and len(rote) >= max(_MOST_DOUBTED, number / 3)
+        read = () if is_hopeless else attempted_reading(atn, sentence).results
         is_only = len(meanings[tuple(atn.spelling.keys(sentence))]) == 1
         if not (read and is_only and to_json(read[0].meaning) == to_json(meaning)):
             rote.append(Pair(sentence, meaning))
             continue
-        is_tried = sentence == wordings[meaning][0] and next(spoken) < _MOST_SPOKEN
+        is_tried = sentence == wordings[meaning][0] and next(spoken) < _MOST_SPOKEN and not atn.caution.limit
         said = attempted_wording(atn, meaning, check=spoken.__next__).results if is_tried else ()
         if sentence == wordings[meaning][0] and not (said and said[0].sentence in wordings[meaning]):
             taught[digest_of(meaning)] = sentence

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from arcspeak_server.learners.corpus.records.align import roles as kinds
 from arcspeak_server.learners.corpus.records.align.layout import Layout, Use
 from arcspeak_server.learners.corpus.records.align.lifting import lifted
-from arcspeak_server.learners.corpus.records.align.moves import counted_in, counted_out, move_words
+from arcspeak_server.learners.corpus.records.align.moves import counted_in, counted_out, move_words, recount, replaced
 from arcspeak_server.learners.corpus.records.align.roles import Roles
 from arcspeak_server.learners.corpus.records.align.search import Alignment, Index, Search
 from arcspeak_server.learners.corpus.records.align.units import with_units
@@ -65,7 +65,7 @@ def aligned(
         layout.roles = roles
     aligner = _Aligner(layouts, settings, progress)
     runs: list[tuple[float, dict[int, Alignment]]] = []
-    for number in range(settings.starts):
+    for number in range(min(settings.starts, max(1, settings.restarted // max(len(layouts), 1)))):
         if not runs or aligner.spent() * (number + 1) < aligner.budget * number:
             runs.append(aligner.run(number))
     runs.sort(key=lambda run: run[0])
@@ -135,9 +135,9 @@ class _Aligner:
             for lesson in order.sample(sorted(alignments), len(alignments)):
                 self._progress("cutting lessons", round, self._settings.rounds)
                 uses = self._uses(lesson, alignments[lesson])
-                counted_out(uses)
+                recount(uses, -1)
                 found = self._searches[lesson].best({})
-                counted_in(uses)
+                recount(uses, 1)
                 if found and found.segments != alignments[lesson].segments:
                     changed |= self._try(alignments, {lesson: found})
             if self.spent() < self.budget:
@@ -151,12 +151,9 @@ class _Aligner:
     def _try(self, alignments: dict[int, Alignment], changes: dict[int, Alignment]) -> bool:
         old = [use for lesson in changes for use in self._uses(lesson, alignments[lesson])]
         new = [use for it in changes.items() for use in self._uses(*it)]
-        if round_off(counted_out(old) - counted_in(new)) > 0:
+        if is_better := replaced(old, new):
             alignments.update(changes)
-            return True
-        counted_out(new)
-        counted_in(old)
-        return False
+        return is_better
 
     def _count_in(self, alignments: dict[int, Alignment]) -> None:
         counted_in(use for it in alignments.items() for use in self._uses(*it))

@@ -35,6 +35,21 @@ def counted_out(uses: Iterable[Use]) -> float:
     return sum([fee + (role.remove(phrase, base) if role else 0.0) for role, phrase, base, fee in uses])
 
 
+def recount(uses: Iterable[Use], step: int) -> None:
+    for role, phrase, _, _ in uses:
+        if role:
+            role.count(phrase, step)
+
+
+def replaced(old: Sequence[Use], new: Sequence[Use]) -> bool:
+    """Counts the new uses in place of the old, if they cost less."""
+    if counted_out(old) - counted_in(new) > _GAIN:
+        return True
+    recount(new, -1)
+    recount(old, 1)
+    return False
+
+
 def move_words(searches: Sequence[Search], alignments: dict[int, Alignment]) -> tuple[bool, int]:
     """Changes the alignments wherever that lowers their cost. Says whether any changed, and the effort."""
     groups: dict[Hashable, dict[tuple[int, int], _Move]] = defaultdict(dict)
@@ -59,9 +74,7 @@ def _tried(group: list[_Move], alignments: dict[int, Alignment]) -> bool:
         if not overlaps and alignments[move.lesson].segments[move.first : move.first + len(move.old)] == move.old:
             moves.append(move)
     lost, gained = [it for move in moves for it in move.lost], [it for move in moves for it in move.gained]
-    if counted_out(lost) - counted_in(gained) <= _GAIN:
-        counted_out(gained)
-        counted_in(lost)
+    if not replaced(lost, gained):
         return False
     for move in moves:
         alignments[move.lesson].segments[move.first : move.first + len(move.old)] = move.new

@@ -44,23 +44,23 @@ class Role:
         self.bases: dict[Phrase, float] = {}
 
     def price(self, phrase: Phrase, base: float) -> float:
-        price, words = log((self.total + 1) / (self.counts.get(phrase, 0) + base)), self.words
+        loyalty, words = 1.0, self.words
         if words is not None:
             for word in phrase:
-                price -= _LOYALTY * log(words.get(word, 0) + _NEW_WORD)
-        return price
+                loyalty *= words[word] + _NEW_WORD if word in words else _NEW_WORD
+        return log((self.total + 1) / ((self.counts.get(phrase, 0) + base) * loyalty**_LOYALTY))
 
     def add(self, phrase: Phrase, base: float) -> float:
         """Gives what the phrase cost."""
         price = self.price(phrase, base)
-        self._count(phrase, 1)
+        self.count(phrase, 1)
         return price
 
     def remove(self, phrase: Phrase, base: float) -> float:
-        self._count(phrase, -1)
+        self.count(phrase, -1)
         return self.price(phrase, base)
 
-    def _count(self, phrase: Phrase, step: int) -> None:
+    def count(self, phrase: Phrase, step: int) -> None:
         self.counts[phrase] = self.counts.get(phrase, 0) + step
         self.total += step
         if self.words is not None:
@@ -94,7 +94,7 @@ class Roles(dict[tuple[str, str], Role]):
             words = self._association.get(role.concept, {})
             for word in phrase:
                 chance *= 0.4 * min(1.0, words.get(word, 0.0)) + 0.01 + 0.1 * self._frequency.get(word, 0.0)
-            role.bases[phrase] = 0.3 if role.kind == MODE else max(chance, 1e-300)
+            role.bases[phrase] = 0.3 if role.kind == MODE else max(chance, 1e-200)
         return role.bases[phrase]
 
 

@@ -213,11 +213,13 @@ class _Gaps:
 
     def _split(self, chain: list[Step], start: int, end: int) -> tuple[float, tuple[Segment, ...]]:
         reached: dict[int, tuple[float, tuple[Segment, ...]]] = {start: (0.0, ())}
+        room = sum(step.longest for step in chain)
         for step in chain:
             onward: dict[int, tuple[float, tuple[Segment, ...]]] = {}
             costs = self._costs[step]
+            room -= step.longest
             for a, (so_far, segments) in reached.items():
-                ends = (end,) if step is chain[-1] else range(a, min(end, a + step.longest) + 1)
+                ends = range(max(a, end - room), min(end, a + step.longest) + 1)
                 self.effort += len(ends)
                 for b in ends:
                     cost = costs.get((a, b))

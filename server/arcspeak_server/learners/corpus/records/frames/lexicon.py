@@ -7,6 +7,7 @@ CLDR's, and by other forms of all these. No such guess ever takes a phrase that 
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import combinations
 from math import log
 from typing import NamedTuple
@@ -52,14 +53,17 @@ class Lexicon:
         self._changes = changes_among(usage.spread, least=2)
         self._rare = rare
         self._senses: dict[tuple[str, Shape], tuple[Sense, ...]] = {}
+        self._core = cache(self._find_core)
 
     def core(self, use: SlotUse) -> range:
         """The positions in a value's phrase that are left without the common words at its ends, such as an article.
 
         Of a phrase that one lesson has, it may also be a part that others have alone.
         """
-        code, phrase = use.placed.value.node.code, use.phrase
-        senses = self._taught[use.slot.label, use.placed.value.node.shape]
+        return self._core(use.slot.label, use.placed.value.node.shape, use.placed.value.node.code, use.phrase)
+
+    def _find_core(self, label: str, shape: Shape, code: str, phrase: Phrase) -> range:
+        senses = self._taught[label, shape]
         own = [p for p, word in enumerate(phrase) if 2 * len(self._having[word, code]) > self._usage.spread[word]]
         core = range(own[0], own[-1] + 1) if own and code[0] == '"' else range(len(phrase))
         inner = [range(*it) for it in combinations(range(len(phrase) + 1), 2) if (phrase[slice(*it)], code) in senses]

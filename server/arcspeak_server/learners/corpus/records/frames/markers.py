@@ -67,12 +67,13 @@ def frames_of(owner: Shape, slot: Slot, usage: Usage, lexicon: Lexicon, settings
             seen[pair].append(use)
     paired = [it for it in _pairings(shared, _neighbours(owner, slot, usage)) if it not in shared]
     ways = _Ways(owner, slot, uses, usage, settings)
-    frames = []
+    frames, totals, homonyms = [], (sum(shared.values()), sum(local.values())), _homonyms(uses)
     for pair in sorted([*shared, *paired]):
-        chance = (shared.get(pair, 0.0) + _UNSEEN) / (sum(shared.values()) + 1)
-        chance = (local.get(pair, 0.0) + chance) / (sum(local.values()) + 1)
+        chance = (shared.get(pair, 0.0) + _UNSEEN) / (totals[0] + 1)
+        chance = (local.get(pair, 0.0) + chance) / (totals[1] + 1)
         like = seen.get(pair) or [use for it, found in seen.items() if _overlap(it, pair) for use in found]
-        frames.append(Frame(*pair, -log(chance), ways.between(pair, like), _unlikely(uses, like), not local.get(pair)))
+        unlikely = tuple(sorted(homonyms.difference(use.placed.value.node.code for use in like)))
+        frames.append(Frame(*pair, -log(chance), ways.between(pair, like), unlikely, not local.get(pair)))
     return tuple(frame for frame in frames if frame.ways)
 
 
@@ -172,10 +173,10 @@ def _pairings(counts: Mapping[Pair, float], neighbours: set[Pair]) -> list[Pair]
     ]
 
 
-def _unlikely(uses: list[SlotUse], here: list[SlotUse]) -> tuple[str, ...]:
+def _homonyms(uses: list[SlotUse]) -> set[str]:
+    """The literals that share a phrase with another."""
     codes: dict[Phrase, set[str]] = defaultdict(set)
     for use in uses:
         if use.way == PHRASE:
             codes[use.phrase].add(use.placed.value.node.code)
-    shared = {code for found in codes.values() if len(found) > 1 for code in found}
-    return tuple(sorted(shared - {use.placed.value.node.code for use in here}))
+    return {code for found in codes.values() if len(found) > 1 for code in found}
