@@ -142,6 +142,25 @@ def test_an_induced_schema_opens_a_slot_only_on_plain_evidence(value, accepted):
     assert induce_schema(LESSONS).accepts(value) is accepted
 
 
+DRINKS = [(f"einen {word}", {"do": "order", "it": it}) for word, it in [("Tee", "tea"), ("Saft", "juice")]]
+CLIENTS = ["Dumont", "Dumont", "Orbis", "Orbis", "Vidal", "Vidal", "Sirius", "Sirius", "Cabinet Morel"]
+
+
+@pytest.mark.parametrize(
+    ("sentences", "others", "is_open"),
+    [
+        ({'save as "beach"': "beach"}, [], True),
+        ({"播放林小雨的歌": "林小雨", "我想听陈大海": "陈大海"}, DRINKS, True),
+        ({"eine pizza": "pizza", "eine pasta": "pasta"}, DRINKS, False),
+        ({f"bill {it} {number}": it for number, it in enumerate(CLIENTS)}, [], True),
+        ({f"bill {it} {number}": it for number, it in enumerate(CLIENTS[:-1])}, [], False),
+    ],
+)
+def test_quotes_copies_among_codes_and_a_rare_long_name_are_evidence(sentences, others, is_open):
+    schema = induce_schema([*others, *((sentence, {"do": "x", "name": it}) for sentence, it in sentences.items())])
+    assert schema.accepts({"do": "x", "name": "New"}) is is_open
+
+
 def test_an_induced_schema_admits_its_lessons_in_any_order_and_can_be_read_again():
     lessons = [*LESSONS, ("odd", {}), ("odder", {"for": None, "a/b": [[1, "x"], []], "way": {"way": True}})]
     schema = induce_schema(lessons)

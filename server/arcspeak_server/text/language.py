@@ -82,6 +82,13 @@ class Language:
         return self._names.get(value.lower().replace("_", " "), ("", ()))
 
     @cached_property
+    def series(self) -> list[list[str]]:
+        """The days of the week and the months, in each of the ways that programs name them."""
+        tables = [list(getattr(self._english, it)["format"]["wide"].values()) for it in ("days", "months")]
+        cases = str, str.lower, str.upper
+        return [[case(it[:size]) for it in names] for names in tables for size in (None, 3) for case in cases]
+
+    @cached_property
     def _names(self) -> dict[str, tuple[str, tuple[str, ...]]]:
         here, english = self._locale, self._english
         found: dict[str, tuple[str, tuple[str, ...]]] = {}

@@ -8,7 +8,7 @@ copied from the sentences, and hardly ever come twice.
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 from typing import Any, NamedTuple
 
@@ -22,11 +22,13 @@ _NOVEL_NAMES, _NOVEL_WORDS = 0.45, 0.35
 """The share of a slot's uses that those must be, which estimates how often its next value will be new."""
 _NAME_WORDS = 3
 """No list has a member of more words, nor one that is quoted."""
+_LONGEST_LIST = 12
+"""More names than there are months open a slot however often each comes, and so do a few if a rare one is a phrase."""
 _COPIED = 0.7
 _ENOUGH = 5
 """Uses that show a habit, such as that a number is never negative."""
 _ITEM = " item"
-_QUOTES = frozenset("\"'“”„«»‘’「」")
+_QUOTES = frozenset("\"'“”„«»‘’「」『』《》")
 
 
 class _Use(NamedTuple):
@@ -43,11 +45,14 @@ _Place = tuple[str, int]
 """A key, and the kind of object that has it."""
 
 
-def induce_schema(lessons: Iterable[tuple[str, Any]]) -> Schema:
-    """From sentences and their JSON objects, in any order. Every one of the objects keeps to the schema."""
+def induce_schema(lessons: Iterable[tuple[str, Any]], series: Sequence[Sequence[str]] = ()) -> Schema:
+    """From sentences and their JSON objects, in any order. Every one of the objects keeps to the schema.
+
+    A list that has two values of one of the `series`, such as the days of the week, gets them all.
+    """
     ordered = sorted((sentence, json.dumps(value, sort_keys=True)) for sentence, value in lessons)
     uses = [use for sentence, text in ordered for use in _uses("", json.loads(text), sentence, 0)]
-    return read_schema(json.dumps(_Induction(uses).source(), ensure_ascii=False), checked=True)
+    return read_schema(json.dumps(_Induction(uses, series).source(), ensure_ascii=False), checked=True)
 
 
 def _uses(key: str, value: Any, sentence: str, owner: int) -> Iterator[_Use]:
@@ -61,8 +66,12 @@ def _uses(key: str, value: Any, sentence: str, owner: int) -> Iterator[_Use]:
 
 
 class _Induction:
-    def __init__(self, uses: list[_Use]) -> None:
+    def __init__(self, uses: list[_Use], series: Sequence[Sequence[str]]) -> None:
         self._definitions: dict[str, Any] = {}
+        self._series = series
+        words = {(it.key, it.value): it for it in uses if isinstance(it.value, str) and not _is_name(it)}.values()
+        self._are_codes = sum(not _is_copied(it) for it in words) > _COPIED * len(words)
+        """Whether the values of lists are a program's own codes, so that a value which is copied is hardly one."""
         objects: dict[str, list[dict[str, Any]]] = defaultdict(list)
         for use in uses:
             if isinstance(use.value, dict):
@@ -156,7 +165,9 @@ class _Induction:
         types: dict[_Place, dict[str, Any]] = {}
         for pool in overlapping(values, least=2):
             seen = sorted({value for group in pool for value in values[group]})
-            opened = any(_is_open([use for place in group for use in strings[place]]) for group in pool)
+            found = [[use for place in group for use in strings[place]] for group in pool]
+            opened = any(_is_open(it) or (self._are_codes and _are_copies(it)) for it in found)
+            seen = sorted({*seen, *(value for it in self._series if len({*it} & {*seen}) > 1 for value in it)})
             name = self._new_name(pool[0][0][0].removesuffix(_ITEM))
             limits = _digit_pattern(seen) or ({} if opened else {"enum": seen})
             self._definitions[name] = {"type": "string", **limits}
@@ -166,6 +177,9 @@ class _Induction:
 
 def _alike(places: dict[_Place, list[_Use]]) -> list[list[_Place]]:
     """Parts the places of one key where some have a short list of their own, as a status and a label do."""
+    quoted = [place for place, uses in places.items() if all(map(_is_quoted, uses))]
+    if 0 < len(quoted) < len(places):
+        return [quoted, *_alike({place: uses for place, uses in places.items() if place not in quoted})]
     own: list[list[_Place]] = []
     rest: list[_Place] = []
     for group in overlapping({place: {use.value for use in uses} for place, uses in places.items()}):
@@ -209,9 +223,13 @@ def _digit_pattern(values: list[str]) -> dict[str, Any]:
 
 
 def _is_name(use: _Use) -> bool:
-    """Whether it is copied from the sentence, and has a capital or several words."""
+    """Whether it is copied from the sentence, and has a capital or several words, or is an address."""
     value = use.value
-    return isinstance(value, str) and value in use.sentence and (" " in value or value != value.lower())
+    return (
+        isinstance(value, str)
+        and value in use.sentence
+        and (not {" ", "@"}.isdisjoint(value) or value != value.lower())
+    )
 
 
 def _is_open(uses: list[_Use]) -> bool:
@@ -220,8 +238,17 @@ def _is_open(uses: list[_Use]) -> bool:
         return False
     once = [use for use in uses if counts[use.value] == 1 and _is_copied(use)]
     named = len(once) >= _FEW_NAMES and sum(map(_is_name, once)) >= 2 and len(once) >= _NOVEL_NAMES * len(uses)
+    names = {use.value for use in uses if _is_name(use)}
+    named |= len(names) > _LONGEST_LIST or (len(names) >= _ENOUGH and any(" " in use.value for use in once))
     plain = len(once) == len(uses) > 1 and any(_is_quoted(use) or len(use.value.split()) > _NAME_WORDS for use in once)
-    return plain or named or len(once) >= max(_MANY_WORDS, _NOVEL_WORDS * len(uses))
+    return plain or named or all(map(_is_quoted, uses)) or len(once) >= max(_MANY_WORDS, _NOVEL_WORDS * len(uses))
+
+
+def _are_copies(uses: list[_Use]) -> bool:
+    """Whether all are copied and few repeat. One or two plain words may just be the same in both languages."""
+    values = {use.value for use in uses}
+    is_plain = len(values) < _FEW_NAMES and all(it.isascii() and it.isalpha() and it.islower() for it in values)
+    return all(map(_is_copied, uses)) and len(values) > max(1, len(uses) / 2) and not is_plain
 
 
 def _is_quoted(use: _Use) -> bool:

@@ -72,8 +72,9 @@ class Stages:
 
     @cached_property
     def _induced(self) -> Schema:
+        language = self._course.language
         for lessons in self._early(self._lessons), self._lessons:
-            source = induce_schema(lessons).source
+            source = induce_schema(lessons, language_of(language).series if language else ()).source
             schema = read_schema(json.dumps(source, ensure_ascii=False), checked=True)
             if lessons == self._lessons or all(schema.accepts(meaning) for _, meaning in self._lessons):
                 break

@@ -48,6 +48,8 @@ def controllers_in(cuts: Sequence[Cut], language: Language | None) -> dict[tuple
         words = set[Place]().union(*(it for it, _ in seen))
         columns = {fact: [it.get(fact, "") for _, it in seen] for fact in sorted({f for _, it in seen for f in it})}
         for word in words:
+            if all(sum(it[0] == word[0] for it in places) == 2 for places, _ in seen):
+                continue  # every lesson has it once, whatever it follows
             having = [word in it for it, _ in seen]
             chance = -sum(log(having.count(it) / len(seen)) for it in having)
             gains = {
@@ -63,7 +65,8 @@ def controllers_in(cuts: Sequence[Cut], language: Language | None) -> dict[tuple
 
 
 def places_of(position: int, said: Said, sentence: Sentence) -> tuple[Place, Place]:
-    """A word that comes twice in an object may have a controller in one place alone."""
+    """A word that comes twice in an object may have a controller in one place alone. Its apostrophe goes with it."""
+    position -= sentence.words[position] == "'" and sentence.touches(position)
     earlier = [str(it.key) for it in said.slots if it.value.end <= position]
     return (sentence.words[position], ""), (sentence.words[position], earlier[-1] if earlier else " ")
 

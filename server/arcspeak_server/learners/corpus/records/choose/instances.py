@@ -86,6 +86,8 @@ def instances_of(cuts: Sequence[Cut], spelling: Spelling) -> list[Instance]:
     sentences = [cut.example.sentence for cut in cuts]
     inside = (it.tokens[p].text for it in sentences for p in range(1, len(it.words)) if not it.is_pause(p - 1))
     capitalized = {bare(text)[:_SIGNIFICANT] for text in inside if text[0].isupper()}
+    named = (it.node.value for cut in cuts for it in cut.top.walk() if it.mode and it.node.code[1:2].isupper())
+    capitalized |= {bare(it.split()[0])[:_SIGNIFICANT] for it in named if any(it in own.text for own in sentences)}
     found: list[Instance] = []
     for cut in cuts:
         top = _Reader(cut.example.sentence, spelling, capitalized).instance(cut.top, cut.top.slots)
