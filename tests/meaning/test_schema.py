@@ -149,7 +149,7 @@ CLIENTS = ["Dumont", "Dumont", "Orbis", "Orbis", "Vidal", "Vidal", "Sirius", "Si
 @pytest.mark.parametrize(
     ("sentences", "others", "is_open"),
     [
-        ({'save as "beach"': "beach"}, [], True),
+        ({'save "beach"': "beach", 'keep "beach"': "beach", 'save "sea"': "sea"}, [], True),
         ({"播放林小雨的歌": "林小雨", "我想听陈大海": "陈大海"}, DRINKS, True),
         ({"eine pizza": "pizza", "eine pasta": "pasta"}, DRINKS, False),
         ({f"bill {it} {number}": it for number, it in enumerate(CLIENTS)}, [], True),

@@ -69,7 +69,8 @@ class _Induction:
     def __init__(self, uses: list[_Use], series: Sequence[Sequence[str]]) -> None:
         self._definitions: dict[str, Any] = {}
         self._series = series
-        words = {(it.key, it.value): it for it in uses if isinstance(it.value, str) and not _is_name(it)}.values()
+        plain = (it for it in uses if isinstance(it.value, str) and it.value.isascii() and not _is_name(it))
+        words = {(it.key, it.value): it for it in plain}.values()
         self._are_codes = sum(not _is_copied(it) for it in words) > _COPIED * len(words)
         """Whether the values of lists are a program's own codes, so that a value which is copied is hardly one."""
         objects: dict[str, list[dict[str, Any]]] = defaultdict(list)
