@@ -192,6 +192,7 @@ class Update:
     ambiguities: tuple[Overlap, ...] = ()
     trace: str = ""
     outdated: bool = False
+    provisional: bool = False
 
 
 @dataclass(frozen=True)
@@ -271,6 +272,7 @@ class Completion:
     revision: int = 0
     whole: bool = False
     more: bool = False
+    provisional: bool = False
 
 
 @dataclass(frozen=True)
@@ -284,6 +286,7 @@ class Answer:
     target_revision: int = 0
     error: ArcspeakError | None = None
     """In a batch only: what the single call would have raised."""
+    provisional: bool = False
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,6 @@ def test_a_no_holds_until_a_yes_or_a_lesson_outranks_it(french, monkeypatch, lar
     course, plain = french
     if large:
         monkeypatch.setattr(learning, "LARGE", 10)
-        monkeypatch.setattr("arcspeak_server.learners.corpus.graphs.LARGE", 10)
     _, sentence, meaning, *_ = guard.review(plain.atn, course, []).probes(1)[0]
     verdicts = [(sentence, meaning, False), (sentence, meaning, True)]
     refusing, known = amended(french, verdicts[:1]), len(course.lessons)

@@ -97,16 +97,18 @@ class UnderstandRequest(_message.Message):
     def __init__(self, grammar: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ..., min_confidence: _Optional[float] = ..., names: _Optional[str] = ...) -> None: ...
 
 class UnderstandResponse(_message.Message):
-    __slots__ = ("results", "ambiguous", "failure", "revision")
+    __slots__ = ("results", "ambiguous", "failure", "revision", "provisional")
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     AMBIGUOUS_FIELD_NUMBER: _ClassVar[int]
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
+    PROVISIONAL_FIELD_NUMBER: _ClassVar[int]
     results: _containers.RepeatedCompositeFieldContainer[Result]
     ambiguous: bool
     failure: Failure
     revision: int
-    def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., ambiguous: _Optional[bool] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ...) -> None: ...
+    provisional: bool
+    def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., ambiguous: _Optional[bool] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ..., provisional: _Optional[bool] = ...) -> None: ...
 
 class SpeakRequest(_message.Message):
     __slots__ = ("grammar", "meaning", "revision", "limit", "notations", "explain", "mention", "lenient", "min_confidence", "names")
@@ -133,14 +135,16 @@ class SpeakRequest(_message.Message):
     def __init__(self, grammar: _Optional[str] = ..., meaning: _Optional[_Union[_meaning_pb2.Meaning, _Mapping]] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., mention: _Optional[_Iterable[int]] = ..., lenient: _Optional[bool] = ..., min_confidence: _Optional[float] = ..., names: _Optional[str] = ...) -> None: ...
 
 class SpeakResponse(_message.Message):
-    __slots__ = ("results", "failure", "revision")
+    __slots__ = ("results", "failure", "revision", "provisional")
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
+    PROVISIONAL_FIELD_NUMBER: _ClassVar[int]
     results: _containers.RepeatedCompositeFieldContainer[Result]
     failure: Failure
     revision: int
-    def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ...) -> None: ...
+    provisional: bool
+    def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ..., provisional: _Optional[bool] = ...) -> None: ...
 
 class ParaphraseRequest(_message.Message):
     __slots__ = ("grammar", "sentence", "revision", "limit", "notations", "explain", "lenient", "min_confidence", "names")
@@ -165,16 +169,18 @@ class ParaphraseRequest(_message.Message):
     def __init__(self, grammar: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ..., min_confidence: _Optional[float] = ..., names: _Optional[str] = ...) -> None: ...
 
 class ParaphraseResponse(_message.Message):
-    __slots__ = ("results", "ambiguous", "failure", "revision")
+    __slots__ = ("results", "ambiguous", "failure", "revision", "provisional")
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     AMBIGUOUS_FIELD_NUMBER: _ClassVar[int]
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
+    PROVISIONAL_FIELD_NUMBER: _ClassVar[int]
     results: _containers.RepeatedCompositeFieldContainer[Result]
     ambiguous: bool
     failure: Failure
     revision: int
-    def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., ambiguous: _Optional[bool] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ...) -> None: ...
+    provisional: bool
+    def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., ambiguous: _Optional[bool] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ..., provisional: _Optional[bool] = ...) -> None: ...
 
 class TranslateRequest(_message.Message):
     __slots__ = ("source", "target", "sentence", "revision", "target_revision", "limit", "notations", "explain", "lenient", "round_trip", "min_confidence", "names")
@@ -205,18 +211,20 @@ class TranslateRequest(_message.Message):
     def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., sentence: _Optional[str] = ..., revision: _Optional[int] = ..., target_revision: _Optional[int] = ..., limit: _Optional[int] = ..., notations: _Optional[_Iterable[_Union[_meaning_pb2.Notation, str]]] = ..., explain: _Optional[bool] = ..., lenient: _Optional[bool] = ..., round_trip: _Optional[bool] = ..., min_confidence: _Optional[float] = ..., names: _Optional[str] = ...) -> None: ...
 
 class TranslateResponse(_message.Message):
-    __slots__ = ("results", "ambiguous", "failure", "revision", "target_revision")
+    __slots__ = ("results", "ambiguous", "failure", "revision", "target_revision", "provisional")
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     AMBIGUOUS_FIELD_NUMBER: _ClassVar[int]
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     TARGET_REVISION_FIELD_NUMBER: _ClassVar[int]
+    PROVISIONAL_FIELD_NUMBER: _ClassVar[int]
     results: _containers.RepeatedCompositeFieldContainer[Result]
     ambiguous: bool
     failure: Failure
     revision: int
     target_revision: int
-    def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., ambiguous: _Optional[bool] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ..., target_revision: _Optional[int] = ...) -> None: ...
+    provisional: bool
+    def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., ambiguous: _Optional[bool] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ..., target_revision: _Optional[int] = ..., provisional: _Optional[bool] = ...) -> None: ...
 
 class CompleteRequest(_message.Message):
     __slots__ = ("grammar", "prefix", "revision", "limit", "names")
@@ -233,20 +241,22 @@ class CompleteRequest(_message.Message):
     def __init__(self, grammar: _Optional[str] = ..., prefix: _Optional[str] = ..., revision: _Optional[int] = ..., limit: _Optional[int] = ..., names: _Optional[str] = ...) -> None: ...
 
 class CompleteResponse(_message.Message):
-    __slots__ = ("results", "open_values", "failure", "revision", "whole", "more")
+    __slots__ = ("results", "open_values", "failure", "revision", "whole", "more", "provisional")
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     OPEN_VALUES_FIELD_NUMBER: _ClassVar[int]
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     WHOLE_FIELD_NUMBER: _ClassVar[int]
     MORE_FIELD_NUMBER: _ClassVar[int]
+    PROVISIONAL_FIELD_NUMBER: _ClassVar[int]
     results: _containers.RepeatedCompositeFieldContainer[Offer]
     open_values: _containers.RepeatedCompositeFieldContainer[OpenValue]
     failure: Failure
     revision: int
     whole: bool
     more: bool
-    def __init__(self, results: _Optional[_Iterable[_Union[Offer, _Mapping]]] = ..., open_values: _Optional[_Iterable[_Union[OpenValue, _Mapping]]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ..., whole: _Optional[bool] = ..., more: _Optional[bool] = ...) -> None: ...
+    provisional: bool
+    def __init__(self, results: _Optional[_Iterable[_Union[Offer, _Mapping]]] = ..., open_values: _Optional[_Iterable[_Union[OpenValue, _Mapping]]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., revision: _Optional[int] = ..., whole: _Optional[bool] = ..., more: _Optional[bool] = ..., provisional: _Optional[bool] = ...) -> None: ...
 
 class Offer(_message.Message):
     __slots__ = ("sentence", "text")
@@ -331,16 +341,18 @@ class BatchTranslateResponse(_message.Message):
     def __init__(self, items: _Optional[_Iterable[_Union[BatchItem, _Mapping]]] = ..., revision: _Optional[int] = ..., target_revision: _Optional[int] = ...) -> None: ...
 
 class BatchItem(_message.Message):
-    __slots__ = ("results", "ambiguous", "failure", "status")
+    __slots__ = ("results", "ambiguous", "failure", "status", "provisional")
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     AMBIGUOUS_FIELD_NUMBER: _ClassVar[int]
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
+    PROVISIONAL_FIELD_NUMBER: _ClassVar[int]
     results: _containers.RepeatedCompositeFieldContainer[Result]
     ambiguous: bool
     failure: Failure
     status: Status
-    def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., ambiguous: _Optional[bool] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., status: _Optional[_Union[Status, _Mapping]] = ...) -> None: ...
+    provisional: bool
+    def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., ambiguous: _Optional[bool] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., status: _Optional[_Union[Status, _Mapping]] = ..., provisional: _Optional[bool] = ...) -> None: ...
 
 class Status(_message.Message):
     __slots__ = ("code", "message")

@@ -98,7 +98,7 @@ class Overlap(_message.Message):
     def __init__(self, lesson: _Optional[_Union[Lesson, _Mapping]] = ..., known: _Optional[_Union[Lesson, _Mapping]] = ...) -> None: ...
 
 class Update(_message.Message):
-    __slots__ = ("grammar", "revision", "lessons_added", "verdicts_added", "changes", "probes", "contradictions", "lessons_removed", "lessons_repeated", "repeats", "lessons_ambiguous", "ambiguities", "trace", "outdated")
+    __slots__ = ("grammar", "revision", "lessons_added", "verdicts_added", "changes", "probes", "contradictions", "lessons_removed", "lessons_repeated", "repeats", "lessons_ambiguous", "ambiguities", "trace", "outdated", "provisional")
     GRAMMAR_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     LESSONS_ADDED_FIELD_NUMBER: _ClassVar[int]
@@ -113,6 +113,7 @@ class Update(_message.Message):
     AMBIGUITIES_FIELD_NUMBER: _ClassVar[int]
     TRACE_FIELD_NUMBER: _ClassVar[int]
     OUTDATED_FIELD_NUMBER: _ClassVar[int]
+    PROVISIONAL_FIELD_NUMBER: _ClassVar[int]
     grammar: str
     revision: int
     lessons_added: int
@@ -127,4 +128,5 @@ class Update(_message.Message):
     ambiguities: _containers.RepeatedCompositeFieldContainer[Overlap]
     trace: str
     outdated: bool
-    def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., lessons_added: _Optional[int] = ..., verdicts_added: _Optional[int] = ..., changes: _Optional[_Iterable[_Union[Change, _Mapping]]] = ..., probes: _Optional[_Iterable[_Union[Probe, _Mapping]]] = ..., contradictions: _Optional[_Iterable[_Union[Verdict, _Mapping]]] = ..., lessons_removed: _Optional[int] = ..., lessons_repeated: _Optional[int] = ..., repeats: _Optional[_Iterable[_Union[Overlap, _Mapping]]] = ..., lessons_ambiguous: _Optional[int] = ..., ambiguities: _Optional[_Iterable[_Union[Overlap, _Mapping]]] = ..., trace: _Optional[str] = ..., outdated: _Optional[bool] = ...) -> None: ...
+    provisional: bool
+    def __init__(self, grammar: _Optional[str] = ..., revision: _Optional[int] = ..., lessons_added: _Optional[int] = ..., verdicts_added: _Optional[int] = ..., changes: _Optional[_Iterable[_Union[Change, _Mapping]]] = ..., probes: _Optional[_Iterable[_Union[Probe, _Mapping]]] = ..., contradictions: _Optional[_Iterable[_Union[Verdict, _Mapping]]] = ..., lessons_removed: _Optional[int] = ..., lessons_repeated: _Optional[int] = ..., repeats: _Optional[_Iterable[_Union[Overlap, _Mapping]]] = ..., lessons_ambiguous: _Optional[int] = ..., ambiguities: _Optional[_Iterable[_Union[Overlap, _Mapping]]] = ..., trace: _Optional[str] = ..., outdated: _Optional[bool] = ..., provisional: _Optional[bool] = ...) -> None: ...

@@ -28,6 +28,8 @@ def answer_record(answer: Answer, notation: str) -> dict[str, Any]:
         record["revision"] = answer.revision
     if answer.target_revision:
         record["target_revision"] = answer.target_revision
+    if answer.provisional:
+        record["provisional"] = True
     return record
 
 

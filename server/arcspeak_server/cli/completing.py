@@ -54,7 +54,7 @@ def _record(found: Completion | Answer) -> dict[str, Any]:
         "whole": found.whole,
         "more": found.more,
         "revision": found.revision,
-    }
+    } | ({"provisional": True} if found.provisional else {})
 
 
 def _print(found: Completion | Answer, prefix: str, place: str) -> None:

@@ -51,9 +51,7 @@ def generalize(options: Options) -> None:
 
 
 def _common(options: Options) -> dict[str, Any]:
-    """Plain output only says whether there are probes."""
-    own = {"replace": options.replace, "expected_revision": options.expected_revision}
-    return settings(options) | own | ({} if options.json else {"probes": 1})
+    return settings(options) | {"replace": options.replace, "expected_revision": options.expected_revision}
 
 
 def settings(options: Options) -> dict[str, Any]:

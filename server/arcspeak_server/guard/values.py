@@ -52,6 +52,17 @@ class Guarded(NamedTuple):
     """What the verdicts settled, as JSON values, since the repaired networks no longer show it."""
 
 
+class Amended(NamedTuple):
+    """A grammar that has taken something in without being learned again."""
+
+    guarded: Guarded
+    is_final: bool
+    """Whether it is what `learn` gives. If not, it only stands in for that."""
+    misread: bool = False
+    missaid: bool = False
+    """Whether what it took in shows that it understands, or speaks, wrongly."""
+
+
 class Finding(NamedTuple):
     kind: str
     description: str

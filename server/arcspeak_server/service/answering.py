@@ -5,6 +5,7 @@ Each is a task: it reads its grammars once, and then answers one input or many f
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, ClassVar
 
 from arcspeak.v1 import language_pb2 as pb
@@ -21,6 +22,7 @@ from arcspeak_server.service.guards import generalization_message, guard_of
 from arcspeak_server.service.models import read_leniently
 from arcspeak_server.service.names import with_call_names
 from arcspeak_server.service.notations import given, read_meaning
+from arcspeak_server.service.provisional import Sources
 from arcspeak_server.service.results import add_failure, add_result
 from arcspeak_server.store import Revision, Store
 
@@ -37,8 +39,8 @@ class _Task(ABC):
     batch_response: ClassVar[Any]
     default_limit: ClassVar[int] = 1
 
-    def __init__(self, store: Store, request: Any, call: Call) -> None:
-        self.store = store
+    def __init__(self, store: Store, request: Any, call: Call, sources: Sources) -> None:
+        self.store, self.sources = store, sources
         self.request = request
         self.check = call.check
         self.blamer = Blamer(call.check)
@@ -54,7 +56,7 @@ class _Task(ABC):
 
     def grammars(self) -> tuple[Revision, Revision]:
         """The one that understands and the one that speaks."""
-        grammar = self.store.read(self.request.grammar, self.request.revision)
+        grammar = self.sources.read(self.request.grammar, self.request.revision)
         return grammar, grammar
 
     def start(self, response_type: Any) -> Any:
@@ -65,29 +67,36 @@ class _Task(ABC):
 
     @classmethod
     def single(cls, store: Store, request: Any, call: Call) -> Any:
-        task = cls(store, request, call)
-        response = task.start(cls.response)
-        task.answer(getattr(request, cls.input), response)
+        return Sources(store, call).answer(lambda sources: cls(store, request, call, sources)._single())
+
+    def _single(self) -> Any:
+        response = self.start(self.response)
+        self.answer(getattr(self.request, self.input), response)
+        response.provisional = self.sources.is_provisional
         return response
 
     @classmethod
     def batch(cls, store: Store, request: Any, call: Call) -> Any:
         items = getattr(request, f"{cls.input}s")
         limits.within(len(items), limits.BATCH_ITEMS, "the number of items in the batch")
-        task = cls(store, request.common, call)
-        response = task.start(cls.batch_response)
+        return Sources(store, call).answer(lambda sources: cls(store, request.common, call, sources)._batch(items))
+
+    def _batch(self, items: Sequence[Any]) -> Any:
+        response = self.start(self.batch_response)
         results = 0
         for item in items:
-            call.check()
+            self.check()
             reply = response.items.add()
             try:
-                task.answer(item, reply)
+                self.answer(item, reply)
             except (InvalidInputError, LimitError) as error:
                 code, message = refusal_for(error).args
                 reply.CopyFrom(pb.BatchItem(status=pb.Status(code=code.value[0], message=message)))
             results += len(reply.results)
             if results > limits.BATCH_RESULTS:
                 raise LimitError("the number of results in the batch", limits.BATCH_RESULTS)
+        for reply in response.items if self.sources.is_provisional else ():
+            reply.provisional = True
         return response
 
     def readings(self, sentence: str, reply: Any, limit: int) -> tuple[Result, ...]:
@@ -95,7 +104,8 @@ class _Task(ABC):
         dictionary = _cd_dictionary(self.source) if self.source.atn.edition else None
         wanted = limit + SPARE_READINGS * bool(dictionary)
         if self.request.lenient:
-            answer = read_leniently(self.store, self.source, sentence, wanted, self.explain, self.check)
+            model = partial(self.sources.model, self.source, sentence)
+            answer = read_leniently(self.source, sentence, model, wanted, self.explain, self.check)
         else:
             answer = understand(self.source.atn, sentence, limit=wanted, explain=self.explain, check=self.check)
         if answer.failure:
@@ -106,9 +116,16 @@ class _Task(ABC):
             answer = conceivable(answer, dictionary)
             answer = answer._replace(results=answer.results[:limit])
         answer = self.standard.applied(answer, limit)
+        self.vouch(sentence, answer)
         reply.ambiguous = answer.ambiguous
         add_failure(reply, answer.failure, self.source.name, speaking=False)
         return answer.results
+
+    def vouch(self, given: str | Meaning | None, answer: Answer) -> None:
+        """For the source's answer to a sentence, or the target's to a meaning or an event."""
+        speaking = not isinstance(given, str)
+        grammar, is_plain = self.target if speaking else self.source, self.limit == 1 and not self.explain
+        self.sources.vouch(grammar, given if is_plain else None, answer, speaking=speaking)
 
     def add(self, reply: Any, result: Result, reading: Result | None = None) -> Any:
         """`reading` is what a spoken result was made from, whose generalizations it inherits."""
@@ -139,6 +156,7 @@ class Speaking(_Task):
         notation, value = given(item)
         if notation == "cd":
             answer = self._describe(value, reply)
+            self.vouch(None, answer)
         else:
             meaning = read_meaning(notation, value)
             mention = self._mention(meaning)
@@ -146,6 +164,7 @@ class Speaking(_Task):
                 self.target.atn, meaning, limit=self.limit, mention=mention, explain=self.explain, check=self.check
             )
             answer = self.standard.applied(answer, self.limit)
+            self.vouch(meaning, answer)
             for result in answer.results:
                 self.add(reply, result)
         add_failure(reply, answer.failure, self.target.name, speaking=True)
@@ -181,6 +200,7 @@ class Paraphrasing(_Task):
             atn = self.target.atn
             answer = speak(atn, reading.meaning, limit=self.limit + 1, explain=self.explain, check=self.check)
             answer = self.standard.applied(answer, self.limit + 1, reading)
+            self.vouch(None, answer)
             own = atn.spelling.keys(item)
             for result in sorted(answer.results, key=lambda it: atn.spelling.keys(it.sentence) == own)[: self.limit]:
                 self.add(reply, result, reading)
@@ -191,8 +211,8 @@ class Translating(_Task):
     response, batch_response = pb.TranslateResponse, pb.BatchTranslateResponse
 
     def grammars(self) -> tuple[Revision, Revision]:
-        store, request = self.store, self.request
-        return store.read(request.source, request.revision), store.read(request.target, request.target_revision)
+        read, request = self.sources.read, self.request
+        return read(request.source, request.revision), read(request.target, request.target_revision)
 
     def start(self, response_type: Any) -> Any:
         return response_type(revision=self.source.number, target_revision=self.target.number)
@@ -203,6 +223,7 @@ class Translating(_Task):
         for reading in self.readings(item, reply, self.limit):
             answer = self._carry(reading, self.source, self.target, self.limit, self.explain)
             answer = self.standard.applied(answer, self.limit, reading)
+            self.vouch(reading.meaning, answer)
             if answer.failure and not found:
                 add_failure(reply, answer.failure, self.target.name, speaking=True)
                 return
@@ -225,6 +246,7 @@ class Translating(_Task):
         return speak(target.atn, reading.meaning, **options)
 
     def _round_trip(self, translation: str, sent: Meaning) -> pb.RoundTrip:
+        self.sources.want_settled()
         standard = self.standard._replace(min_confidence=0)
         for reading in standard.applied(understand(self.target.atn, translation, check=self.check), 1).results:
             for back in standard.applied(self._carry(reading, self.target, self.source, 1, False), 1).results:

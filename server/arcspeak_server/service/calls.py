@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from google.protobuf.message import Message
 from grpc import StatusCode
@@ -11,6 +11,9 @@ from grpc import StatusCode
 from arcspeak.statuses import TRAILER, write_details
 from arcspeak_server import errors
 from arcspeak_server.service import limits
+
+if TYPE_CHECKING:
+    from arcspeak_server.service.background import Background
 
 M = TypeVar("M", bound=Message)
 
@@ -77,14 +80,17 @@ def shortened(text: str, most: int) -> str:
 
 
 class Call:
-    __slots__ = ("_active", "_reported", "remaining", "send")
+    __slots__ = ("_active", "_reported", "background", "remaining", "send")
 
     def __init__(
         self,
         active: Callable[[], bool],
         remaining: Callable[[], float | None] = lambda: math.inf,
         send: Callable[[Any], object] = lambda message: None,
+        background: "Background | None" = None,
     ) -> None:
+        self.background = background
+        """That of a server. Without one, the call itself does whatever it needs to have done."""
         self.remaining = remaining
         """Gives the seconds until the deadline, if there is one."""
         self._active = active

@@ -11,6 +11,7 @@ from arcspeak.v1 import grammar_pb2 as pb
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
+from arcspeak_server.service.drafts import read_settled
 from arcspeak_server.service.writing import Standing, counted, starting_point, summary_of, writing
 from arcspeak_server.store import Entry, Event, Revision, Store, Taught
 from arcspeak_server.store.erasing import without
@@ -30,7 +31,7 @@ def erase_lessons(store: Store, request: pb.EraseLessonsRequest, call: Call) -> 
         assert head
         history, lessons, verdicts = without(old, request.sentences, head.atn.spelling)
         start = next(position for position, events in enumerate(history) if events != old[position])
-        before = store.read(head.name, entries[start - 1].number) if start else None
+        before = read_settled(store, head.name, entries[start - 1].number, call) if start else None
 
         def revisions() -> Iterator[Rewritten]:
             for revision in _relearned(head, before, entries, history, call):

@@ -7,6 +7,7 @@ from arcspeak.v1 import grammar_pb2 as pb
 from arcspeak_server.atn import to_data
 from arcspeak_server.service.calls import Call
 from arcspeak_server.service.contents import digest_of
+from arcspeak_server.service.drafts import read_settled
 from arcspeak_server.service.pages import page
 from arcspeak_server.service.writing import expected_revision, identity_of
 from arcspeak_server.store import Entry, Store
@@ -27,7 +28,8 @@ def grammar_message(store: Store, entry: Entry) -> pb.Grammar:
 
 
 def get_grammar(store: Store, request: pb.GetGrammarRequest, call: Call) -> pb.GetGrammarResponse:
-    revision = store.read(request.grammar, request.revision)
+    name, number = request.grammar, request.revision
+    revision = read_settled(store, name, number, call) if request.networks else store.read(name, number)
     grammar = grammar_message(store, revision)
     grammar.dictionary, grammar.schema, grammar.language = revision.dictionary, revision.schema, revision.language
     if request.digest:
@@ -53,6 +55,7 @@ def copy_grammar(store: Store, request: pb.CopyGrammarRequest, call: Call) -> pb
 
 
 def export_grammar(store: Store, request: pb.ExportGrammarRequest, call: Call) -> None:
+    read_settled(store, request.grammar, 0, call)  # so that it answers alike under any later version
     for line in store.export(request.grammar):
         for start in range(0, len(line), EXPORT_CHUNK_BYTES):
             call.check()

@@ -8,6 +8,7 @@ from arcspeak.v1 import grammar_pb2 as pb
 from arcspeak.v1 import guard_pb2, teaching_pb2
 from arcspeak_server.atn import Atn
 from arcspeak_server.service.calls import Call
+from arcspeak_server.service.drafts import read_settled
 from arcspeak_server.service.lessons import lesson_message, verdict_message
 from arcspeak_server.service.pages import page
 from arcspeak_server.store import Store, Taught
@@ -49,9 +50,9 @@ def list_revisions(store: Store, request: pb.ListRevisionsRequest, call: Call) -
 
 
 def compare_revisions(store: Store, request: pb.CompareRevisionsRequest, call: Call) -> pb.CompareRevisionsResponse:
-    after = store.read(request.grammar, request.after)
+    after = read_settled(store, request.grammar, request.after, call)
     number = request.before or (after.number - 1 if after.position else 0)
-    before = store.read(request.grammar, number) if number else None
+    before = read_settled(store, request.grammar, number, call) if number else None
     old, new = store.taught(before) if before else Taught(), store.taught(after)
     changes = [
         teaching_pb2.Change(kind=name, description=f"the {name} changed")

@@ -11,7 +11,9 @@ import sys
 import threading
 import time
 import traceback
+from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from multiprocessing.connection import Connection, Pipe
 from typing import Any
 
@@ -20,23 +22,43 @@ import grpc
 from arcspeak_server.errors import ArcspeakError, LimitError
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call, Refusal, refusal_for
-from arcspeak_server.service.methods import OPERATIONS
+from arcspeak_server.service.methods import CHILD_OPERATIONS
 from arcspeak_server.store import open_store
 
 IDLE_SECONDS = 600
 """A child ends after this long without work: its memory, against a second or so to start another."""
+TENDING_SECONDS = 5
 POLL_SECONDS = 0.05
 """How soon a cancelled call is noticed."""
 NICENESS = 10
 """Added to the server's. On a busy machine reads come first, and learning still gets about a tenth of a core."""
+_LEARNING = ("arcspeak_server.guard", "arcspeak_server.learners.corpus.one_more")
+"""What a child imports before it is asked for anything."""
 
 
 class Children:
-    def __init__(self, store_url: str) -> None:
+    def __init__(self, store_url: str, *, keeps_one_ready: bool = False) -> None:
+        """A child takes a second to start, which is longer than one more lesson takes."""
         self._store_url = store_url
         self._idle: list[_Child] = []
         self._busy: set[_Child] = set()
         self._lock = threading.Lock()
+        self._closed = threading.Event()
+        if keeps_one_ready:
+            threading.Thread(target=self._keep_one_ready, daemon=True).start()
+
+    def _keep_one_ready(self) -> None:
+        while not self._closed.is_set():
+            with self._lock, suppress(OSError):  # a call that needs a child will report it
+                self._stop_spent()
+                if not (self._idle or self._busy or self._closed.is_set()):
+                    self._idle.append(_Child(self._store_url))
+            self._closed.wait(TENDING_SECONDS)
+
+    def _stop_spent(self) -> None:
+        for spent in [child for child in self._idle if not child.usable()]:
+            self._idle.remove(spent)
+            spent.stop()
 
     def run(self, name: str, request: Any, call: Call) -> Any:
         child = self._take()
@@ -54,14 +76,13 @@ class Children:
         with self._lock:
             if len(self._busy) >= limits.WORKER_PROCESSES:
                 raise LimitError("the number of long calls under way", limits.WORKER_PROCESSES)
-            for spent in [child for child in self._idle if not child.usable()]:
-                self._idle.remove(spent)
-                spent.stop()
+            self._stop_spent()
             child = self._idle.pop() if self._idle else _Child(self._store_url)
             self._busy.add(child)
             return child
 
     def close(self) -> None:
+        self._closed.set()
         with self._lock:
             for child in self._busy:
                 child.process.kill()
@@ -80,7 +101,7 @@ class _Child:
             )
         os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + NICENESS)
         self._pipe.send(store_url)
-        self.idle_since: float | None = None
+        self.idle_since: float | None = time.monotonic()
 
     def usable(self) -> bool:
         """Alive, and not about to end of idleness."""
@@ -88,7 +109,7 @@ class _Child:
 
     def run(self, name: str, request: Any, call: Call) -> Any:
         self.idle_since = None
-        rpc = OPERATIONS[name].rpc
+        rpc = CHILD_OPERATIONS[name].rpc
         try:
             self._pipe.send((name, None if rpc.streams_in else request.SerializeToString()))
             kind, data = self._relay(request, rpc.response, call)
@@ -130,6 +151,8 @@ def _serve(pipe: Connection) -> None:
     """The child's life."""
     store_url = pipe.recv()
     store = None
+    for module in _LEARNING:
+        import_module(module)
 
     def ask(question: str) -> Any:
         pipe.send((question, None))
@@ -140,7 +163,7 @@ def _serve(pipe: Connection) -> None:
 
     while pipe.poll(IDLE_SECONDS):
         name, data = pipe.recv()
-        operation = OPERATIONS[name]
+        operation = CHILD_OPERATIONS[name]
         parse = operation.rpc.request.FromString
         try:
             store = store or open_store(store_url, create=False)

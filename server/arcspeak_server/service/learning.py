@@ -13,6 +13,7 @@ from arcspeak_server.learners import Course, Lesson, Progress
 from arcspeak_server.meaning.literals import shown
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
+from arcspeak_server.service.drafts import read_settled
 from arcspeak_server.service.grammars import grammar_message
 from arcspeak_server.service.lessons import read_lessons, traced_to
 from arcspeak_server.service.overlaps import overlaps, replaced
@@ -211,7 +212,7 @@ def restore_revision(
     def plan(writer: Writer) -> Plan:
         from arcspeak_server.guard import Guarded
 
-        old = store.read(request.grammar, request.revision)
+        old = read_settled(store, request.grammar, request.revision, call)
         then = store.taught(old)
         events: list[Event] = [Restore(old.position), *map(Forget, _refuted_since(then, writer.taught))]
         same = len(events) == 1 and then.verdicts.keys() == writer.taught.verdicts.keys()

@@ -11,6 +11,7 @@ from arcspeak.rpcs import RPCS, Rpc
 from arcspeak_server.service import (
     answering,
     completing,
+    drafts,
     erasing,
     grammars,
     history,
@@ -70,3 +71,5 @@ _LONG: dict[str, Function] = {
     "ImportGrammar": grammars.import_grammar,
 }
 OPERATIONS = {name: Operation(rpc, (_QUICK | _LONG)[name], name in _LONG) for name, rpc in RPCS.items()}
+CHILD_OPERATIONS = OPERATIONS | {"Settle": Operation(RPCS["GetGrammar"], drafts.settle, True)}
+"""With the one that only the server itself asks for. Its request names a revision, as that of GetGrammar does."""

@@ -1,7 +1,8 @@
 """The lenient model of a revision: learned when it is first needed, and then kept in the store and in memory.
 
 A write that brings many loosely worded lessons learns it at once. Otherwise the first lenient call does, in a child
-process, so that other calls are not slowed, and so that it goes on if that call's deadline passes.
+process, so that other calls are not slowed, and so that it goes on if that call's deadline passes. From then on, a
+server learns it after each write.
 """
 
 import os
@@ -9,6 +10,7 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import replace
@@ -21,17 +23,21 @@ from arcspeak_server.atn.effort import Check
 from arcspeak_server.errors import StorageFullError, UnavailableError
 from arcspeak_server.learners import Course, Lesson, Progress, no_progress
 from arcspeak_server.meaning import OBJECT
-from arcspeak_server.store import Derived, Revision, Store, Taught
+from arcspeak_server.service.drafts import FEWEST_LESSONS
+from arcspeak_server.store import AnyLesson, Derived, Entry, Revision, Store, Taught, Verdict
 from arcspeak_server.store.cache import Cache
 from arcspeak_server.text import Spelling
 
 if TYPE_CHECKING:
+    from arcspeak_server.lenient.carrying import Carried
     from arcspeak_server.lenient.model import Model
 
 MANY_LESSONS, LOOSE = 100, 0.1
 """A write learns the model if it adds so many lessons, and the grammar knows such a share of all only by rote."""
-MODELS_SHARE = 0.2
+MODELS_SHARE, CARRIED_SHARE = 0.15, 0.04
 """Of the memory for caches."""
+CARRIED_BYTES = 10_000_000
+"""A carried model is small, but keeps alive the one that it came from."""
 BYTES_IN_USE = 20
 """For each byte of a stored model."""
 POLL_SECONDS = 0.05
@@ -46,13 +52,42 @@ def _models() -> "Cache[Model]":
     return Cache(MODELS_SHARE)
 
 
-def read_leniently(store: Store, revision: Revision, sentence: str, limit: int, explain: bool, check: Check) -> Answer:
+@cache
+def _carried() -> "Cache[Carried]":
+    return Cache(CARRIED_SHARE)
+
+
+def read_leniently(
+    revision: Revision, sentence: str, model: "Callable[[], Model]", limit: int, explain: bool, check: Check
+) -> Answer:
     """The papers' learners have no model."""
     from arcspeak_server.lenient import is_tidy, understand_leniently
 
-    tidy = is_tidy(revision.atn, revision.lesson_count)
-    model = (lambda: _model_of(store, revision, tidy, check)) if revision.settings.learner == learners.DEFAULT else None
-    return understand_leniently(revision.atn, sentence, model, tidy=tidy, limit=limit, explain=explain, check=check)
+    tidy, own = is_tidy(revision.atn, revision.lesson_count), revision.settings.learner == learners.DEFAULT
+    return understand_leniently(
+        revision.atn, sentence, model if own else None, tidy=tidy, limit=limit, explain=explain, check=check
+    )
+
+
+def earlier_model(store: Store, revision: Revision, most_new: float) -> "Carried | None":
+    """For a revision that has no statistics yet: an earlier one's, if no more than such a share was added since."""
+    if _models().get(revision.stamp) or revision.lesson_count <= FEWEST_LESSONS:
+        return None
+    source = store.last_derived(revision)
+    if source is None or not 0 < revision.number - source.number <= most_new * revision.lesson_count:
+        return None
+    if carried := _carried().get(revision.stamp):
+        return carried
+    from arcspeak_server.lenient.carrying import carried_over
+
+    events = [it for own in store.events(revision, revision.number - source.number) for it in own]
+    is_alike = len(events) <= most_new * revision.lesson_count and all(
+        isinstance(it, AnyLesson | Verdict) for it in events
+    )
+    if not (is_alike and (model := _stored(store, source)) and model.statistics):
+        return None
+    added = [it.sentence for it in events if isinstance(it, Lesson) or (isinstance(it, Verdict) and it.correct)]
+    return _carried().put(revision.stamp, carried_over(model, _course(store.taught(revision)), added), CARRIED_BYTES)
 
 
 def model_for_write(learner: str, taught: Taught, atn: Atn, added: int, progress: Progress) -> Derived | None:
@@ -65,7 +100,7 @@ def model_for_write(learner: str, taught: Taught, atn: Atn, added: int, progress
     return Derived(edition(), _learned(_course(taught), False, rote_share(atn, len(taught.lessons)), progress))
 
 
-def _model_of(store: Store, revision: Revision, tidy: bool, check: Check) -> "Model":
+def model_of(store: Store, revision: Revision, check: Check) -> "Model":
     """Callers who come for the same model wait for one thread to get it."""
     with _lock:
         if model := _models().get(revision.stamp):
@@ -73,30 +108,48 @@ def _model_of(store: Store, revision: Revision, tidy: bool, check: Check) -> "Mo
         future = _loading.get(revision.stamp)
         if future is None:
             future = _loading[revision.stamp] = Future()
-            threading.Thread(target=_load, args=(store, revision, tidy, future), daemon=True).start()
+            threading.Thread(target=_load, args=(store, revision, future), daemon=True).start()
     while not wait([future], POLL_SECONDS).done:
         check()
     return future.result()
 
 
-def _load(store: Store, revision: Revision, tidy: bool, future: "Future[Model]") -> None:
+def _load(store: Store, revision: Revision, future: "Future[Model]") -> None:
     try:
-        from arcspeak_server.lenient import rote_share
-        from arcspeak_server.lenient.codec import edition, from_bytes
-
-        data = store.derived(revision, edition())
-        if data is None:
-            course, rote = _course(store.taught(revision)), rote_share(revision.atn, revision.lesson_count)
-            only_mends = tidy and all(lesson.meaning.concepts[0] != OBJECT for lesson in course.lessons)
-            data = _learned(course, tidy, rote, no_progress) if only_mends else _learned_in_a_child(course, tidy, rote)
-            with suppress(StorageFullError, UnavailableError):  # it still serves this process
-                store.keep_derived(revision, Derived(edition(), data))
-        future.set_result(_models().put(revision.stamp, from_bytes(data), BYTES_IN_USE * len(data)))
+        future.set_result(_stored(store, revision) or _new_model(store, revision))
     except Exception as error:
         future.set_exception(error)
     finally:
         with _lock:
             del _loading[revision.stamp]
+
+
+def _stored(store: Store, entry: Entry) -> "Model | None":
+    from arcspeak_server.lenient.codec import edition
+
+    if model := _models().get(entry.stamp):
+        return model
+    data = store.derived(entry, edition())
+    return _kept(entry, data) if data else None
+
+
+def _new_model(store: Store, revision: Revision) -> "Model":
+    from arcspeak_server.lenient import is_tidy, rote_share
+    from arcspeak_server.lenient.codec import edition
+
+    course, size = _course(store.taught(revision)), revision.lesson_count
+    tidy, rote = is_tidy(revision.atn, size), rote_share(revision.atn, size)
+    only_mends = tidy and all(lesson.meaning.concepts[0] != OBJECT for lesson in course.lessons)
+    data = _learned(course, tidy, rote, no_progress) if only_mends else _learned_in_a_child(course, tidy, rote)
+    with suppress(StorageFullError, UnavailableError):  # it still serves this process
+        store.keep_derived(revision, Derived(edition(), data))
+    return _kept(revision, data)
+
+
+def _kept(entry: Entry, data: bytes) -> "Model":
+    from arcspeak_server.lenient.codec import from_bytes
+
+    return _models().put(entry.stamp, from_bytes(data), BYTES_IN_USE * len(data))
 
 
 def _course(taught: Taught) -> Course:

@@ -9,6 +9,7 @@ from arcspeak_server.learners import Course
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
+from arcspeak_server.service.drafts import read_settled
 from arcspeak_server.service.guards import generalization_message, guard_of, probe_message
 from arcspeak_server.service.learning import new_lessons
 from arcspeak_server.service.lessons import check_meanings, read_meanings, read_verdicts
@@ -24,7 +25,7 @@ LISTED = 10
 def list_probes(store: Store, request: pb.ListProbesRequest, call: Call) -> pb.ListProbesResponse:
     limit = limits.within(request.limit or LISTED, limits.PROBES, "the number of probes")
     meanings = read_meanings(request.meanings, call.check)
-    revision = store.read(request.grammar, request.revision)
+    revision = read_settled(store, request.grammar, request.revision, call)
     if revision.schema:
         check_meanings(meanings, revision.atn)
     probes = guard_of(store, revision).probes(limit, call.check, meanings)
@@ -34,7 +35,7 @@ def list_probes(store: Store, request: pb.ListProbesRequest, call: Call) -> pb.L
 def list_generalizations(
     store: Store, request: pb.ListGeneralizationsRequest, call: Call
 ) -> pb.ListGeneralizationsResponse:
-    revision = store.read(request.grammar, request.revision)
+    revision = read_settled(store, request.grammar, request.revision, call)
     found, token = page(guard_of(store, revision).generalizations(call.check), request)
     messages = map(generalization_message, found)
     return pb.ListGeneralizationsResponse(generalizations=messages, revision=revision.number, next_page_token=token)
@@ -44,8 +45,8 @@ def self_check(store: Store, request: pb.SelfCheckRequest, call: Call) -> pb.Sel
     from arcspeak_server import guard
 
     limit = limits.within(request.limit or LISTED, limits.PROBES, "the number of findings")
-    revision = store.read(request.grammar)
-    other = store.read(request.other) if request.other else None
+    revision = read_settled(store, request.grammar, 0, call)
+    other = read_settled(store, request.other, 0, call) if request.other else None
 
     def grammar(revision: Revision) -> tuple[Atn, Course]:
         return revision.atn, store.taught(revision).course

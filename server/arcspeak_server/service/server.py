@@ -3,8 +3,9 @@
 import queue
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import grpc
 
@@ -13,6 +14,10 @@ from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call, refusal_for
 from arcspeak_server.service.methods import OPERATIONS, Operation
 from arcspeak_server.store import open_store
+
+if TYPE_CHECKING:
+    from arcspeak_server.service.background import Background
+    from arcspeak_server.service.isolation import Children
 
 Run = Callable[[Any, Any], Any]
 """Takes a request (or an iterator of them) and a gRPC context, and gives a response (or an iterator of them)."""
@@ -41,21 +46,30 @@ class Service:
     def __init__(self, store_url: str, *, isolated: bool = False) -> None:
         """With `isolated`, long calls run in child processes, so that they do not slow the others."""
         self.store = open_store(store_url)
-        self._children = None
+        self._children: list[Children] = []
+        self._background = None
         if isolated:
-            from arcspeak_server.service.isolation import Children
+            from arcspeak_server.service import background, isolation
 
-            self._children = Children(store_url)
+            self._children = [isolation.Children(store_url, keeps_one_ready=True), isolation.Children(store_url)]
+            self._background = background.Background(self.store, partial(self._children[1].run, "Settle"))
         self.methods = {operation.rpc.path: self._method(name, operation) for name, operation in OPERATIONS.items()}
 
     def _method(self, name: str, operation: Operation) -> Method:
         rpc = operation.rpc
         if self._children and operation.long:
-            work: Work = partial(self._children.run, name)
+            work: Work = partial(self._in_a_child, name)
         else:
             work = partial(operation.function, self.store)
-        run = partial(_stream if rpc.streams_out else _answer, work)
+        run = partial(_stream if rpc.streams_out else _answer, work, self._background)
         return Method(rpc.streams_in, rpc.streams_out, not rpc.reads_only, rpc.request, run)
+
+    def _in_a_child(self, name: str, request: Any, call: Call) -> Any:
+        response = self._children[0].run(name, request, call)
+        if self._background and (update := getattr(response, "update", None)):
+            with suppress(ArcspeakError):  # the write is made, whatever has happened since
+                self._background.notice(self.store.entry(update.grammar))
+        return response
 
     def handlers(self, wrap: Callable[[str, Method], Run] | None = None) -> list[grpc.GenericRpcHandler]:
         """For `grpc.server`. `wrap` takes a method's full name and the method, and gives what to run instead."""
@@ -70,25 +84,27 @@ class Service:
         return [grpc.method_handlers_generic_handler(name, methods) for name, methods in services.items()]
 
     def close(self) -> None:
-        if self._children:
-            self._children.close()
+        if self._background:
+            self._background.close()
+        for children in self._children:
+            children.close()
         self.store.close()
 
 
-def _answer(work: Work, request: Any, context: Any) -> Any:
+def _answer(work: Work, background: "Background | None", request: Any, context: Any) -> Any:
     try:
-        return work(request, Call(context.is_active, context.time_remaining))
+        return work(request, Call(context.is_active, context.time_remaining, background=background))
     except ArcspeakError as error:
         refusal_for(error).abort(context)
 
 
-def _stream(work: Work, request: Any, context: Any) -> Iterator[Any]:
+def _stream(work: Work, background: "Background | None", request: Any, context: Any) -> Iterator[Any]:
     """The work runs on a thread, so that it can send messages from deep inside a learner."""
     outbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def run() -> None:
         try:
-            outbox.put(work(request, Call(context.is_active, context.time_remaining, outbox.put)))
+            outbox.put(work(request, Call(context.is_active, context.time_remaining, outbox.put, background)))
             outbox.put(None)
         except Exception as error:
             outbox.put(error)

@@ -70,7 +70,7 @@ def sync_grammar(store: Store, requests: Iterator[pb.SyncGrammarRequest], call: 
         writer.synced = Synced(number, b"".join(item.hash for item in folder.items))
         if sync.changed:
             writer.settings = writer.settings._replace(description=request.description or writer.settings.description)
-            write_revision(writer, plan, sync.update, call.progress(pb.SyncGrammarResponse), 1, sync)
+            write_revision(store, writer, plan, sync.update, call.progress(pb.SyncGrammarResponse), None, sync)
         else:
             writer.commit_nothing(sync.SerializeToString())
     return pb.SyncGrammarResponse(sync=sync)

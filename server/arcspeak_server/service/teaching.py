@@ -15,6 +15,7 @@ from arcspeak_server.learners import Change, Lesson
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
+from arcspeak_server.service.drafts import read_settled
 from arcspeak_server.service.guards import probe_message
 from arcspeak_server.service.learning import joined, lesson_plan, new_lessons, probes_wanted, settings_if_new
 from arcspeak_server.service.lessons import check_meanings, read_meanings, read_verdicts, traced_to
@@ -53,10 +54,10 @@ def teach(store: Store, requests: Iterator[pb.TeachRequest], call: Call) -> pb.T
     meanings = read_meanings(first.meanings, call.check)
     oracle: Oracle = partial(_ask_client, messages, call)
     if first.oracle:
-        oracle = partial(_ask_grammar, store.read(first.oracle).atn, call)
+        oracle = partial(_ask_grammar, read_settled(store, first.oracle, 0, call).atn, call)
     create, probes = settings_if_new(request), probes_wanted(request)
     with traced_to(request.lessons):
-        grammar = _standing(store, request)
+        grammar = _standing(store, request, call)
         if reply := store.reply(request.grammar, identity_of(request)):
             return pb.TeachResponse(update=teaching_pb2.Update.FromString(reply))
         check_revision(request, grammar.head)
@@ -82,9 +83,9 @@ def _next(messages: Iterator[pb.TeachRequest]) -> pb.TeachRequest:
     return message
 
 
-def _standing(store: Store, request: language_pb2.LearnRequest) -> Standing:
+def _standing(store: Store, request: language_pb2.LearnRequest, call: Call) -> Standing:
     try:
-        head = store.read(request.grammar)
+        head = read_settled(store, request.grammar, 0, call)
     except NotFoundError:
         if settings := settings_if_new(request):
             return Standing(settings, None, Taught(frozenset(settings.options)))

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arcspeak.v1 import teaching_pb2 as pb
@@ -11,12 +12,14 @@ from arcspeak_server.learners import Change, Course, Lesson, Progress, is_outdat
 from arcspeak_server.meaning.literals import shown
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
+from arcspeak_server.service.drafts import amended, may_be_draft, settled
 from arcspeak_server.service.guards import probe_message
 from arcspeak_server.service.history import differences
 from arcspeak_server.service.lessons import verdict_message
 from arcspeak_server.service.models import model_for_write
 from arcspeak_server.store import (
     AnyLesson,
+    Draft,
     Event,
     Forget,
     Request,
@@ -32,13 +35,19 @@ from arcspeak_server.store import (
 )
 
 if TYPE_CHECKING:
-    from arcspeak_server.guard import Guarded
+    from arcspeak_server.guard import Guard, Guarded, Probe
 
 PROBES = 5
 """How many probes a Learn or a verdict raises by default."""
+UNASKED_EFFORT = 80
+"""The checks, each after some milliseconds of search, within which such probes must be found."""
 STEPWISE = "synner"
 """The learner that needs a CD dictionary, may pass over a lesson until it is ready, and reports on generalizing."""
 _SET: dict[type, str] = {SetDictionary: "dictionary", SetSchema: "schema", SetLanguage: "language"}
+
+
+class _TooCostlyError(Exception):
+    """Ends a search for probes."""
 
 
 class Standing(NamedTuple):
@@ -113,21 +122,25 @@ def publish(
             update.revision, update.outdated = writer.head.number, outdated(writer)
             writer.commit_nothing(update.SerializeToString())
         else:
-            write_revision(writer, plan, update, progress or call.progress(), probes)
+            write_revision(store, writer, plan, update, progress or call.progress(), probes)
         return update
 
 
 def write_revision(
-    writer: Writer, plan: Plan, update: pb.Update, progress: Progress, probes: int | None, reply: Any = None
+    store: Store,
+    writer: Writer,
+    plan: Plan,
+    update: pb.Update,
+    progress: Progress,
+    probes: int | None,
+    reply: Any = None,
 ) -> None:
     """Learn, fill in the update, and commit. A retry will get `reply`, the message that holds the update, if any."""
     from arcspeak_server import guard
 
     taught = writer.after(plan.events)
     course, verdicts = taught.course, tuple(taught.verdicts.values())
-    learned = plan.learned or guard.learn(
-        writer.settings.learner, course, verdicts, progress=progress, **starting_point(writer, plan.events)
-    )
+    learned, draft = (plan.learned, None) if plan.learned else _learned(store, writer, plan, taught, probes, progress)
     added = [event for event in plan.events if isinstance(event, Lesson)]
     update.revision = writer.number
     update.lessons_added = sum(isinstance(event, AnyLesson) for event in plan.events)
@@ -137,16 +150,17 @@ def write_revision(
     if outdated(writer) and not update.outdated:
         update.changes.add(kind="learned again", description="the learner is newer, so other answers may differ too")
     update.changes.extend(_changes(writer, plan, learned, course))
+    if draft:
+        update.provisional = True
+        update.changes.add(kind="quick", description="it can be used at once, and all that it implies is learned next")
     denials = guard.contradictions(Course(tuple(added)), verdicts, learned.atn.spelling)
     update.contradictions.extend(verdict_message(it) for it in denials if it not in plan.contradictions)
     model = model_for_write(writer.settings.learner, taught, learned.atn, len(added), progress)
-    if probes is None and model:
-        probes = 0  # the lessons are people's own words, for which choosing probes takes longer than learning
-    elif probes is None:
-        probes = 0 if len(writer.taught.lessons) >= guard.LARGE and len(added) <= 1 else PROBES
-    if probes:
+    is_in_haste = draft or (len(writer.taught.lessons) >= guard.LARGE and len(added) <= 1)
+    if probes or (probes is None and not (is_in_haste or model)):
+        probes = probes or (None if learned.atn.edition else PROBES)  # the papers' guard measures its effort otherwise
         review = guard.review(learned.atn, course, verdicts, learned.state)
-        update.probes.extend(map(probe_message, review.probes(probes, lambda: progress("choosing probes", 0, 1))))
+        update.probes.extend(map(probe_message, _probes(review, probes, progress)))
     progress("storing", 0, 1)
     writer.commit(
         plan.events,
@@ -155,7 +169,41 @@ def write_revision(
         guard=learned.state,
         reply=(reply or update).SerializeToString(),
         derived=model,
+        draft=draft,
     )
+
+
+def _learned(
+    store: Store, writer: Writer, plan: Plan, taught: Taught, probes: int | None, progress: Progress
+) -> tuple["Guarded", Draft | None]:
+    """A write that asks for probes or a trace is never a draft."""
+    from arcspeak_server import guard
+
+    may_wait = not (probes or (plan.remarks and plan.remarks.trace)) and may_be_draft(writer, plan.events)
+    if may_wait and (found := amended(writer, taught, progress)):
+        return found
+    head = writer.head
+    if head and head.draft and _only_adds(plan.events):
+        known = len(writer.taught.course.lessons)
+        head = settled(store, head, progress) if guard.goes_on_from(head.atn, taught.course, known) else head
+    starting = starting_point(Standing(writer.settings, head, writer.taught), plan.events)
+    verdicts = tuple(taught.verdicts.values())
+    return guard.learn(writer.settings.learner, taught.course, verdicts, progress=progress, **starting), None
+
+
+def _probes(review: "Guard", wanted: int | None, progress: Progress) -> "list[Probe]":
+    """Those that nobody asked for are given only if they are found with little effort."""
+    spent = count()
+
+    def check() -> None:
+        progress("choosing probes", 0, 1)
+        if wanted is None and next(spent) > UNASKED_EFFORT:
+            raise _TooCostlyError
+
+    try:
+        return review.probes(wanted or PROBES, check)
+    except _TooCostlyError:
+        return []
 
 
 def outdated(writer: Writer) -> bool:
@@ -173,7 +221,7 @@ def starting_point(grammar: Writer | Standing, events: Sequence[Event]) -> dict[
 
 
 def _only_adds(events: Sequence[Event]) -> bool:
-    return all(isinstance(event, Lesson | Verdict) for event in events)
+    return all(isinstance(event, AnyLesson | Verdict) for event in events)
 
 
 def _changes(writer: Writer, plan: Plan, learned: "Guarded", course: Course) -> Iterable[pb.Change]:

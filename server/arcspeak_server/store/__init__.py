@@ -1,7 +1,8 @@
 """Grammars and their histories, in SQLite or PostgreSQL.
 
 A grammar is an append-only list of revisions. Each holds the events of one write and the ATN that came of them.
-Only erasing replaces a revision, and gives it a new stamp. So a reader needs no lock, and may cache by stamp.
+A `Draft` gets its ATN later, once. That and erasing are all that change a revision, and each gives it a new stamp.
+So a reader needs no lock, and may cache by stamp.
 """
 
 from arcspeak_server.store.history import (
@@ -19,7 +20,7 @@ from arcspeak_server.store.history import (
     Verdict,
     Withdraw,
 )
-from arcspeak_server.store.revisions import Derived, Entry, Revision, Settings, Synced
+from arcspeak_server.store.revisions import Derived, Draft, Entry, Revision, Settings, Synced
 from arcspeak_server.store.store import Store, open_store
 from arcspeak_server.store.tables import Request
 from arcspeak_server.store.writer import Writer
@@ -28,6 +29,7 @@ __all__ = [
     "AnyLesson",
     "Arrange",
     "Derived",
+    "Draft",
     "Entry",
     "Event",
     "Forget",

@@ -19,7 +19,7 @@ from arcspeak_server.errors import ConflictError, InvalidInputError, NotFoundErr
 from arcspeak_server.store import packing
 from arcspeak_server.store.event_codec import check_events, fits, read_events
 from arcspeak_server.store.history import Event, replay, restored
-from arcspeak_server.store.revisions import Given, Record, Settings
+from arcspeak_server.store.revisions import Draft, Given, Record, Settings
 
 KIND = "arcspeak grammar"
 FORMAT = 2
@@ -50,8 +50,9 @@ def _lines(export: Export) -> Iterator[bytes]:
     """Events are stored as JSON, and go in unparsed, so that an export is cheap enough to run beside other reads."""
     header = {"kind": KIND, "format": FORMAT, **export.settings._asdict(), "first_revision": export.first_number}
     yield packing.json_bytes(header)
-    for created, summary, lessons, events, snapshot in export.records:
-        about = packing.json_bytes({"created": created, "summary": summary, "lessons": lessons})
+    for created, summary, lessons, events, snapshot, settled in export.records:
+        fields = {"created": created, "summary": summary, "lessons": lessons}
+        about = packing.json_bytes(fields | ({"settled": base64.b64encode(settled).decode()} if settled else {}))
         yield b'%b,"events":%b,"snapshot":"%b"}' % (about[:-1], packing.unpack(events), base64.b64encode(snapshot))
 
 
@@ -110,25 +111,34 @@ class _Reader:
         events = read_events(revision["events"])
         if not 0 <= revision["lessons"] < MAX_NUMBER or not all(0 <= it < len(self.records) for it in restored(events)):
             raise InvalidInputError("the revision does not follow from those before it")
-        snapshot = self._checked_snapshot(revision["snapshot"])
-        packed = packing.pack(packing.json_bytes(revision["events"]))
-        self._events.append(events)
-        self.records.append(Record(revision["created"], revision["summary"], revision["lessons"], packed, snapshot))
-
-    def _checked_snapshot(self, text: str) -> bytes:
         position = len(self.records)
         self._snapshots = {base: self._snapshots[base] for base in packing.chain_to(position)[:-1]}
+        base = self._snapshots.get(packing.base_of(position), b"")
+        snapshot, self._snapshots[position] = self._checked_snapshot(revision["snapshot"], base, position)
+        settled = None
+        if "settled" in revision:
+            settled, _ = self._checked_snapshot(revision["settled"], self._snapshots[position], 0)
+        packed = packing.pack(packing.json_bytes(revision["events"]))
+        self._events.append(events)
+        self.records.append(
+            Record(revision["created"], revision["summary"], revision["lessons"], packed, snapshot, settled)
+        )
+
+    def _checked_snapshot(self, text: Any, base: bytes, most_writes: int) -> tuple[bytes, bytes]:
+        """Packed, and unpacked. It may be a draft of so many writes."""
         try:
             packed = base64.b64decode(text, validate=True)
-            self._snapshots[position] = packing.unpack(packed, self._snapshots.get(packing.base_of(position), b""))
-            data = packing.value_in(self._snapshots[position])
-        except (ValueError, RecursionError, zstandard.ZstdError):
-            data = None
-        if not fits(data, _SNAPSHOT) or "guard" not in data or not fits(list(Given.in_snapshot(data)), [str]):
+            snapshot = packing.unpack(packed, base)
+            data = packing.value_in(snapshot)
+            draft = Draft.in_snapshot(data)
+            is_sound = draft is None or (fits(draft.writes, int) and 0 < draft.writes <= most_writes)
+        except (ValueError, TypeError, RecursionError, zstandard.ZstdError):
+            is_sound = False
+        if not (is_sound and fits(data, _SNAPSHOT) and "guard" in data and fits(list(Given.in_snapshot(data)), [str])):
             raise InvalidInputError("the revision's snapshot is damaged")
         from_data(data["atn"])
         self._given = Given.in_snapshot(data)
-        return packed
+        return packed, snapshot
 
     def check_history(self) -> None:
         try:

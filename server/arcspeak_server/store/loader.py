@@ -12,7 +12,7 @@ from arcspeak_server.store.cache import Cache
 from arcspeak_server.store.event_codec import read_events
 from arcspeak_server.store.history import Event, Taught, replay, restored
 from arcspeak_server.store.packing import unpack, value_in
-from arcspeak_server.store.revisions import Entry, Given, Revision, revision_at
+from arcspeak_server.store.revisions import Draft, Entry, Given, Revision, revision_at
 from arcspeak_server.store.tables import Tables
 
 REVISIONS_SHARE, LESSONS_SHARE, EDITIONS_SHARE = 0.5, 0.15, 0.01
@@ -57,9 +57,10 @@ class Loader:
         with self._one_at_a_time(entry.stamp):
             if cached := self.cached(entry.name, entry.stamp):
                 return cached
-            snapshot = self._tables.snapshot(entry, entry.position)
+            snapshot = self._tables.current_snapshot(entry)
             data = value_in(snapshot)
-            revision = revision_at(entry, from_data(data["atn"]), Given.in_snapshot(data), data["guard"])
+            atn, given = from_data(data["atn"]), Given.in_snapshot(data)
+            revision = revision_at(entry, atn, given, data["guard"], Draft.in_snapshot(data))
             return self.keep(revision, len(snapshot), pinned=pinned)
 
     def edition(self, entry: Entry) -> int:

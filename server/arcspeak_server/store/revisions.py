@@ -40,6 +40,20 @@ class Entry:
         return self.number - self.position
 
 
+class Draft(NamedTuple):
+    """Marks a revision whose own networks are not learned yet. It has those of an earlier one, extended."""
+
+    writes: int
+    """Since that earlier revision, this one's included."""
+    misread: bool
+    missaid: bool
+    """Whether one of those writes showed that the earlier networks understand, or speak, wrongly."""
+
+    @classmethod
+    def in_snapshot(cls, data: dict[str, Any]) -> "Draft | None":
+        return cls(*data["draft"]) if "draft" in data else None
+
+
 @dataclass(frozen=True, slots=True)
 class Revision(Entry):
     """All that is needed to answer from a revision. Its lessons are loaded apart, by `Store.taught`."""
@@ -50,6 +64,7 @@ class Revision(Entry):
     language: str
     guard: Any
     """The guard's state, as JSON values."""
+    draft: Draft | None
 
 
 class Given(NamedTuple):
@@ -69,9 +84,9 @@ class Given(NamedTuple):
         return cls(*(data.get(name, "") for name in cls._fields))
 
 
-def revision_at(entry: Entry, atn: Atn, given: Given, guard: Any) -> Revision:
+def revision_at(entry: Entry, atn: Atn, given: Given, guard: Any, draft: Draft | None) -> Revision:
     about = {field.name: getattr(entry, field.name) for field in fields(Entry)}
-    return Revision(**about, atn=atn, **given._asdict(), guard=guard)
+    return Revision(**about, atn=atn, **given._asdict(), guard=guard, draft=draft)
 
 
 class Derived(NamedTuple):
@@ -100,7 +115,9 @@ class Record(NamedTuple):
     events: bytes
     snapshot: bytes
     """The ATN, what is `Given` and the guard's state, packed as a difference from an earlier record's."""
+    settled: bytes | None = None
+    """If that snapshot is a draft: the one that took its place, once it is learned, as a difference from it."""
 
 
-def snapshot_of(atn_data: Any, given: Given, guard: Any) -> bytes:
-    return laid_out({"atn": atn_data, **given._asdict(), "guard": guard})
+def snapshot_of(atn_data: Any, given: Given, guard: Any, draft: Draft | None = None) -> bytes:
+    return laid_out({"atn": atn_data, **given._asdict(), "guard": guard} | ({"draft": draft} if draft else {}))

@@ -24,6 +24,7 @@ MIGRATIONS: list[tuple[str, ...]] = [
         """CREATE TABLE arcspeak_derived (
             grammar TEXT NOT NULL, stamp TEXT NOT NULL, edition TEXT NOT NULL, turn BIGINT NOT NULL,
             data {blob} NOT NULL, PRIMARY KEY (grammar, stamp, edition))""",
+        "ALTER TABLE arcspeak_revisions ADD COLUMN settled {blob}",
         "CREATE TABLE arcspeak_syncs (grammar TEXT PRIMARY KEY, number BIGINT NOT NULL, hashes {blob} NOT NULL)",
     ),
 ]

@@ -4,11 +4,13 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 from importlib.util import find_spec
+from typing import Any
 
 from arcspeak_server import learners
+from arcspeak_server.atn import Atn, to_data, validate
 from arcspeak_server.atn.effort import Check, no_check
 from arcspeak_server.errors import (
     AlreadyExistsError,
@@ -21,9 +23,9 @@ from arcspeak_server.errors import (
 from arcspeak_server.store import bundled, schema
 from arcspeak_server.store.database import Database
 from arcspeak_server.store.exports import Export, read_export, write_export
-from arcspeak_server.store.history import Taught
+from arcspeak_server.store.history import Event, Taught
 from arcspeak_server.store.loader import Loader
-from arcspeak_server.store.revisions import Derived, Entry, Revision, Settings
+from arcspeak_server.store.revisions import Derived, Entry, Given, Revision, Settings, snapshot_of
 from arcspeak_server.store.tables import NO_REQUEST, Request, Tables
 from arcspeak_server.store.writer import Writer, missing
 
@@ -107,6 +109,20 @@ class Store:
         """The lessons and verdicts that stand at a revision."""
         return self._loader.taught(entry)
 
+    def events(self, entry: Entry, count: int) -> list[list[Event]]:
+        """Those of each of the last `count` revisions, up to this one."""
+        return self._loader.events(entry, entry.position + 1 - count)
+
+    def settling(self, name: str, check: Check) -> AbstractContextManager[object]:
+        """The turn to learn a grammar's drafts, so that processes do not repeat each other's work. Writes go on."""
+        return self._database.turn(f"{name} settling", check)
+
+    def settle(self, draft: Revision, atn: Atn, guard: Any) -> None:
+        """Give a draft its own networks, once and for good."""
+        validate(atn)
+        given = Given(draft.dictionary, draft.schema, draft.language)
+        self._tables.settle(draft, snapshot_of(to_data(atn), given, guard))
+
     def is_outdated(self, entry: Entry) -> bool:
         """Whether an older edition of the default learner learned it."""
         learner = entry.settings.learner
@@ -118,6 +134,9 @@ class Store:
 
     def derived(self, entry: Entry, edition: str) -> bytes | None:
         return self._tables.derived(entry, edition)
+
+    def last_derived(self, entry: Entry) -> Entry | None:
+        return self._tables.last_derived(entry)
 
     def keep_derived(self, entry: Entry, derived: Derived) -> None:
         """It takes no turn, and only the last few of a grammar are kept."""

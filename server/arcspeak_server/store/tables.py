@@ -67,7 +67,7 @@ class Tables:
         return rows[0][0] if rows else 0
 
     def snapshot(self, entry: Entry, position: int) -> bytes:
-        """That of the revision at a position in the entry's history."""
+        """That which was written with the revision at a position in the entry's history. Later ones lean on it."""
         numbers = [entry.first_number + step for step in packing.chain_to(position)]
         places = ", ".join("?" * len(numbers))
         snapshot = b""
@@ -75,12 +75,26 @@ class Tables:
             snapshot = packing.unpack(difference, snapshot)
         return snapshot
 
+    def current_snapshot(self, entry: Entry) -> bytes:
+        """The entry's own, or what took its place if it was a draft."""
+        [(settled,)] = self._since("settled", entry, entry.position)
+        written = self.snapshot(entry, entry.position)
+        return packing.unpack(settled, written) if settled else written
+
+    def settle(self, draft: Entry, snapshot: bytes) -> None:
+        """Unless the revision has been settled, deleted or rewritten meanwhile. It gets a new stamp."""
+        packed = packing.pack(snapshot, self.snapshot(draft, draft.position))
+        sql = "UPDATE arcspeak_revisions SET settled = ?, stamp = ? WHERE grammar = ? AND number = ? AND stamp = ?"
+        with self.database.transaction() as execute:
+            schema.checked_version(execute)
+            execute(sql, packed, _new_stamp(), draft.name, draft.number, draft.stamp)
+
     def events(self, entry: Entry, start: int = 0) -> list[bytes]:
         """Those of each revision from a position up to the entry."""
         return [events for (events,) in self._since("events", entry, start)]
 
     def records(self, entry: Entry) -> list[Record]:
-        rows = self._since("created, summary, lesson_count, events, snapshot", entry, 0)
+        rows = self._since("created, summary, lesson_count, events, snapshot, settled", entry, 0)
         return [Record(created, json.loads(summary), *rest) for created, summary, *rest in rows]
 
     def _since(self, columns: str, entry: Entry, start: int) -> list[Any]:
@@ -128,7 +142,7 @@ class Tables:
 
         Any revisions that had those numbers are removed, with the replies that may quote them.
         """
-        stamps = [os.urandom(12).hex() for _ in records]
+        stamps = [_new_stamp() for _ in records]
         with self.database.transaction(check) as execute:
             schema.checked_version(execute)
             rewriting = number <= last_number
@@ -137,7 +151,7 @@ class Tables:
                 _remove(execute, name, number)
             for step, (stamp, (created, summary, *rest)) in enumerate(zip(stamps, records, strict=True)):
                 row = (name, number + step, position + step, stamp, created, json.dumps(summary), *rest)
-                execute("INSERT INTO arcspeak_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
+                execute("INSERT INTO arcspeak_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
             for request, reply in replies:
                 _insert_reply(execute, name, request, reply)
             if derived:
@@ -156,6 +170,12 @@ class Tables:
         rows = self._query(sql, entry.name, entry.stamp, edition)
         return bytes(rows[0][0]) if rows else None
 
+    def last_derived(self, entry: Entry) -> Entry | None:
+        """The latest revision up to this one that has any, of whatever edition."""
+        has_some = "stamp IN (SELECT stamp FROM arcspeak_derived WHERE grammar = ?)"
+        condition = f"name = ? AND number <= ? AND {has_some} ORDER BY number DESC LIMIT 1"
+        return next(iter(self._entries(condition, entry.name, entry.number, entry.name)), None)
+
     def keep_derived(self, entry: Entry, derived: Derived) -> None:
         """Unless the revision has been deleted or rewritten meanwhile. The grammar's row is locked to be sure."""
         with self.database.transaction() as execute:
@@ -171,6 +191,10 @@ class Tables:
             _remove(execute, name, 0)
             if request.id:
                 _insert_reply(execute, name, request, b"deleted")
+
+
+def _new_stamp() -> str:
+    return os.urandom(12).hex()
 
 
 def _insert_reply(execute: Execute, name: str, request: Request, reply: bytes) -> None:

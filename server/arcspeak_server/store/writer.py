@@ -13,6 +13,7 @@ from arcspeak_server.store.loader import Loader
 from arcspeak_server.store.packing import base_of, chain_to, json_bytes, pack
 from arcspeak_server.store.revisions import (
     Derived,
+    Draft,
     Entry,
     Given,
     Record,
@@ -90,12 +91,13 @@ class Writer:
         guard: Any = None,
         reply: bytes = b"",
         derived: Derived | None = None,
+        draft: Draft | None = None,
     ) -> Revision:
         """Store the next revision, and the reply for a retry of the request, in one transaction."""
         validate(atn)
         taught = self.after(events)
         position = self._head.position + 1 if self._head else 0
-        snapshot = snapshot_of(to_data(atn), Given.of(taught), guard)
+        snapshot = snapshot_of(to_data(atn), Given.of(taught), guard, draft)
         base = self._tables.snapshot(self._head, base_of(position)) if self._head else b""
         created = now()
         count = len(taught.lessons)
@@ -103,7 +105,7 @@ class Writer:
         (stamp,) = self._append([record], position, reply, derived)
         entry = Entry(self._name, self.number, position, self.settings, created, summary, count, False, stamp)
         self._loader.keep_taught(entry, taught)
-        return self._loader.keep(revision_at(entry, atn, Given.of(taught), guard), len(snapshot))
+        return self._loader.keep(revision_at(entry, atn, Given.of(taught), guard, draft), len(snapshot))
 
     def commit_nothing(self, reply: bytes) -> None:
         """End a write that had nothing new in it. A late retry then gets this reply, whatever has changed since."""

@@ -11,6 +11,7 @@ import pytest
 
 from arcspeak_server.atn import Pair, speak, to_data, understand
 from arcspeak_server.learners import Course, Lesson, corpus
+from arcspeak_server.learners.corpus.one_more import extended
 from arcspeak_server.meaning import from_json, read_meaning
 from tests.reference import shapes
 from tests.reference.random_meanings import random_json, random_meaning, shuffled
@@ -91,19 +92,22 @@ def test_the_grammar_does_not_depend_on_the_hash_seed():
     assert runs[0].stdout == runs[1].stdout
 
 
-def test_one_more_lesson_on_a_large_grammar_teaches_its_new_word(monkeypatch):
-    monkeypatch.setattr(corpus.graphs, "LARGE", 60)
+def test_one_more_lesson_teaches_its_new_word_without_relearning():
     lessons = [Lesson(sentence, read_meaning(meaning)) for sentence, meaning in shapes.lessons("fr", 60, 0)]
     before = corpus.learn(Course(tuple(lessons))).atn
     more = Lesson("La flèche est verte.", read_meaning("(p / green :subject (s / arrow :definite +))"))
-    atn, changes = corpus.learn(Course((*lessons, more)), known=60, previous=before)
+    atn, changes, *_ = extended(before, more, Course((*lessons, more)))
     assert ("new words", "flèche") in [change[:2] for change in changes]
     assert atn.networks is before.networks
     said = speak(atn, read_meaning("(p / small :subject (s / arrow :definite -))")).results
     assert [result.sentence for result in said] == ["Une flèche est petite."]
 
+    word = Lesson("losange", read_meaning("(x / rhombus)"))
+    [reading] = understand(extended(before, word, Course((*lessons, word))).atn, "Le losange est vert.").results
+    assert reading.meaning == read_meaning("(p / green :subject (s / rhombus :definite +))")
+
     odd = Lesson(ODD["idiom"][0], read_meaning(RED_STAR))
-    assert_taught(corpus.learn(Course((*lessons, odd)), known=60, previous=before).atn, *odd[:2])
+    assert_taught(extended(before, odd, Course((*lessons, odd))).atn, *odd[:2])
 
 
 def test_no_lessons_make_a_grammar_that_refuses_everything():

@@ -3,6 +3,9 @@
 A grammar of records is learned with all its verdicts. One of graphs is learned from its lessons, and then each verdict
 in turn changes the choices behind it. That is quick, and leaves other answers alone. But a correction has the grammar
 learned again in any case, so the pairs that were confirmed before it are learned too.
+
+A large grammar is not learned again for one more lesson or verdict, but amended. A smaller one can be amended too, to
+have something to answer with until it is learned.
 """
 
 from collections.abc import Sequence
@@ -10,12 +13,15 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from arcspeak_server.atn import Atn, Pair, understand
+from arcspeak_server.atn.names import LIKE
 from arcspeak_server.errors import LimitError
 from arcspeak_server.guard.choices.blame import after_no, after_yes
+from arcspeak_server.guard.choices.meaningless import refusing
 from arcspeak_server.guard.choices.questions import Usage
 from arcspeak_server.guard.values import (
     LARGE,
     REFUTED,
+    Amended,
     Generalization,
     Guarded,
     Verdict,
@@ -25,12 +31,17 @@ from arcspeak_server.guard.values import (
     rows_of,
 )
 from arcspeak_server.guard.verdicts import Judged, judged
-from arcspeak_server.learners import DEFAULT, EDITION, Course, Learned, Lesson, Progress, named
+from arcspeak_server.learners import DEFAULT, EDITION, Change, Course, Lesson, Progress, named
 from arcspeak_server.meaning import is_json
 from arcspeak_server.text import Spelling
 
 READINGS = 4
 """Among so many must a confirmed pair be."""
+
+WORDS_TO_A_LESSON = 20
+"""In the size of a grammar, so many words that are taught alone count as one lesson."""
+
+_QUICK = Change("quick", "the grammar is large, and was not learned again; generalize to learn all that this implies")
 
 _PROGRESS = "progress"
 """Marks the row of the guard's state that holds a `_Progress`."""
@@ -50,26 +61,71 @@ def learn(
     course: Course, verdicts: Sequence[Verdict], known: int, previous: Guarded | None, progress: Progress
 ) -> Guarded:
     previous = previous if previous and previous.atn.edition == EDITION else None
+    if previous and goes_on_from(previous.atn, course, known):
+        amended = amend(course, verdicts, known, previous, progress)
+        if amended and amended.is_final:
+            return amended.guarded
     standing = judged(course, verdicts, Spelling())
-    ids = [id_of(pair.sentence, pair.meaning.key, str(correct)) for pair, correct in standing.all]
-    before = _progress_in(previous.state) if previous else None
+    ids = _ids(standing)
     is_graph = not course.schema and not all(is_json(it.meaning) for it in course.lessons)
     learned = _corrected(course, standing) if is_graph else len(ids)
     run, old = named(DEFAULT), previous.atn if previous else None
-    is_quick = len(course.lessons) - 1 == known >= LARGE
-    is_same = known == len(course.lessons) and before and learned <= before.learned
-    if previous and before and is_graph and (is_same or is_quick) and ids[: len(before.ids)] == before.ids:
-        start = run(course, known=known, previous=old, progress=progress) if is_quick else Learned(previous.atn)
-        if amended := _ruled(Guarded(*start, previous.state), course, standing, before, ids, progress):
-            return _reported(amended, previous)
     for count in learned, len(ids):
         lessons = (*course.lessons, *(Lesson(*pair) for pair, correct in standing.all[:count] if correct))
         refused = tuple(Lesson(*pair) for pair in standing.refused)
         taught = replace(course, lessons=lessons, refused=refused, confirmed=len(lessons) - len(course.lessons))
-        start = run(taught, known=0 if is_graph else known, previous=old, progress=progress)
+        start = run(taught, known=known, previous=old, progress=progress)
         if guarded := _ruled(Guarded(*start), course, standing, _Progress([], count, []), ids, progress):
             return _reported(guarded, previous)
     raise AssertionError("a confirmed pair that is a lesson is never lost")
+
+
+def goes_on_from(previous: Atn, course: Course, known: int) -> bool:
+    """Whether `learn` may amend the grammar of the first `known` lessons, and not begin again from nothing."""
+    added = len(course.lessons) - known
+    return (added == 0 and not previous.schema) or (added <= 1 and is_large(course.lessons[:known]))
+
+
+def is_large(lessons: Sequence[Lesson]) -> bool:
+    if not LARGE <= len(lessons) < LARGE * WORDS_TO_A_LESSON:
+        return len(lessons) >= LARGE
+    words = sum(len(it.meaning.concepts) + sum(own[1] != LIKE for own in it.meaning.attributes) <= 2 for it in lessons)
+    return len(lessons) - words + words / WORDS_TO_A_LESSON >= LARGE
+
+
+def amend(
+    course: Course, verdicts: Sequence[Verdict], known: int, previous: Guarded, progress: Progress
+) -> Amended | None:
+    """Takes in one further lesson at most, and further verdicts. None if the grammar has to be learned again."""
+    from arcspeak_server.learners.corpus.one_more import extended
+
+    standing, before = judged(course, verdicts, Spelling()), _progress_in(previous.state)
+    ids, lessons, of_records = _ids(standing), list(course.lessons[known:]), bool(previous.atn.schema)
+    if previous.atn.edition != EDITION or len(lessons) > 1 or not before or ids[: len(before.ids)] != before.ids:
+        return None
+    news, is_final = standing.all[len(before.ids) :], is_large(course.lessons[:known])
+    if not (of_records or lessons) and (is_final or _corrected(course, standing) <= before.learned):
+        guarded = _ruled(previous._replace(changes=()), course, standing, before, ids, progress)
+        if guarded:
+            return Amended(_reported(guarded, previous), True)
+    if len(news) > 1 and (of_records or not lessons):
+        return None
+    atn, changes = previous.atn, list[Change]()
+    misread = missaid = not all(correct for _, correct in news)
+    for lesson in [*lessons, *(Lesson(*pair) for pair, correct in news if correct)]:
+        if (own := extended(atn, lesson, course)) is None:
+            return None
+        atn, misread, missaid = own.atn, misread or own.misread, missaid or own.missaid
+        changes += own.changes
+    changes += [_QUICK] * is_final
+    start = Guarded(atn, tuple(changes), previous.state)
+    done = before._replace(learned=len(ids)) if any(correct for _, correct in news) else before
+    guarded = _ruled(start, course, standing, done, ids, progress)
+    return guarded and Amended(_reported(guarded, previous), is_final, misread, missaid)
+
+
+def _ids(standing: Judged) -> list[str]:
+    return [id_of(pair.sentence, pair.meaning.key, str(correct)) for pair, correct in standing.all]
 
 
 def _corrected(course: Course, standing: Judged) -> int:
@@ -82,7 +138,7 @@ def _ruled(
     start: Guarded, course: Course, standing: Judged, done: _Progress, ids: list[str], progress: Progress
 ) -> Guarded | None:
     """With the verdicts that follow those `done`. None if a yes is for a pair that no change of choices can give."""
-    if not ids and not start.atn.refuted:
+    if not (ids or start.atn.refuted or course.meaningless):
         return start
     atn, found, waiting = start.atn, generalizations_in(start.state), list(done.waiting)
     usage = Usage((it.sentence for it in course.lessons), atn.spelling)
@@ -104,6 +160,7 @@ def _ruled(
     if not atn.choices and done.learned < len(ids) and any(correct for _, correct in standing.all[done.learned :]):
         return None
     atn = replace(atn, refuted=tuple(pair for pair, correct in standing.all if not correct))
+    atn = refusing(atn, course)
     return Guarded(atn, start.changes, [*rows_of(found), [_PROGRESS, ids, done.learned, waiting]])
 
 

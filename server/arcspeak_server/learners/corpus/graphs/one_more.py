@@ -1,67 +1,96 @@
-"""The quick way to add one lesson to a large grammar: learn its new concept as a word, and failing that, by rote.
+"""Adds a word to a grammar of graphs without learning it again.
 
 The new word behaves like the known concepts that would give the lesson's sentence in its place. If only feminine nouns
-would, it is feminine, and it takes its other forms by analogy with theirs.
+would, it is feminine, and it takes its other forms by analogy with theirs. A word that is taught alone has no sentence
+to tell by, and behaves like the known words that are spelled most like it.
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 
-from arcspeak_server.atn import speak
 from arcspeak_server.atn.choices import SURE, Branch, Choices, Leaf, Option, Question, Table, Test, Tree
-from arcspeak_server.atn.networks import Atn, Pair, Word, digest_of
+from arcspeak_server.atn.networks import Atn, Pair, Word
 from arcspeak_server.atn.phrases import HEAD
-from arcspeak_server.errors import LimitError
+from arcspeak_server.learners.corpus.attempts import Attempts
 from arcspeak_server.learners.corpus.decisions.analogy import DOUBT, change
-from arcspeak_server.learners.corpus.graphs.coverage import first_reading, first_sentence
 from arcspeak_server.learners.corpus.graphs.emit.paths import class_name
-from arcspeak_server.learners.protocol import Lesson
+from arcspeak_server.learners.corpus.graphs.likenesses import is_likeness, with_likenesses
+from arcspeak_server.learners.protocol import Course, Lesson
 from arcspeak_server.meaning import Meaning
-from arcspeak_server.text import tidy
+from arcspeak_server.text import shared_start, tidy
 
-MOST_TRIED, MOST_MODELS, MOST_WORDINGS = 200, 16, 4
+MOST_TRIED, MOST_MODELS, MOST_WORDINGS = 32, 12, 4
+MOST_CONSULTED = 2000
+"""Lessons that are searched for concepts in the new one's role."""
 
 Models = Mapping[str, str]
 """Concepts that the new one is like, each with its form where the new word stands."""
 
 
-def extended(atn: Atn, lesson: Lesson) -> Atn:
-    pair = Pair(tidy(lesson.sentence), lesson.meaning.canonical())
-    known = {word.meaning for words in atn.classes.values() for word in words}
-    new = set(pair.meaning.concepts) - known - {arc.action.value for arcs in atn.networks.values() for arc in arcs}
-    for candidate in atn, (_with_new_word(atn, pair, new.pop()) if len(new) == 1 else None):
-        if candidate and (reading := first_reading(candidate, pair.sentence)) and reading.meaning == pair.meaning:
-            if atn.spelling.keys(first_sentence(candidate, pair.meaning)) == atn.spelling.keys(pair.sentence):
-                return candidate
-            return replace(candidate, taught={digest_of(pair.meaning): pair.sentence, **candidate.taught})
-    return replace(atn, rote=(*atn.rote, pair))
-
-
-def _with_new_word(atn: Atn, lesson: Pair, concept: str) -> Atn | None:
+def with_vocabulary(atn: Atn, lesson: Lesson, course: Course) -> Atn | None:
+    """None if the lesson is a sentence. A word that is to be like an unknown one raises `InvalidInputError`."""
+    meaning, text = lesson.meaning, tidy(lesson.sentence)
+    if is_likeness(lesson):
+        return with_likenesses(atn, course.lessons, len(course.lessons) - 1)
+    if meaning.edges or meaning.attributes or not _new_concepts(atn, meaning):
+        return None
     for network in atn.choices:
-        words = [it for it in atn.classes.get(class_name(network, HEAD), ()) if not it.guessed]
+        words = sorted(_heads(atn, network), key=lambda it: (-len(it.text), it.text))
+        shortest = {it.meaning: it.text for it in words if it.text[0].isupper() == text[0].isupper()}
+        alike = sorted(shortest, key=lambda it: -shared_start([shortest[it][:-3:-1], text[:-3:-1]]))[:MOST_MODELS]
+        atn = with_word(atn, network, meaning.concepts[0], text, {it: shortest[it] for it in alike}) if alike else atn
+    return replace(atn, rote=(*atn.rote, Pair(text, meaning)))
+
+
+def with_new_word(atn: Atn, lesson: Pair, course: Course, attempts: Attempts) -> Atn | None:
+    """The grammar with a word by which it reads the lesson, if one will do."""
+    if len(new := _new_concepts(atn, lesson.meaning)) != 1:
+        return None
+    concept = new.pop()
+    roles = set(_roles(lesson.meaning, concept))
+    peers = Counter(
+        other
+        for it in course.lessons[:MOST_CONSULTED]
+        for other in dict.fromkeys(it.meaning.concepts)
+        if not roles.isdisjoint(_roles(it.meaning, other))
+    )
+    for network in atn.choices:
+        heads = {it.meaning for it in _heads(atn, network)}
         found: dict[str, dict[str, str]] = {}
-        for model in list(dict.fromkeys(it.meaning for it in words))[:: 1 + len(words) // MOST_TRIED]:
-            if swap := _swap(atn, lesson, concept, model):
+        for model in sorted(heads & peers.keys(), key=lambda it: (-peers[it], it))[:MOST_TRIED]:
+            if swap := _swap(atn, lesson, concept, model, attempts):
                 found.setdefault(swap[1], {})[model] = swap[0]
                 if len(found[swap[1]]) == MOST_MODELS:
                     break
         if found:
             text = max(found, key=lambda it: len(found[it]))
-            return with_word(atn, network, concept, text, found[text])
+            atn = with_word(atn, network, concept, text, found[text])
+            return atn if [it.meaning for it in Attempts().readings(atn, lesson.sentence)] == [lesson.meaning] else None
     return None
 
 
-def _swap(atn: Atn, lesson: Pair, concept: str, model: str) -> tuple[str, str] | None:
+def _heads(atn: Atn, network: str) -> list[Word]:
+    return [it for it in atn.classes.get(class_name(network, HEAD), ()) if it.text and not it.guessed]
+
+
+def _new_concepts(atn: Atn, meaning: Meaning) -> set[str]:
+    known = {word.meaning for words in atn.classes.values() for word in words}
+    return set(meaning.concepts) - known - {arc.action.value for arcs in atn.networks.values() for arc in arcs}
+
+
+def _roles(meaning: Meaning, concept: str) -> Iterator[str]:
+    """That of the root is empty."""
+    yield from [""] * (meaning.concepts[0] == concept)
+    yield from (role for _, role, node in meaning.edges if meaning.concepts[node] == concept)
+
+
+def _swap(atn: Atn, lesson: Pair, concept: str, model: str, attempts: Attempts) -> tuple[str, str] | None:
     """The model's word and the lesson's, if the sentence with the model for the concept differs in nothing else."""
     sentence, meaning = lesson
     like = Meaning(tuple(model if it == concept else it for it in meaning.concepts), meaning.edges, meaning.attributes)
-    try:
-        results = speak(atn, like, limit=MOST_WORDINGS, explain=True).results
-    except LimitError:
-        return None
+    results = attempts.wordings(atn, like, MOST_WORDINGS)
     tokens, keys_of = atn.spelling.tokens(sentence), atn.spelling.word_keys
     keys = [token.key for token in tokens]
     for result in results:
