@@ -26,7 +26,7 @@ class Passed(NamedTuple):
 
 def confidence_of(passed: Iterable[Passed]) -> float:
     """A choice that is made twice in the same way counts once."""
-    return round(prod({(it.decision, it.check.value): it.belief for it in passed}.values()), 6)
+    return round(prod({(it.decision, it.check.value): it.belief for it in passed}.values(), start=1.0), 6)
 
 
 def doubts_of(passed: Sequence[Passed]) -> tuple[Doubt, ...]:

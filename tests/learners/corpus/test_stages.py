@@ -8,6 +8,7 @@ import pytest
 from arcspeak_server.atn import speak, understand
 from arcspeak_server.atn.choices import Register
 from arcspeak_server.atn.compiled.deciders import Decider
+from arcspeak_server.atn.compiled.store import Store
 from arcspeak_server.atn.phrases import HEAD, Holder, child_slot
 from arcspeak_server.errors import InvalidInputError, LimitError
 from arcspeak_server.learners import Course, Lesson, corpus, no_progress
@@ -158,7 +159,7 @@ def decide(rows, outcomes, **registers):
     cases = tabulated([{Register((), name): value for name, value in row.items()} for row in rows])
     knowledge, outcomes = Knowledge({}, {}), [Outcome("", it, (it,)) for it in outcomes]
     test = Writer(cases, outcomes, committee(cases, outcomes, knowledge, 9), knowledge, {}, None).test()
-    return Decider(test, {}, type("Store", (), {"size": 0})).judge((Holder(registers), None, None))
+    return Decider(test, {}, Store()).judge((Holder(registers), None, None))
 
 
 def test_a_test_is_unsure_where_two_explanations_part():

@@ -1,21 +1,20 @@
 """One network's tests, ready to run, and the checks that a phrase of it must pass. Both directions use the same."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from arcspeak_server.atn.choices import NO, OTHERWISE, YES, Choices, Habits, Option, constant
-from arcspeak_server.atn.compiled.deciders import OPEN, Decider, Decision, Holders, Outcome, Store
+from arcspeak_server.atn.compiled.deciders import Decider, Decision, Holders, Outcome
+from arcspeak_server.atn.compiled.partials import OPEN, Partial
 from arcspeak_server.atn.compiled.states import Rule, States
-from arcspeak_server.atn.compiled.unknowns import ANYTHING, Unknown
+from arcspeak_server.atn.compiled.store import Store
 from arcspeak_server.atn.networks import Act, Kind, OpenValue
 from arcspeak_server.atn.phrases import (
     FULL_STOP,
     IN_PLACE,
     UNSAID,
-    Holder,
-    Item,
     Phrase,
     filler_of,
     frame_of,
@@ -25,7 +24,7 @@ from arcspeak_server.meaning import Link
 
 _UNSEEN_ORDER = constant({YES: Option(0.5), NO: Option(0.5)})
 
-_IMPLIED = Outcome(1.0, 0.0)
+IMPLIED: Final = Outcome(1.0, 0.0)
 _REPEAT = 2.0
 """The cost of each use of one role beyond the second."""
 
@@ -54,9 +53,13 @@ class Check(NamedTuple):
 
     def outcome(self, decision: Decision) -> Outcome | None:
         """None if the phrase fails."""
-        if self.distant and (not decision.settled or decision.settled == [self.value]):
-            return _IMPLIED
-        return decision.of(self.value)
+        return outcome_of(decision, self.value, self.distant)
+
+
+def outcome_of(decision: Decision, value: str, distant: bool) -> Outcome | None:
+    if distant and (not decision.settled or decision.settled == [value]):
+        return IMPLIED
+    return decision.outcomes.get(value, decision.other)
 
 
 class Chooser:
@@ -68,6 +71,7 @@ class Chooser:
 
         self.network, self.choices, self.store = network, choices, store
         self.attributes: dict[str, Decider] = compiled(choices.attributes)
+        self.open_attributes = {f":{role}": OPEN for role in self.attributes}
         self.presence: dict[str, Decider] = compiled(choices.presence)
         self.order: dict[tuple[str, str], Decider] = compiled(choices.order)
         self.words: dict[str, Decider] = compiled(choices.words)
@@ -90,20 +94,18 @@ class Chooser:
             if rule.act in (Act.ATTACH, Act.IMPLY):
                 known = self.callees.setdefault(rule.arc.action.link.label, [])
                 known += [rule.arc.label] * (rule.arc.label not in known)
-        self._kept: dict[Hashable, Any] = {}
-
-    def remembered(self, key: Hashable, work: Any, *arguments: Any) -> Any:
-        """The result of some work that depends on the grammar and the key alone."""
-        if key not in self._kept:
-            self.store.size += 2
-            self._kept[key] = work(*arguments)
-        return self._kept[key]
+        self._usual: dict[tuple[str, str, tuple[str, ...]], float] = {}
+        self._odd: dict[tuple[str, tuple[str, ...]], list[tuple[str, str]]] = {}
 
     def usual(self, concept: str, link: str, roles: Sequence[str]) -> float:
         """The weight of a concept's hanging by this link, and of its having these roles."""
-        frame, places = frame_of(roles), self.choices.places
-        repeats = len(roles) - len(frame.split())
-        return weight_of(self.choices.frames, concept, frame) + weight_of(places, concept, link) - _REPEAT * repeats
+        key = concept, link, tuple(roles)
+        if (weight := self._usual.get(key)) is None:
+            frame, places = frame_of(roles), self.choices.places
+            weight = weight_of(self.choices.frames, concept, frame) + weight_of(places, concept, link)
+            weight = self._usual[key] = weight - _REPEAT * (len(roles) - len(frame.split()))
+            self.store.size += 1
+        return weight
 
     def role_of(self, role: str, value: str) -> str:
         """The name under which an attribute has its register and its test."""
@@ -117,10 +119,8 @@ class Chooser:
         """The concepts that may be held by a phrase above."""
         found = set()
         for concept in self.concepts if self.placing and set(self.placing.values) - {IN_PLACE, UNSAID} else ():
-            holder = Holder(Unknown({"concept": concept}, OPEN))
-            holder.kin = ANYTHING.kin
-            decision = self.placing and self.placing.decide((holder, None, None), {}, hopeful=True)
-            if isinstance(decision, Decision) and decision.outcomes.keys() - {IN_PLACE, UNSAID}:
+            holders = Partial({"concept": concept}), None, None
+            if self.placing and self.placing.hope(holders).outcomes.keys() - {IN_PLACE, UNSAID}:
                 found.add(concept)
         return found
 
@@ -132,13 +132,15 @@ class Chooser:
 
     def role_checks(self, phrase: Phrase) -> list[Check]:
         """Those that its concept's frames do not pass outright."""
-        key = "roles", phrase.concept, tuple(phrase.roles)
-        failed: list[tuple[str, str]] = self.remembered(key, self._odd_roles, phrase)
+        key = phrase.concept, tuple(phrase.roles)
+        if (failed := self._odd.get(key)) is None:
+            self.store.size += 2
+            failed = self._odd[key] = self._odd_roles(phrase)
         return [Check(Topic.ROLE, (role,), self.roles[role], (phrase, None, None), value) for role, value in failed]
 
     def _odd_roles(self, phrase: Phrase) -> list[tuple[str, str]]:
         values = {role: phrase.registers.get(f"has {role}", NO) for role in self.roles}
-        return [it for it in values.items() if self.roles[it[0]].judge((phrase, None, None)).of(it[1]) != _IMPLIED]
+        return [it for it in values.items() if self.roles[it[0]].judge((phrase, None, None)).of(it[1]) != IMPLIED]
 
     def structure_checks(self, phrase: Phrase) -> list[Check]:
         """Of which slots the phrase has, and of their order."""
@@ -156,7 +158,7 @@ class Chooser:
         slots = tuple([slot for slot, _ in items])
         return [
             Check(Topic.ORDER, pair, decider, (phrase, items[first].filler, items[second].filler), value, distant)
-            for pair, decider, first, second, value, distant in self.remembered(slots, self._pairs, slots)
+            for pair, decider, first, second, value, distant in self.store.remembered(self._pairs, slots)
         ]
 
     def _pairs(self, slots: tuple[str, ...]) -> list[tuple[tuple[str, str], Decider, int, int, str, bool]]:
@@ -170,14 +172,10 @@ class Chooser:
             if distant:
                 passes = decision and (value in decision.settled or not decision.settled)
             else:
-                passes = decision and decision.of(value) == _IMPLIED and not decision.guards
+                passes = decision and decision.of(value) == IMPLIED and not decision.guards
             if not passes and not (distant and pair[0] == pair[1] and after > before + 2):
                 pairs.append((pair, decider, first, second, value, distant))
         return pairs
-
-    def word_check(self, phrase: Phrase, item: Item, previous: Holder | None, following: Holder | None) -> Check:
-        holders = phrase, previous, following
-        return Check(Topic.WORD, (item.slot,), self.words[item.slot], holders, item.filler.registers["text"])
 
 
 def weight_of(habits: Habits, concept: str, habit: str) -> float:

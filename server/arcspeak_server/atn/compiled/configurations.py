@@ -4,24 +4,28 @@ A configuration is made when first reached and then reused, so the searches comp
 work on registers once a grammar's common paths have been seen.
 """
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Hashable, Iterable
+from typing import Final
 
+from arcspeak_server.atn.compiled.sieves import Progress, Sieve, Uses
 from arcspeak_server.atn.compiled.states import Rule, State, States
+from arcspeak_server.atn.compiled.store import Store
 from arcspeak_server.atn.networks import Act, Arc, Registers
 
 Names = frozenset[str]
 _Agreements = tuple[tuple[str, str], ...]
 
-NO_NAMES: Names = frozenset()
-ANY_GAPS: Names = frozenset(["\0"])
+NO_NAMES: Final[Names] = frozenset()
+ANY_GAPS: Final[Names] = frozenset(["\0"])
 """Stands for whatever gaps a call that has not been looked into may have."""
 
 
 class Configuration:
-    __slots__ = ("gaps", "holds", "named", "registers", "state")
+    __slots__ = ("gaps", "holds", "named", "progress", "registers", "state")
 
-    def __init__(self, state: State, registers: Registers, named: bool, holds: Names, gaps: Names) -> None:
+    def __init__(
+        self, state: State, registers: Registers, named: bool, holds: Names, gaps: Names, progress: Progress | None
+    ) -> None:
         self.state = state
         self.registers = registers
         self.named = named
@@ -29,6 +33,8 @@ class Configuration:
         self.holds = holds
         self.gaps = gaps
         """Those left in this call or below. At an exit, those that a caller must fill."""
+        self.progress = progress
+        """In a parse with a sieve: the phrase so far. An exit has none."""
 
 
 def narrowed(registers: Registers, tests: Iterable[tuple[str, frozenset[str]]]) -> Registers | None:
@@ -65,7 +71,7 @@ class Return(dict[Configuration, Configuration | None]):
         """What is held cannot fill a gap inside itself."""
 
     def __missing__(self, exit: Configuration) -> Configuration | None:
-        self._all.size += 1
+        self._all.store.size += 1
         self[exit] = found = self._resume(exit)
         return found
 
@@ -76,18 +82,18 @@ class Return(dict[Configuration, Configuration | None]):
         if registers is None or not one_concept or (caller.gaps | self._held) & (exit.gaps - ANY_GAPS):
             return None
         named = caller.named or (exit.named and not self._new_node)
-        return self._all.at(caller.state, registers, named, caller.holds, caller.gaps | exit.gaps)
+        return self._all.at(caller.state, registers, named, caller.holds, caller.gaps | exit.gaps, caller.progress)
 
 
 class Configurations:
-    def __init__(self, states: States) -> None:
+    def __init__(self, states: States, store: Store) -> None:
+        self.store = store
         self._bits = states.registers
-        self._known: dict[tuple[Any, ...], Configuration] = {}
-        self._returns: dict[tuple[Any, ...], Return] = {}
-        self._steps: dict[tuple[Configuration, Rule, Registers], Configuration | None] = {}
+        self._known: dict[Hashable, Configuration] = {}
+        self._returns: dict[Hashable, Return] = {}
+        self._steps: dict[tuple[Configuration, Rule, Registers, Uses | None], Configuration | None] = {}
         self._calls: dict[tuple[Configuration, Rule], tuple[Configuration, Return] | None] = {}
-        self.size = 0
-        """Roughly how many objects this and the tables built on it hold."""
+        self._called: dict[tuple[Sieve, Rule], Configuration] = {}
         self.start = self.at(states.start)
 
     def at(
@@ -97,25 +103,28 @@ class Configurations:
         named: bool = False,
         holds: Names = NO_NAMES,
         gaps: Names = NO_NAMES,
+        progress: Progress | None = None,
     ) -> Configuration:
         if registers:
             registers = tuple([pair for pair in registers if self._bits.get(pair[0], 0) & state.live])
-        key = state, registers, named, holds, gaps
+        key = state, registers, named, holds, gaps, progress
         found = self._known.get(key)
         if found is None:
-            self.size += 2
+            self.store.size += 2
             found = self._known.setdefault(key, Configuration(*key))
         return found
 
-    def after(self, before: Configuration, rule: Rule, tests: Registers = ()) -> Configuration | None:
+    def after(
+        self, before: Configuration, rule: Rule, tests: Registers = (), uses: Uses | None = None
+    ) -> Configuration | None:
         """Take an arc, with the registers of its word. For a push this leaves out what the call will add."""
-        key = before, rule, tests
+        key = before, rule, tests, uses
         if key not in self._steps:
-            self.size += 1
-            self._steps[key] = self._step(before, rule, tests)
+            self.store.size += 1
+            self._steps[key] = self._step(before, rule, tests, uses)
         return self._steps[key]
 
-    def _step(self, before: Configuration, rule: Rule, tests: Registers) -> Configuration | None:
+    def _step(self, before: Configuration, rule: Rule, tests: Registers, uses: Uses | None) -> Configuration | None:
         registers = narrowed(before.registers, rule.arc.registers + tests)
         if registers is None or not _are_given(before.registers, rule.arc):
             return None
@@ -133,18 +142,21 @@ class Configurations:
             if not (holds <= gaps or gaps >= ANY_GAPS):
                 return None
             holds, gaps = NO_NAMES, gaps - holds
-        return self.at(rule.target, registers, named, holds, gaps)
+        progress = before.progress
+        if progress and (progress := progress.then(rule, uses)) is None:
+            return None
+        return self.at(rule.target, registers, named, holds, gaps, progress if rule.target.rules else None)
 
     def call(self, before: Configuration, rule: Rule) -> tuple[Configuration, Return] | None:
         """Take a push arc: how the called network starts, and how its caller goes on."""
         key = before, rule
         if key not in self._calls:
-            self.size += 1
+            self.store.size += 1
             self._calls[key] = self._call(before, rule)
         return self._calls[key]
 
     def _call(self, before: Configuration, rule: Rule) -> tuple[Configuration, Return] | None:
-        arc, caller = rule.arc, self._step(before, rule, ())
+        arc, caller = rule.arc, self._step(before, rule, (), None)
         if caller is None or rule.callee is None:
             return None
         mine = dict(narrowed(before.registers, arc.registers) or ())
@@ -152,4 +164,15 @@ class Configurations:
         if sent is None:
             return None
         key = caller, arc.agrees, rule.act is not Act.NONE, caller.holds - before.holds
-        return self.at(rule.callee, sent), self._returns.setdefault(key, Return(self, *key))
+        start = self.at(
+            rule.callee, sent, progress=self.called(before.progress, rule).progress if before.progress else None
+        )
+        return start, self._returns.setdefault(key, Return(self, *key))
+
+    def called(self, progress: Progress, push: Rule) -> Configuration:
+        """How a call starts in a parse with a sieve, apart from any registers that it is sent."""
+        key = progress.sieve, push
+        if key not in self._called:
+            assert push.callee
+            self._called[key] = self.at(push.callee, progress=progress.calling(push))
+        return self._called[key]

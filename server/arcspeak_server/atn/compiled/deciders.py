@@ -6,35 +6,24 @@ Values that no question of the test tells apart share a path, so no text of a us
 from collections import defaultdict
 from collections.abc import Mapping
 from math import log
-from typing import NamedTuple, Protocol
+from typing import Final, NamedTuple
 
 from arcspeak_server.atn.choices import SURE, Branch, Leaf, Question, Register, Test, Tree, parts_of
+from arcspeak_server.atn.compiled.partials import ANYTHING, OPEN, Partial
+from arcspeak_server.atn.compiled.store import Store
 from arcspeak_server.atn.phrases import NEIGHBOURS, Holder
-
-
-class _Open(str):
-    """A text that no other is, by identity."""
-
-
-OPEN: str = _Open("open")
-"""In a register whose value is still to be found."""
 
 Variable = tuple[Holder, str]
 Bindings = dict[Variable, str]
 """The values found for open registers, in one way of settling them."""
 
-NO_BINDINGS: Bindings = {}
+NO_BINDINGS: Final[Bindings] = {}
 
 Holders = tuple[Holder, Holder | None, Holder | None]
 """A phrase, with the two children or the two neighbouring words that a test is about."""
 
-UNTRIED = 0.1
+UNTRIED: Final = 0.1
 """The belief in an outcome that the trees do not give, for each unit of risk that they are wrong."""
-
-
-class Store(Protocol):
-    size: int
-    """Roughly how many objects have been kept, so that the tables can be begun again when there are too many."""
 
 
 class Outcome(NamedTuple):
@@ -46,15 +35,25 @@ class Outcome(NamedTuple):
 class _Reader:
     """One register as a test sees it."""
 
-    __slots__ = ("feature", "kinds", "name", "origin", "register", "steps")
+    __slots__ = ("feature", "is_own", "kinds", "name", "origin", "register", "steps")
 
     def __init__(self, register: Register, feature: "Decider | None") -> None:
         route = register.route
         self.register, self.name, self.feature = register, register.name, feature
         self.origin = NEIGHBOURS.get(route[0], 0) if route else 0
         self.steps = route[1:] if self.origin else route
+        self.is_own = not route and feature is None
         self.kinds: dict[str, str] = {}
         """For each value that the trees name, one that they cannot tell from it."""
+
+
+class _Guard:
+    """A condition of a leaf, ready to be checked."""
+
+    __slots__ = ("answer", "question", "reader", "values")
+
+    def __init__(self, reader: _Reader, question: Question, answer: bool) -> None:
+        self.reader, self.question, self.values, self.answer = reader, question, question.values, answer
 
 
 _Broken = frozenset[tuple[Question, bool]]
@@ -87,9 +86,9 @@ class Decision:
         """The outcomes that the lessons settle, or else the best guess."""
         self.novelty = max(risks, key=risks.__getitem__) if self.other else None
         """The question that the phrase answers as no like lesson does."""
-        self.guards: list[tuple[_Reader, frozenset[str], bool, Question]] = []
+        self.guards: list[_Guard] = []
         """The conditions of the leaves, which `Decider.wary` has yet to check."""
-        self.novel: dict[tuple[int, ...], Decision] = {}
+        self.novel: dict[tuple[_Guard, ...], Decision] = {}
         """By the guards that a phrase fails."""
 
     def of(self, value: str) -> Outcome | None:
@@ -125,20 +124,27 @@ def _voted(
     return outcomes, risks
 
 
-class _Node:
-    __slots__ = ("decision", "known", "next", "reader")
+_Known = dict[Register, str | None]
+"""The registers that have been read. One that could hold anything has None."""
 
-    def __init__(self, known: dict[Register, str | None]) -> None:
-        self.known = known
-        self.reader: _Reader | None = None
-        self.decision: Decision | None = None
-        self.next: dict[str | None, _Node] = {}
+_Spot = tuple[int, Tree, float]
+"""The position of a tree, a part of it that a phrase may come to, and the chance that it does."""
 
 
-_UNNAMED = "\1"
+class Fork:
+    """A point in the merged tree: a register to read, or else the decision."""
+
+    __slots__ = ("decision", "known", "next", "reader", "spots")
+
+    def __init__(self, reader: _Reader | None, decision: Decision | None, known: _Known, spots: list[_Spot]) -> None:
+        self.reader, self.decision, self.known, self.spots = reader, decision, known, spots
+        self.next: dict[str | None, Fork] = {}
+
+
+_UNNAMED: Final = "\1"
 """Stands for every value that the test does not name."""
 
-UNSETTLED = "?"
+UNSETTLED: Final = "?"
 """The value of a feature that the lessons do not settle."""
 
 
@@ -147,11 +153,12 @@ class Decider:
         self.test, self._features, self._store = test, features, store
         self._readers: dict[Register, _Reader] = {}
         self._chances: dict[Question, dict[str, float]] = {}
-        self._decisions: dict[object, Decision] = {}
+        self.branches_on: list[Register] = []
+        self._ends: dict[object, Fork] = {}
         self._rulings = [(ruling, Leaf(ruling.table)) for ruling in test.rulings]
         self._read_questions()
-        self._root = self._node({})
-        self.constant = self._root.decision
+        self.root = self._fork({}, [(number, tree, 1.0) for number, (_, tree) in enumerate(test.trees)])
+        self.constant = self.root.decision
         """The decision of a test whose trees ask nothing. It may still have conditions."""
         self.values = list(dict.fromkeys(value for table in test.tables for row in table.values() for value in row))
 
@@ -176,46 +183,72 @@ class Decider:
             kinds = self._reader(key).kinds
             kinds |= {value: value for value in [*kinds, *(row for table in self.test.tables for row in table)]}
 
-    def decide(self, holders: Holders, bindings: Bindings, hopeful: bool = False) -> Decision | Variable:
-        """The decision of the trees, or an open register that must be bound first.
-
-        If `hopeful`, an open register is instead taken to hold whatever suits each outcome best.
-        """
-        node = self._root
-        while reader := node.reader:
-            value = _read(reader, holders, bindings)
-            if isinstance(value, str):
-                kind: str | None = reader.kinds.get(value, _UNNAMED)
-            elif hopeful:
-                kind = None
-            else:
-                return value
-            following = node.next.get(kind)
+    def advance(self, fork: Fork, holders: Holders, bindings: Bindings, hopeful: bool = False) -> Fork:
+        """As far as the registers are known. If `hopeful`, an open one holds whatever suits each outcome best."""
+        own = holders[0].registers
+        while (reader := fork.reader) is not None:
+            value = own.get(reader.name) if reader.is_own else None
+            if value is None or value is OPEN:
+                found = _read(reader, holders, bindings)
+                value = found if isinstance(found, str) else None
+                if value is None and not hopeful:
+                    break
+            kind = None if value is None else reader.kinds.get(value, _UNNAMED)
+            following = fork.next.get(kind)
             if following is None:
-                following = node.next[kind] = self._node({**node.known, reader.register: kind})
-            node = following
-        assert node.decision
-        return node.decision
+                following = fork.next[kind] = self._fork({**fork.known, reader.register: kind}, fork.spots)
+            fork = following
+        return fork
+
+    def wanted(self, fork: Fork, holders: Holders, bindings: Bindings) -> Variable:
+        """The open register at which `advance` stopped."""
+        assert fork.reader
+        variable = _read(fork.reader, holders, bindings)
+        assert not isinstance(variable, str)
+        return variable
+
+    def decide(self, holders: Holders, bindings: Bindings) -> Decision | Variable:
+        """The decision of the trees, or an open register that must be bound first."""
+        fork = self.advance(self.root, holders, bindings)
+        return fork.decision or self.wanted(fork, holders, bindings)
+
+    def hope(self, holders: Holders, bindings: Bindings = NO_BINDINGS) -> Decision:
+        """The decision if each open register holds whatever suits each outcome best."""
+        decision = self.advance(self.root, holders, bindings, True).decision
+        assert decision
+        return decision
 
     def wary(self, decision: Decision, holders: Holders, bindings: Bindings) -> Decision:
         """The decision with less belief where the phrase is unlike the lessons. Open registers break no condition."""
-        failed: tuple[int, ...] = ()
-        for number, (reader, values, answer, _) in enumerate(decision.guards):
-            value = _read(reader, holders, bindings)
-            if (value in values) != answer and isinstance(value, str):
-                failed += (number,)
+        failed: tuple[_Guard, ...] = ()
+        own, unset = holders[0].registers, OPEN if isinstance(holders[0], Partial) else ""
+        for guard in decision.guards:
+            reader = guard.reader
+            value: str | Variable = own.get(reader.name, unset) if reader.is_own else OPEN
+            if value is OPEN:
+                value = _read(reader, holders, bindings)
+            if isinstance(value, str) and (value in guard.values) != guard.answer:
+                failed += (guard,)
         if not failed:
             return decision
         if failed not in decision.novel:
             self._store.size += 2
-            broken = frozenset((decision.guards[it][3], decision.guards[it][2]) for it in failed)
+            broken = frozenset([(it.question, it.answer) for it in failed])
             decision.novel[failed] = Decision(self.test, decision.reached, decision.row, broken)
         return decision.novel[failed]
 
+    def is_familiar(self, decision: Decision, holders: Holders) -> bool:
+        """Whether the phrase meets every condition, whatever its open registers turn out to hold."""
+        for guard in decision.guards:
+            value = _read(guard.reader, holders, NO_BINDINGS)
+            if not isinstance(value, str) or (value in guard.values) != guard.answer:
+                return False
+        return True
+
     def judge(self, holders: Holders) -> Decision:
         """The wary decision for a phrase that has no open register."""
-        decision = self.decide(holders, NO_BINDINGS)
-        assert isinstance(decision, Decision)
+        decision = self.advance(self.root, holders, NO_BINDINGS).decision
+        assert decision
         return self.wary(decision, holders, NO_BINDINGS) if decision.guards else decision
 
     def read(self, register: Register, holders: Holders) -> str:
@@ -224,81 +257,92 @@ class Decider:
         assert isinstance(value, str)
         return value
 
-    def _node(self, known: dict[Register, str | None]) -> _Node:
-        node = _Node(known)
+    def _fork(self, known: _Known, spots: list[_Spot]) -> Fork:
+        """The key is read first, then what the rulings ask, and then each tree is followed to its leaves."""
         self._store.size += 1
-        try:
-            row = self._value(self.test.key, known) if self.test.key else ""
-            reached = self._reached(known)
-        except _Unread as unread:
-            node.reader = self._readers[unread.register]
-            return node
-        key = row, tuple([(id(leaf), share) for _, leaves in reached for leaf, share in leaves])
-        if key not in self._decisions:
-            decision = Decision(self.test, reached, row, frozenset())
-            conditions = dict.fromkeys(it[:2] for _, leaves in reached for leaf, _ in leaves for it in leaf.conditions)
-            decision.guards = [(self._reader(it.register), it.values, answer, it) for it, answer in conditions]
-            self._decisions[key] = decision
-        node.decision = self._decisions[key]
-        return node
-
-    def _reached(self, known: dict[Register, str | None]) -> list[_Reached]:
-        """A ruling that may or may not apply counts in full, beside the trees."""
-        reached = []
+        key = self.test.key
+        if key and key not in known:
+            return Fork(self._readers[key], None, known, spots)
+        row, ruled = known[key] if key else "", list[_Reached]()
         for ruling, leaf in self._rulings:
             is_certain = True
             for question, answer, _ in ruling.conditions:
-                if (value := self._value(question.register, known)) is None:
+                if question.register not in known:
+                    return Fork(self._readers[question.register], None, known, spots)
+                if (value := known[question.register]) is None:
                     is_certain = False
                 elif (value in question.values) != answer:
                     break
-            else:
-                reached.append(_Reached(1.0, [(leaf, 1.0)]))
+            else:  # a ruling that may or may not apply counts in full, beside the trees
+                ruled.append(_Reached(1.0, [(leaf, 1.0)]))
                 if is_certain:
-                    return reached
-        return reached + [_Reached(vote, self._leaves(tree, known)) for vote, tree in self.test.trees]
+                    return self._end(row, ruled)
+        spots, unread = self._descended(spots, known)
+        if unread:
+            return Fork(self._readers[unread], None, known, spots)
+        reached = [_Reached(vote, []) for vote, _ in self.test.trees]
+        for number, tree, share in spots:
+            assert isinstance(tree, Leaf)
+            reached[number].leaves.append((tree, share))
+        return self._end(row, ruled + reached)
 
-    def _value(self, register: Register, known: dict[Register, str | None]) -> str | None:
-        if register not in known:
-            raise _Unread(register)
-        return known[register]
-
-    def _leaves(self, tree: Tree, known: dict[Register, str | None]) -> list[tuple[Leaf, float]]:
-        """Where a phrase may end up, and how likely. A register that could hold anything sends it both ways in full."""
-        found, stack = [], [(tree, 1.0)]
+    def _descended(self, spots: list[_Spot], known: _Known) -> tuple[list[_Spot], Register | None]:
+        """Up to the first register that is unread. One that could hold anything sends a phrase both ways in full."""
+        found: list[_Spot] = []
+        stack = spots[::-1]
         while stack:
-            tree, share = stack.pop()
+            spot = stack.pop()
+            number, tree, share = spot
             if isinstance(tree, Leaf):
-                found.append((tree, share))
-            elif (value := self._value(tree.question.register, known)) is None:
-                stack += (tree.yes, share), (tree.no, share)
-            else:
-                chance = self._chances[tree.question].get(value, 0.0)
-                stack += [(tree.yes, share * chance)] * (chance > 0) + [(tree.no, share * (1 - chance))] * (chance < 1)
-        return found
+                found.append(spot)
+                continue
+            question = tree.question
+            if question.register not in known:
+                return [*found, spot, *stack[::-1]], question.register
+            value = known[question.register]
+            chance = 1.0 if value is None else self._chances[question].get(value, 0.0)
+            if chance > 0:
+                stack.append((number, tree.yes, share * chance))
+            if value is None or chance < 1:
+                stack.append((number, tree.no, share if value is None else share * (1 - chance)))
+        return found, None
+
+    def _end(self, row: str | None, reached: list[_Reached]) -> Fork:
+        key = row, tuple([(id(leaf), share) for _, leaves in reached for leaf, share in leaves])
+        if key not in self._ends:
+            self._store.size += 3
+            decision = Decision(self.test, reached, row, frozenset())
+            conditions = [(it.question, it.answer) for _, own in reached for leaf, _ in own for it in leaf.conditions]
+            decision.guards = [
+                _Guard(self._reader(it.register), it, answer) for it, answer in dict.fromkeys(conditions)
+            ]
+            self._ends[key] = Fork(None, decision, {}, [])
+        return self._ends[key]
 
 
 def _read(reader: _Reader, holders: Holders, bindings: Bindings) -> str | Variable:
     """A register's value, or the open register that it depends on."""
-    holder = holders[reader.origin]
-    for step in reader.steps:
-        holder = holder and holder.kin.get(step)
+    origin = reader.origin
+    holder = holders[0] if not origin else holders[1] if origin == 1 else holders[2]
     if holder is None:
         return ""
-    if reader.feature:
+    for step in reader.steps:
+        kin = holder.kin.get(step)
+        if kin is None:
+            if not isinstance(holder, Partial) or holder.is_closed(step):
+                return ""
+            kin = ANYTHING
+        holder = kin
+    if reader.feature is not None:
         found = reader.feature.decide((holder, None, None), bindings)
         if not isinstance(found, Decision):
             return found
         return found.settled[0] if found.settled else UNSETTLED
-    value = holder.registers.get(reader.name, "")
-    if value is OPEN:
-        variable = holder, reader.name
-        return bindings.get(variable, variable)
-    return value
-
-
-class _Unread(Exception):
-    """The trees cannot go on without this register."""
-
-    def __init__(self, register: Register) -> None:
-        self.register = register
+    value = holder.registers.get(reader.name)
+    if value is None:
+        if not isinstance(holder, Partial) or holder.is_closed(reader.name):
+            return ""
+    elif value is not OPEN:
+        return value
+    variable = holder, reader.name
+    return bindings.get(variable, variable)

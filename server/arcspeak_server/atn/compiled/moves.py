@@ -5,24 +5,28 @@ They are filled as sentences need them. A move is a run of arcs that take no tok
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Final
 
 from arcspeak_server.atn.compiled.configurations import Configuration, Configurations, Return
 from arcspeak_server.atn.compiled.lexicon import ANY_TOKEN, Category, Entry, Lexicon
+from arcspeak_server.atn.compiled.sieves import Sieve, Uses
 from arcspeak_server.atn.compiled.states import Rule
-from arcspeak_server.atn.networks import Act, Action, Kind, Registers, Word
+from arcspeak_server.atn.networks import Act, Action, Kind, Registers
 
-SCAN, CALL, SKIP, COPY = range(4)
+SCAN: Final = 0
+CALL: Final = 1
+SKIP: Final = 2
+COPY: Final = 3
 """A move ends by taking a word, calling a network, taking nothing (as a pop does), or taking an open value."""
 
-Trail = tuple[tuple[Rule, Word | None], ...]
+Trail = tuple[tuple[Rule, Entry | None], ...]
 """Arcs taken one after another, with their words."""
 
 
 class Move:
     __slots__ = (
         *("act", "attributes", "biases", "concept", "cost", "joins", "kind", "link"),
-        *("narrowing", "returns", "rule", "target", "trail", "value", "word"),
+        *("narrowing", "returns", "rule", "rules", "silent", "target", "trail", "value", "word"),
     )
     returns: Return
     """Of a call."""
@@ -37,13 +41,16 @@ class Move:
         """Of a call, where the called network starts."""
         self.act, self.link, self.value, _ = rule.arc.action
         self.biases = rule.arc.biases
+        self.rules = tuple([it for it, _ in trail] + [rule] * (kind != SKIP))
+        self.silent = tuple([it for _, it in trail])
+        """All its arcs, and the words of those in the trail."""
         self.concept = ""
         self.attributes: tuple[tuple[str, str], ...] = ()
         self.joins: tuple[Action, ...] = ()
         """These three are what the trail adds to the meaning: the last holds its gaps and shares."""
-        for taken, word in trail:
+        for taken, entry in trail:
             action = taken.arc.action
-            value = (word and word.meaning) or action.value
+            value = (entry.meaning if entry else "") or action.value
             if action.act is Act.CONCEPT:
                 self.concept = value
             elif action.act is Act.ATTRIBUTE:
@@ -53,13 +60,16 @@ class Move:
 
 
 class Table(dict[Configuration, tuple[Move, ...]]):
-    __slots__ = ("_all", "classes", "fails", "words")
-    __hash__ = object.__hash__  # type: ignore[assignment]
-    __eq__ = object.__eq__
+    """The moves for one category of token. With a sieve, it also has the uses of each of the category's words."""
 
-    def __init__(self, category: Category, configurations: Configurations) -> None:
+    __slots__ = ("_all", "_sieve", "_uses", "_viable", "classes", "fails", "words")
+
+    def __init__(
+        self, category: Category, configurations: Configurations, sieve: Sieve | None, uses: tuple[Uses, ...]
+    ) -> None:
         self.classes, self.fails, self.words = category
-        self._all = configurations
+        self._all, self._sieve, self._uses = configurations, sieve, uses
+        self._viable: dict[Configuration, bool] = {}
 
     def __missing__(self, start: Configuration) -> tuple[Move, ...]:
         moves: list[Move] = []
@@ -68,10 +78,32 @@ class Table(dict[Configuration, tuple[Move, ...]]):
                 moves.append(Move(SKIP, trail, cost, trail[-1][0], before))
                 continue
             for rule in before.state.rules:
-                if rule.callee or rule.classes & self.classes:
+                if rule.classes & self.classes or (rule.callee and self._is_worth_calling(before, rule)):
                     moves += self._taking(before, rule, trail, cost + rule.cost)
-        self._all.size += 1 + 2 * len(moves)
+        self._all.store.size += 1 + 2 * len(moves)
         return self.setdefault(start, tuple(moves))
+
+    def _is_worth_calling(self, before: Configuration, push: Rule) -> bool:
+        if not (push.callee and push.callee.ahead & self.classes):
+            return False
+        return before.progress is None or self._is_viable(self._all.called(before.progress, push))
+
+    def _is_viable(self, start: Configuration) -> bool:
+        """With a sieve: whether a call can come to the token, or can end without one."""
+        if start not in self._viable:
+            starts = [start]
+            for configuration in starts:
+                for before, _, _ in self.runs(configuration):
+                    if before.progress is None:
+                        return self._viable.setdefault(start, True)
+                    for rule in before.state.rules:
+                        if rule.classes & self.classes and any(self._taking(before, rule, (), 0)):
+                            return self._viable.setdefault(start, True)
+                        if rule.callee and self._all.after(before, rule):
+                            inner = self._all.called(before.progress, rule)
+                            starts += [inner] * (inner not in starts and self._viable.get(inner, True))
+            self._viable.update(dict.fromkeys(starts, False))
+        return self._viable[start]
 
     def allows(self, start: Configuration) -> bool:
         return bool(self[start]) or self.classes == ANY_TOKEN.classes
@@ -82,18 +114,19 @@ class Table(dict[Configuration, tuple[Move, ...]]):
         for before, trail, cost in runs:
             for rule in before.state.rules if not trail or _goes_on(start, before) else ():
                 if not rule.callee and rule.target.ahead & self.classes:
-                    runs += [(to, (*trail, (rule, word)), cost + more) for to, word, more in self._silent(before, rule)]
+                    runs += [(to, (*trail, (rule, it)), cost + more) for to, it, more in self._silent(before, rule)]
         return runs
 
     def _taking(self, before: Configuration, rule: Rule, trail: Trail, cost: int) -> Iterator[Move]:
         if rule.callee:
-            if rule.callee.ahead & self.classes and (call := self._all.call(before, rule)):
+            if call := self._all.call(before, rule):
                 move = Move(CALL, trail, cost, rule, call[0])
                 move.returns = call[1]
                 yield move
         elif rule.words:
             for index, (bit, registers) in enumerate(self.words):
-                if bit == rule.words.bit and (after := self._all.after(before, rule, registers)):
+                uses = self._uses[index] if self._uses else None
+                if bit == rule.words.bit and (after := self._all.after(before, rule, registers, uses)):
                     move = Move(SCAN, trail, cost, rule, after)
                     move.word = index
                     yield move
@@ -102,27 +135,37 @@ class Table(dict[Configuration, tuple[Move, ...]]):
             move.narrowing = partial(self._all.after, before, rule)
             yield move
 
-    def _silent(self, before: Configuration, rule: Rule) -> Iterator[tuple[Configuration, Word | None, int]]:
+    def _silent(self, before: Configuration, rule: Rule) -> Iterator[tuple[Configuration, Entry | None, int]]:
         if rule.kind is not Kind.WORD and (after := self._all.after(before, rule)):
             yield after, None, rule.cost
         for entry in rule.words.silent if rule.words else ():
-            if not entry.tests & self.fails and (after := self._all.after(before, rule, entry.word.registers)):
-                yield after, entry.word, rule.cost + rule.cost_of(entry)
+            uses = self._sieve.uses(rule.classes, entry) if self._sieve else None
+            if not entry.tests & self.fails and (after := self._all.after(before, rule, entry.word.registers, uses)):
+                yield after, entry, rule.cost + rule.cost_of(entry)
 
 
 def _goes_on(start: Configuration, reached: Configuration) -> bool:
+    """With a sieve no two runs meet, so all are merged."""
+    if reached.progress is not None:
+        return True
     return reached.state.folds and reached.state is not start.state
 
 
-class Column(NamedTuple):
+Copies = tuple[tuple[set[Rule], Entry], ...]
+
+
+class Column:
     """What the parser needs of one token."""
 
-    table: Table
-    words: list[Entry]
-    known: bool = False
-    """Whether any of the grammar's words has the token."""
-    names: tuple[tuple[set[Rule], Entry], ...] = ()
-    """The names that begin with it, each with the arcs for open values that take it."""
+    __slots__ = ("known", "names", "sifted", "table", "words")
+
+    def __init__(self, table: Table, words: list[Entry], known: bool = False, names: Copies = ()) -> None:
+        self.table, self.words = table, words
+        self.known = known
+        """Whether any of the grammar's words has the token."""
+        self.names = names
+        """The names that begin with it, each with the arcs for open values that take it."""
+        self.sifted: dict[Sieve, Column] = {}
 
 
 class Columns(dict[str, Column]):
@@ -130,7 +173,7 @@ class Columns(dict[str, Column]):
 
     def __init__(self, lexicon: Lexicon, configurations: Configurations) -> None:
         self._lexicon, self._all = lexicon, configurations
-        self._tables: dict[Category, Table] = {}
+        self._tables: dict[tuple[Category, Sieve | None, tuple[Uses, ...]], Table] = {}
 
     def __missing__(self, key: str) -> Column:
         words = [entry for _, entry in self._lexicon.beginning.get(key, ())]
@@ -139,5 +182,14 @@ class Columns(dict[str, Column]):
             self[key] = column
         return column
 
-    def table(self, category: Category) -> Table:
-        return self._tables.setdefault(category, Table(category, self._all))
+    def table(self, category: Category, sieve: Sieve | None = None, uses: tuple[Uses, ...] = ()) -> Table:
+        return self._tables.setdefault((category, sieve, uses), Table(category, self._all, sieve, uses))
+
+    def sifted(self, column: Column, sieve: Sieve) -> Column:
+        """The same token, for a parse with a sieve."""
+        if (found := column.sifted.get(sieve)) is None:
+            plain = column.table
+            uses = tuple([sieve.uses(bit, entry) for (bit, _), entry in zip(plain.words, column.words, strict=True)])
+            table = self.table(Category(plain.classes, plain.fails, plain.words), sieve, uses)
+            found = column.sifted[sieve] = Column(table, column.words, column.known, column.names)
+        return found

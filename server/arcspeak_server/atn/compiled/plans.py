@@ -146,7 +146,7 @@ class Planner:
         self.routes = {rule.arc.action.route for rule in states.rules if rule.act is Act.SHARE}
 
     def start(self, slot: Slot, parts: Parts) -> Goal:
-        self._all.size += 1 + sum(len(value) for _, value in parts) // 100
+        self._all.store.size += 1 + sum(len(value) for _, value in parts) // 100
         return self._goal(Point(slot.start, (), self._rest(parts), slot.tests))
 
     def onward(self, plan: Plan, ending: Ending | None) -> Goal | None:
@@ -156,7 +156,7 @@ class Planner:
             goal = self._goal(plan.then)
         elif after := plan.returns[ending[0]]:
             goal = self._goal(Point(after, plan.then.callers, plan.then.rest, ending[1]))
-        self._all.size += 1
+        self._all.store.size += 1
         plan.onward[ending] = goal
         return goal
 
@@ -171,7 +171,7 @@ class Planner:
                     if after is None or not (self.plans(after, effort) or after.cut):
                         continue
                 plans += planned
-            self._all.size += 4 * len(plans)
+            self._all.store.size += 4 * len(plans)
             goal.cut, goal.plans = cut, plans
         return goal.plans
 
@@ -187,13 +187,13 @@ class Planner:
 
     def _goal(self, point: Point) -> Goal:
         if point not in self._goals:
-            self._all.size += 2 + len(point.callers) // 16
+            self._all.store.size += 2 + len(point.callers) // 16
             self._goals.setdefault(point, Goal(point))
         return self._goals[point]
 
     def _rest(self, parts: Parts) -> Rest:
         if parts not in self._rests:
-            self._all.size += 4 + len(parts) // 2
+            self._all.store.size += 4 + len(parts) // 2
             self._rests.setdefault(parts, Rest(parts, self._bits))
         return self._rests[parts]
 

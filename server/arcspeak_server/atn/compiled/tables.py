@@ -4,27 +4,28 @@ Nothing here is an answer. What is filled lazily depends on the grammar alone, s
 no harm, and when it has grown too large it is dropped whole, while the requests under way keep the old one.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
-from typing import Any
 from weakref import WeakKeyDictionary
 
 from arcspeak_server.atn.compiled.choosers import Chooser
-from arcspeak_server.atn.compiled.configurations import Configurations
+from arcspeak_server.atn.compiled.configurations import Configuration, Configurations
 from arcspeak_server.atn.compiled.deciders import Decider
 from arcspeak_server.atn.compiled.directories import Directory
 from arcspeak_server.atn.compiled.lexicon import Lexicon
 from arcspeak_server.atn.compiled.moves import Columns
 from arcspeak_server.atn.compiled.places import Places
 from arcspeak_server.atn.compiled.plans import Planner
+from arcspeak_server.atn.compiled.sieves import Progress, Sieve
 from arcspeak_server.atn.compiled.states import States
+from arcspeak_server.atn.compiled.store import Store
 from arcspeak_server.atn.names import Name
 from arcspeak_server.atn.networks import ATTEMPT, ATTEMPTS, Act, Atn, Kind, Pair
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.text import Spelling
 
-MAX_SIZE = 150_000
+MAX_SIZE = 500_000
 """Objects of about 200 bytes kept for one grammar. Fewer would mean working common paths out again."""
 
 
@@ -65,15 +66,15 @@ class Pairs:
 class Tables:
     def __init__(self, atn: Atn, lexicon: Lexicon, states: States, rote: Pairs, refuted: Pairs) -> None:
         self.lexicon, self.states, self.spelling, self.rote, self.refuted = lexicon, states, atn.spelling, rote, refuted
-        self.turns = atn.turns
-        self.configurations = Configurations(states)
+        self.turns, self.store = atn.turns, Store()
+        self.configurations = Configurations(states, self.store)
         self.starts = [self.configurations.start]
         """Where the parser starts: with each value of the register `ATTEMPT` in turn, if the grammar has it."""
         if ATTEMPT in states.registers:
             self.starts = [self.configurations.at(states.start, ((ATTEMPT, frozenset([it])),)) for it in ATTEMPTS]
-        features = {name: Decider(test, {}, self.configurations) for name, test in atn.features.items()}
+        features = {name: Decider(test, {}, self.store) for name, test in atn.features.items()}
         self.choosers = {
-            name: Chooser(name, choices, states, features, self.configurations) for name, choices in atn.choices.items()
+            name: Chooser(name, choices, states, features, self.store) for name, choices in atn.choices.items()
         }
         self.columns = Columns(lexicon, self.configurations)
         self.barred = {
@@ -85,7 +86,7 @@ class Tables:
         self.places = Places(states)
         self.directories = [Directory(atn.vocabulary, self.places, atn.spelling, False)] * bool(atn.vocabulary)
         """Any names of the call, and then any vocabulary."""
-        self._kept: dict[Hashable, Any] = {}
+        self._sieves: dict[tuple[bool, bool], tuple[Sieve, Configuration]] = {}
         self._planners: dict[tuple[int, int], Planner] = {}
 
     @cached_property
@@ -100,12 +101,13 @@ class Tables:
             keys.update(key for own in words for it in own.entries if it.meaning in concepts for key in it.keys[:1])
         return frozenset(keys)
 
-    def remembered(self, key: Hashable, work: Callable[..., Any], *arguments: Any) -> Any:
-        """The result of some work that depends on the grammar and the key alone."""
-        if key not in self._kept:
-            self.configurations.size += 4
-            self._kept[key] = work(*arguments)
-        return self._kept[key]
+    def sieve(self, by_habit: bool, may_hold: bool) -> tuple[Sieve, Configuration]:
+        """With the configuration in which a parse with it starts."""
+        if (by_habit, may_hold) not in self._sieves:
+            sieve = Sieve(self.choosers, self.states, self.store, by_habit, may_hold)
+            start = self.configurations.at(self.states.start, progress=Progress(sieve, None, None))
+            self._sieves.setdefault((by_habit, may_hold), (sieve, start))
+        return self._sieves[by_habit, may_hold]
 
     def planner(self, keep: int, beam: int) -> Planner:
         """`keep` is rounded up to a power of four, so that there are few sets of plans."""
@@ -127,7 +129,7 @@ def tables_of(atn: Atn) -> Tables:
         lexicon = Lexicon(atn.classes, spelling)
         states = States(atn.start, atn.networks, lexicon)
         tables = _tables[atn] = Tables(atn, lexicon, states, Pairs(atn.rote, spelling), Pairs(atn.refuted, spelling))
-    elif tables.configurations.size > MAX_SIZE:
+    elif tables.store.size > MAX_SIZE:
         old, tables = tables, Tables(atn, tables.lexicon, tables.states, tables.rote, tables.refuted)
         tables.places, tables.directories = old.places, old.directories
         _tables[atn] = tables

@@ -131,7 +131,9 @@ class Completer:
         for opening in self._openings_at(position, latitude):
             if (value := opening.rule.arc.open_value) and opening.latitude <= latitude:
                 slot = OpenSlot("text" if value.kind == "text" else "number", self._tables.places.key_of(opening.rule))
-                for entry in self._tables.remembered(("samples", opening.rule), samples_of, value, self._atn.spelling):
+                for entry in self._tables.store.by_key(
+                    ("samples", opening.rule), samples_of, value, self._atn.spelling
+                ):
                     if opening.admits(entry) is not None:
                         found[slot].append((typed.followed_by(entry.word.text), _Candidate(0, opening, entry)))
         return (slot for slot, own in sorted(found.items()) if any(self._is_proved(it, [one]) for it, one in own[:6]))
@@ -175,7 +177,7 @@ class Completer:
                         for sentence, is_contracted in sentences:
                             how = (None, None) if is_contracted else (opening, entry)
                             yield sentence, _Candidate(opening.cost + cost + extra, *how)
-        lessons = self._tables.remembered("whole lessons", _whole_lessons, self._atn)
+        lessons = self._tables.store.by_key("whole lessons", _whole_lessons, self._atn)
         for lesson in typed.begun(lessons):
             if step := typed.towards(lesson):
                 yield step[0], _Candidate(_ROTE, ending=(step[1],))
@@ -290,7 +292,7 @@ class Completer:
         is_own = tables.lexicon.vocabulary.issuperset(self._atn.spelling.keys(sentence))
         if not is_own or any(it.is_for_a_call for it in tables.directories):
             return is_understood(self._atn, sentence)
-        return bool(tables.remembered(("witness", sentence), is_understood, self._atn, sentence))
+        return bool(tables.store.by_key(("witness", sentence), is_understood, self._atn, sentence))
 
 
 def _in_turn(sources: list[Iterator[Ending | None]]) -> Iterator[Ending | None]:

@@ -10,20 +10,22 @@ from typing import NamedTuple
 
 from arcspeak_server.atn.compiled.choosers import Chooser, weight_of
 from arcspeak_server.atn.compiled.lexicon import Entry
-from arcspeak_server.atn.compiled.states import Rule, State
-from arcspeak_server.atn.effort import Effort
-from arcspeak_server.atn.networks import Act, Kind
-from arcspeak_server.atn.parse.prospects import (
+from arcspeak_server.atn.compiled.partials import OPEN
+from arcspeak_server.atn.compiled.prospects import (
     HEADLESS,
     Structure,
-    is_habit,
+    bounds_of,
+    frame_in,
     may_be_placed,
     may_precede,
     may_say,
-    never_has,
+    usual_frames,
     weigh_structure,
     weigh_word,
 )
+from arcspeak_server.atn.compiled.states import Rule, State
+from arcspeak_server.atn.effort import Effort
+from arcspeak_server.atn.networks import Act, Kind
 from arcspeak_server.atn.phrases import HEAD
 from arcspeak_server.meaning import Link
 
@@ -70,7 +72,7 @@ class Finish(NamedTuple):
 def finishes(chooser: Chooser, begun: Beginning, effort: Effort) -> list[Finish]:
     """The likeliest and shortest first. The effort is measured by how much has had to be worked out."""
     size = chooser.store.size
-    found: list[Finish] = chooser.remembered(("finishes", begun), _finishes, chooser, begun)
+    found: list[Finish] = chooser.store.remembered(_finishes, chooser, begun)
     effort.spend(1 + _STEPS * (chooser.store.size - size))
     return found
 
@@ -81,7 +83,7 @@ def cost_of_word(chooser: Chooser, begun: Beginning, rule: Rule, entry: Entry) -
     if not (concept and rule.words):
         return 0.0
     key = begun.link, concept, rule.arc.slot, entry.word.text
-    if not chooser.remembered(key, may_say, chooser, *key):
+    if not chooser.store.remembered(may_say, chooser, *key):
         return None
     link = "*" if begun.link is None else begun.link.label
     return _GUESSED * entry.word.guessed - weight_of(chooser.choices.places, concept, link) * (rule.act is Act.CONCEPT)
@@ -94,24 +96,18 @@ def cost_of_phrase(chooser: Chooser, begun: Beginning, rest: Rules, concept: str
     if _is_unlikely(structure, begun) or not absent.isdisjoint(slots) or (HEADLESS in absent and HEAD not in slots):
         return inf
     link = begun.link
-    if not chooser.remembered(("placed", concept, link), may_be_placed, chooser, concept, link):
+    if not chooser.store.remembered(may_be_placed, chooser, concept, link):
         return inf
-    structure = chooser.remembered(("structure", link, rules, concept), weigh_structure, chooser, rules, link, concept)
-    costs = [word_cost(chooser, structure, concept, *it) for it in begun.words]
+    structure = chooser.store.remembered(weigh_structure, chooser, rules, link, concept)
+    costs = [weigh_word(chooser, structure, concept, *it) for it in begun.words]
     if _is_unlikely(structure, begun) or max(costs, default=0) > _ODD_WORD:
         return inf
     cost: float = structure.cost + sum(costs)
     return cost - chooser.usual(concept, "*" if begun.link is None else begun.link.label, structure.roles) / 2
 
 
-def word_cost(chooser: Chooser, structure: Structure, concept: str, slot: str, text: str) -> float:
-    if (key := (concept, slot, text)) not in structure.words:
-        structure.words[key] = weigh_word(chooser, structure, *key)
-    return structure.words[key]
-
-
 def _structure(chooser: Chooser, rules: Rules, link: Link | None) -> Structure:
-    structure: Structure = chooser.remembered(("structure", link, rules), weigh_structure, chooser, rules, link)
+    structure: Structure = chooser.store.remembered(weigh_structure, chooser, rules, link)
     return structure
 
 
@@ -120,10 +116,8 @@ def _is_unlikely(structure: Structure, begun: Beginning) -> bool:
 
 
 def _absent(chooser: Chooser, concept: str, link: Link | None) -> frozenset[str]:
-    return (
-        chooser.remembered(("absent", concept, link), never_has, chooser, concept, link, bool(concept), False)
-        or frozenset()
-    )
+    bounds = chooser.store.remembered(bounds_of, chooser, concept or OPEN, link, False)
+    return bounds.absent if bounds else frozenset()
 
 
 def _finishes(chooser: Chooser, begun: Beginning) -> list[Finish]:
@@ -131,14 +125,12 @@ def _finishes(chooser: Chooser, begun: Beginning) -> list[Finish]:
     if not absent.isdisjoint(rule.arc.slot for rule in begun.rules if rule.arc.slot):
         return []
     key = "sequences", begun.state, begun.link, begun.least, begun.rules, absent
-    for rest in chooser.remembered(key, _sequences, chooser, begun, absent):
+    for rest in chooser.store.by_key((chooser, key), _sequences, chooser, begun, absent):
         naming = next((rule for rule in rest if rule.act is Act.CONCEPT), None)
         concepts = [begun.concept]
         if naming:
             roles = _structure(chooser, begun.rules + rest, begun.link).roles
-            concepts = chooser.remembered(
-                ("concepts", naming, begun.link, roles), _concepts, chooser, naming, begun.link, roles
-            )
+            concepts = chooser.store.remembered(_concepts, chooser, naming, begun.link, roles)
             rules = begun.rules + rest
             concepts = [it for it in concepts if _is_habit(chooser, it, begun.link, rules)]
         costs = sorted((cost_of_phrase(chooser, begun, rest, it), it) for it in concepts)
@@ -151,7 +143,8 @@ def _finishes(chooser: Chooser, begun: Beginning) -> list[Finish]:
 
 
 def _is_habit(chooser: Chooser, concept: str, link: Link | None, rules: Rules) -> bool:
-    return bool(chooser.remembered((concept, link, rules), is_habit, chooser, concept, link, rules))
+    frames = chooser.store.remembered(usual_frames, chooser, concept)
+    return frames is None or frame_in(rules, link) in frames
 
 
 def _concepts(chooser: Chooser, rule: Rule, link: Link | None, roles: tuple[str, ...]) -> list[str]:
@@ -193,4 +186,4 @@ def _may_follow(chooser: Chooser, link: Link | None, rules: Rules, rule: Rule) -
     if not slot:
         return not any(it.arc.action == rule.arc.action for it in rules) or rule.act is Act.NONE
     pairs = [(link, it.arc.slot, slot) for it in rules if it.arc.slot]
-    return all(chooser.remembered(("precedes", it), may_precede, chooser, *it) for it in pairs)
+    return all(chooser.store.remembered(may_precede, chooser, *it) for it in pairs)

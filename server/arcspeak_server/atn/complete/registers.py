@@ -37,7 +37,7 @@ def openings(
         chart = Chart(text, keys, [*columns, Column(table, [])], tables.spelling, effort)
         chart.parse(start)
         for (configuration, call), _ in chart.agenda if chart.reached == len(keys) else ():
-            for before, rule in tables.remembered(("openings", configuration), _word_arcs, tables, configuration):
+            for before, rule in tables.store.by_key(("openings", configuration), _word_arcs, tables, configuration):
                 arc = rule.arc
                 is_loose = attempt and (arc.guessed or arc.source == arc.target)
                 admits = partial(_cost, tables, before, rule)
@@ -62,10 +62,12 @@ def _endings(
     tables: Tables, chart: Chart, call: int, before: Configuration, rule: Rule, effort: Effort, entry: Entry
 ) -> Iterator[Ending]:
     after = tables.configurations.after(before, rule, entry.word.registers)
+    if after is None:
+        return
     for wanted in 1, _ENDINGS:
-        for stack in _stacks(chart, call) if after else ():
+        for stack in _stacks(chart, call):
             point = after, stack, entry.tests
-            yield from tables.remembered(("endings", point, wanted), _search, tables, point, wanted, effort)
+            yield from tables.store.by_key(("endings", point, wanted), _search, tables, point, wanted, effort)
 
 
 def _stacks(chart: Chart, call: int) -> list[_Stack]:
@@ -83,7 +85,7 @@ def _stacks(chart: Chart, call: int) -> list[_Stack]:
 
 def _search(tables: Tables, start: tuple[Configuration, _Stack, int], wanted: int, effort: Effort) -> list[Ending]:
     """A point is a configuration, its callers, and the lookaheads that the next token must pass."""
-    distances: dict[State, float] = tables.remembered("distances", _distances, tables)
+    distances: dict[State, float] = tables.store.by_key("distances", _distances, tables)
     found: dict[Ending, None] = {}
     seen: dict[Any, set[Ending]] = {}
     serial = count(1)
@@ -121,7 +123,7 @@ def _steps(
                 yield (after, stack, tests), cost, ()
         elif rule.source is not rule.target or rule.arc.action.link.role:
             key = "words", configuration, rule, tests
-            for after, entry in tables.remembered(key, _few_words, tables, configuration, rule, tests):
+            for after, entry in tables.store.by_key(key, _few_words, tables, configuration, rule, tests):
                 more = cost + bool(entry.keys) + _WEIGHT * max(0.0, -entry.word.weight)
                 left = entry.tests | (0 if entry.keys else tests)
                 yield (after, stack, left), more, (entry.word.text,) * bool(entry.keys)

@@ -13,9 +13,9 @@ from random import Random
 from typing import Any, NamedTuple
 
 from arcspeak_server.atn.compiled.choosers import Check, Chooser, Topic
-from arcspeak_server.atn.compiled.deciders import NO_BINDINGS, OPEN, Decision
 from arcspeak_server.atn.compiled.lexicon import Entry
 from arcspeak_server.atn.compiled.moves import Column
+from arcspeak_server.atn.compiled.partials import OPEN
 from arcspeak_server.atn.compiled.states import Rule
 from arcspeak_server.atn.compiled.tables import Tables
 from arcspeak_server.atn.complete.openings import Ending, Opening, samples_of
@@ -25,8 +25,9 @@ from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.generate.inflecting import Inflector
 from arcspeak_server.atn.networks import Act, Kind, Word
 from arcspeak_server.atn.open_values import read_value, value_ends
+from arcspeak_server.atn.parse.drafts import Draft
 from arcspeak_server.atn.parse.outlines import Outline
-from arcspeak_server.atn.parse.settling import Draft, Settler
+from arcspeak_server.atn.parse.settling import Settler, fixed
 from arcspeak_server.atn.phrases import HEAD, TOP, Holder, word_registers
 
 _BEAM, _WINDOW = 24, 14.0
@@ -138,8 +139,8 @@ class Stacks:
         if not (caller and begun.concept):
             return []
         cost = cost_of_phrase(self._choosers[stack.network], begun, (pop,), begun.concept)
-        outline = Outline(0.0, stack.network, begun.concept, (*stack.parts, (pop, None)))
-        if _unfilled(outline.parts)[0]:
+        outline = _outline(stack.network, begun.concept, (*stack.parts, (pop, None)))
+        if _unfilled(stack.parts)[0]:
             return []
         return [caller._replace(parts=(*caller.parts, (caller.begun.rules[-1], outline)), spent=stack.spent + cost)]
 
@@ -191,14 +192,13 @@ class Stacks:
                 return
 
     def _is_at_odds(self, draft: "_OpenDraft") -> bool:
-        settler = Settler(draft, self._choosers, self._effort, False)
-        return not any(_is_likely(settler.fixed(way), self._least) for way in settler.ways()[:1])
+        ways = Settler(self._choosers, self._effort, False).pass_all(draft.checks())
+        return not any(_is_likely(fixed(way, draft.checks()), self._least) for way in ways[:1])
 
     def _settled(self, draft: "_OpenDraft") -> Ending | None:
         """Its open words, in forms that suit the rest."""
-        settler = Settler(draft, self._choosers, self._effort, False)
-        for way in settler.ways()[:1]:
-            if _is_likely(settler.fixed(way), self._least):
+        for way in Settler(self._choosers, self._effort, False).pass_all(draft.checks())[:1]:
+            if _is_likely(fixed(way, draft.checks()), self._least):
                 inflector = Inflector(self._choosers, draft.open_words, self._tables.spelling, self._effort)
                 for wording in inflector.wordings(1) if inflector.is_writable else ():
                     return tuple(filter(None, inflector.write(wording)))
@@ -260,9 +260,7 @@ def _is_hopeless(check: Check, least: float) -> bool:
     """Whether it fails with any values of the open attributes."""
     if check.value is OPEN:
         return False
-    decision = check.decider.decide(check.holders, NO_BINDINGS, hopeful=True)
-    assert isinstance(decision, Decision)
-    outcome = check.outcome(decision)
+    outcome = check.outcome(check.decider.hope(check.holders))
     return not outcome or (outcome.belief < least and check.topic is not Topic.WORD)
 
 
@@ -320,7 +318,7 @@ class _Drawer:
             if filler is None and rule.kind in (Kind.PUSH, Kind.WORD):
                 return None
             parts += ((rule, filler),)
-        return Outline(0.0, network, concept, parts)
+        return _outline(network, concept, parts)
 
     def _word(self, rule: Rule, concept: str) -> Entry | None:
         if rule.arc.open_value:
@@ -344,6 +342,10 @@ def _is_likely(passed: list[Passed], least: float) -> bool:
     return all(it.belief and it.check.topic is Topic.WORD and it.check.value in it.decision.best for it in guessed)
 
 
+def _outline(network: str, concept: str, parts: _Parts) -> Outline:
+    return Outline(0.0, network, concept, tuple([rule for rule, _ in parts]), tuple([it for _, it in parts]))
+
+
 def _after(stack: _Stack, rule: Rule, entry: Entry | None) -> _Stack:
     return stack._replace(begun=stack.begun.then(rule, entry), parts=(*stack.parts, (rule, entry)))
 
@@ -365,5 +367,7 @@ def _unfilled(parts: _Parts) -> tuple[frozenset[str], frozenset[str]]:
     """The holds of a phrase that have no gap, and the gaps in it that have no hold."""
     holds = frozenset(rule.arc.action.value for rule, _ in parts if rule.act is Act.HOLD)
     gaps = frozenset(rule.arc.action.value for rule, _ in parts if rule.act is Act.GAP)
-    gaps = gaps.union(*(_unfilled(it.parts)[1] for _, it in parts if isinstance(it, Outline)))
+    gaps = gaps.union(
+        *(_unfilled(tuple(zip(it.rules, it.fillers, strict=True)))[1] for _, it in parts if isinstance(it, Outline))
+    )
     return holds - gaps, gaps - holds

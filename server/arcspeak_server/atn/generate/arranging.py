@@ -223,7 +223,7 @@ def _sequences(
 ) -> list[tuple[int, ...]]:
     """The orders that the tests allow. The sure ones have their way first, and guesses fill what is left open."""
     slots = tuple([slot for slot, _ in items])
-    fixed, varying = chooser.remembered(("fixed", slots), _fixed, chooser, slots)
+    fixed, varying = chooser.store.remembered(_fixed, chooser, slots)
     ways: list[tuple[_Precedence, dict[str, str], tuple[tuple[float, int, int], ...]]] = [(fixed, registers, ())]
     for first, second, decider in varying:
         following = []

@@ -9,7 +9,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from arcspeak_server.atn.compiled.choosers import Check, Chooser, Topic
-from arcspeak_server.atn.compiled.deciders import OPEN, Bindings, Decision, Outcome
+from arcspeak_server.atn.compiled.deciders import Bindings, Decision, Outcome
+from arcspeak_server.atn.compiled.partials import OPEN
 from arcspeak_server.atn.doubts import Passed
 from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.generate.arranging import cost_of_doubt
@@ -81,8 +82,7 @@ class Inflector:
 
     def _guesses(self, check: Check, wording: Wording, count: int = 1) -> list[str]:
         """Forms that the word might have. Failing all, it takes any form that it is known in."""
-        decision = check.decider.decide(check.holders, wording.bindings, hopeful=True)
-        assert isinstance(decision, Decision)
+        decision = check.decider.hope(check.holders, wording.bindings)
         test, registers = check.decider.test, check.holders[0].registers
         row = registers.get(test.key.name, "") if test.key else ""
         return list(decision.outcomes or dict.fromkeys(it for table in test.tables for it in table.get(row, ())))[

@@ -8,10 +8,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from arcspeak_server.atn.compiled.deciders import NO_BINDINGS, Decision
+from arcspeak_server.atn.compiled.partials import ANYTHING
 from arcspeak_server.atn.compiled.places import Model, Place, form_of, key_of
 from arcspeak_server.atn.compiled.tables import Tables, tables_of
-from arcspeak_server.atn.compiled.unknowns import ANYTHING
 from arcspeak_server.atn.names import Name
 from arcspeak_server.atn.networks import Act, Atn
 from arcspeak_server.atn.open_values import write_value
@@ -123,8 +122,8 @@ def _may_follow(atn: Atn, steps: list[Step], text: str) -> bool:
     if not (last and last.word and last.network in atn.choices):
         return True
     decider = tables_of(atn).choosers[last.network].words.get(atn.networks[last.network][last.arc].slot)
-    decision = decider and decider.decide((ANYTHING, ANYTHING, Holder(word_registers(text))), NO_BINDINGS, hopeful=True)
-    return not isinstance(decision, Decision) or last.word.text in decision.settled
+    decision = decider.hope((ANYTHING, ANYTHING, Holder(word_registers(text)))) if decider else None
+    return decision is None or last.word.text in decision.settled
 
 
 def _swapped(atn: Atn, result: Result, meaning: Meaning, parts: list[Named], turn: int) -> Result | None:

@@ -21,6 +21,7 @@ from arcspeak_server.atn.steps import Taken, placed
 from arcspeak_server.atn.turns import turned
 from arcspeak_server.meaning import Meaning, Tree, unfold
 from arcspeak_server.meaning.literals import shown
+from arcspeak_server.text import Spelling
 from arcspeak_server.text.tokens import FULL_STOPS
 
 _SPARE = 3
@@ -105,7 +106,7 @@ class _Speaker:
         if chooser.full_stop:
             decision = chooser.full_stop.decide((top, None, None), {})
             assert isinstance(decision, Decision)
-            spelling = spelling if any(decision.best[:1]) else chooser.remembered("no stop", _unstopped, tables)
+            spelling = spelling if any(decision.best[:1]) else tables.store.by_key("no stop", _unstopped, tables)
         sentence = spelling.join(texts)
         if "".join(texts)[-1:] in FULL_STOPS and spelling.keys(sentence) != spelling.word_keys(sentence):
             return None
@@ -165,7 +166,7 @@ class _Speaker:
                 yield Doubt(description, _UNHEARD, f"{phrase.network} attribute {role} {value}")
 
 
-def _unstopped(tables: Tables) -> object:
+def _unstopped(tables: Tables) -> Spelling:
     return replace(tables.spelling, full_stop="")
 
 

@@ -30,9 +30,7 @@ def walk(chooser: Chooser, cast: Cast, phrase: Phrase, items: list[Item]) -> Pat
             silent.append(Action(Act.GAP, child.link, cast.gaps[child]))
         elif child.registers.get("placing") == UNSAID:
             silent.append(Action(Act.IMPLY, child.link, child.concept))
-    key = wanted, tuple(sorted(silent))
-    path: Path | None = chooser.remembered(("path", key), _search, chooser, *key)
-    return path
+    return chooser.store.remembered(_search, chooser, wanted, tuple(sorted(silent)))
 
 
 def _takes(rule: Rule) -> Hashable:

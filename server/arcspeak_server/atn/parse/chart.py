@@ -6,7 +6,7 @@ forest, who sees just the part that belongs to a whole parse.
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
+from typing import Final
 
 from arcspeak_server.atn.compiled.configurations import Configuration
 from arcspeak_server.atn.compiled.lexicon import Entry
@@ -18,10 +18,8 @@ from arcspeak_server.atn.value_rules import TextRule
 from arcspeak_server.text import Spelling, Token
 from arcspeak_server.text.numbers import Found
 
-Edge = tuple[Any, Any, Any]
-"""The node before a move (None at the start of a call), the move, and what it took: a word's entry or a call's node.
-
-A short cut is an edge with no move, which `unpacked` turns into ordinary ones."""
+Edge = tuple["Node | None", "Move | Chain", Entry | None, "Node | None"]
+"""The node before a move (None at the start of a call), the move, and the word or the call's node that it took."""
 
 Node = list[Edge]
 """The ways of reaching one item."""
@@ -29,16 +27,38 @@ Node = list[Edge]
 Item = tuple[Configuration, int]
 """A configuration in a call, which is known by its number."""
 
-_Climb = tuple[Item, Any]
-"""The exit at the top of a chain of calls that end together, and the chain as a linked list."""
+Caller = tuple[Node | None, Move, int]
+"""Where a caller was, the move that it made, and its own call."""
 
-_SHORT_SPAN = 10
+
+class Chain:
+    """A short cut: calls that end together, innermost first. It stands in an edge for the moves that it skips."""
+
+    __slots__ = ("before", "call", "outer", "pop")
+
+    def __init__(self, before: Node | None, call: Move, pop: Move, outer: "Chain | None") -> None:
+        self.before, self.call, self.pop, self.outer = before, call, pop, outer
+
+    def unpacked(self, below: Node | None) -> tuple[Node | None, Move, Entry | None, Node | None]:
+        """The ordinary edge that it stands for."""
+        chain = self
+        while True:
+            returned: Node = [(chain.before, chain.call, None, below)]
+            if chain.outer is None:
+                return returned, chain.pop, None, None
+            below, chain = [(returned, chain.pop, None, None)], chain.outer
+
+
+_Climb = tuple[Item, Chain]
+"""The exit at the top of a chain, and the chain."""
+
+_SHORT_SPAN: Final = 10
 """Calls of fewer tokens are returned from one by one, which is quicker than remembering a short cut."""
 
-_CROWDED = 1000
+_CROWDED: Final = 1000
 """Past so many items at one position, effort is counted as they come, in case they never stop."""
 
-_ITEM_STEPS = 3
+_ITEM_STEPS: Final = 3
 _COPY_STEPS = 6
 """The effort of an item and of an open value, where that of an edge is one."""
 
@@ -53,14 +73,13 @@ class Chart:
         self._known: list[bool] = []
         self._found: dict[int, list[Found]] = {}
         self._values: dict[tuple[int, int], list[tuple[int, Entry]]] = {}
-        self._waiting: list[list[tuple[Node | None, Move, int]]] = [[]]
-        """For each call, its callers: where each was, the move that it made, and its own call."""
+        self._waiting: list[list[Caller]] = [[]]
         self._starts = [0]
-        self._climbs: dict[tuple[Item, Table], _Climb | None] = {}
+        self._climbs: dict[tuple[Item, int], _Climb | None] = {}
         self._items: list[dict[Item, Node]] = [{} for _ in columns]
         self._here = self._items[0]
         self.reached = 0
-        self.agenda: list[tuple[Item, Any]] = []
+        self.agenda: list[tuple[Item, Node | None]] = []
         """The last position that any item has got to, and the items there."""
 
     def parse(self, start: Configuration) -> Node:
@@ -72,7 +91,7 @@ class Chart:
                 self._fill(position)
         return [edge for item, node in items.items() if not item[1] and is_whole(item) for edge in node]
 
-    def callers(self, call: int) -> list[tuple[Node | None, Move, int]]:
+    def callers(self, call: int) -> list[Caller]:
         return self._waiting[call]
 
     def _add(self, item: Item, edge: Edge) -> None:
@@ -86,10 +105,9 @@ class Chart:
             node.append(edge)
 
     def _fill(self, position: int) -> None:
-        agenda, add = self.agenda, self._add
-        table, words, _, _ = self._columns[position]
+        agenda, table, words = self.agenda, self._columns[position].table, self._columns[position].words
         calls: dict[Configuration, int] = {}
-        silent: dict[int, list[tuple[Configuration, Node]]] = {}
+        silent: dict[int, list[tuple[Configuration, Node | None]]] = {}
         for item, node in agenda:
             configuration, call = item
             if not configuration.state.rules:
@@ -103,9 +121,9 @@ class Chart:
                     entry = words[move.word]
                     end = position + entry.width
                     if (entry.width == 1 and not entry.tests) or self._matches(entry, position, end):
-                        self._items[end].setdefault((move.target, call), []).append((node, move, entry))
+                        self._items[end].setdefault((move.target, call), []).append((node, move, entry, None))
                 elif kind == SKIP:
-                    add((move.target, call), (node, move, None))
+                    self._add((move.target, call), (node, move, None, None))
                 elif kind == COPY:
                     self._copy(position, node, move, call)
                 else:
@@ -113,7 +131,7 @@ class Chart:
                     self._waiting[callee].append((node, move, call))
                     for exit, below in silent.get(callee, ()):
                         if target := move.returns[exit]:
-                            add((target, call), (node, move, below))
+                            self._add((target, call), (node, move, None, below))
         self._effort.spend(_ITEM_STEPS * len(agenda))
 
     def _open(self, calls: dict[Configuration, int], start: Configuration) -> int:
@@ -125,17 +143,18 @@ class Chart:
             self._effort.spend(_ITEM_STEPS)
         return call
 
-    def _complete(self, item: Item, node: Node, table: Table) -> None:
+    def _complete(self, item: Item, node: Node | None, table: Table) -> None:
         exit, call = item
         if self.reached - self._starts[call] > _SHORT_SPAN and (climb := self._climb(item, table)):
-            self._add(climb[0], (climb[1], None, node))
+            self._add(climb[0], (None, climb[1], None, node))
             return
         waiting = self._waiting[call]
         if len(waiting) > 2:
             self._effort.spend(len(waiting))
         for before, move, caller in waiting:
-            if target := move.returns[exit]:
-                self._add((target, caller), (before, move, node))
+            target = move.returns[exit]
+            if target is not None and (target.progress is None or table[target]):
+                self._add((target, caller), (before, move, None, node))
 
     def _matches(self, entry: Entry, start: int, end: int) -> bool:
         return self._keys[start:end] == entry.keys and not entry.tests & self._columns[end].table.fails
@@ -148,13 +167,13 @@ class Chart:
             said = Decimal(entry.meaning) if value.kind != "text" and entry.meaning[-1].isdecimal() else entry.word.text
             fits = move.rule in rules and (value.kind == "text" or isinstance(said, Decimal))
             if fits and (target := move.narrowing(traits_of(value, said, self._spelling))):
-                self._items[position + entry.width].setdefault((target, call), []).append((node, move, entry))
+                self._items[position + entry.width].setdefault((target, call), []).append((node, move, entry, None))
         if value.rule is not None:
             for end, entry in self._ruled(value, position) if position < len(tokens) else ():
                 target = move.narrowing(entry.word.registers) if value.traits else move.target
                 self._effort.spend(1)
                 if target and self._columns[end].table.allows(target):
-                    self._items[end].setdefault((target, call), []).append((node, move, entry))
+                    self._items[end].setdefault((target, call), []).append((node, move, entry, None))
             return
         for end in value_ends(value, tokens, position):
             self._effort.spend(1)
@@ -164,7 +183,7 @@ class Chart:
                 if written := read_value(value, text, self._spelling):
                     weight = value.token_weight * (end - position)
                     entry = Entry(Word(text, written, weight=weight), self._keys[position:end])
-                    self._items[end].setdefault((move.target, call), []).append((node, move, entry))
+                    self._items[end].setdefault((move.target, call), []).append((node, move, entry, None))
 
     def _ruled(self, value: OpenValue, start: int) -> list[tuple[int, Entry]]:
         """The values that a rule allows from a position, each with its end."""
@@ -198,8 +217,8 @@ class Chart:
 
     def _climb(self, item: Item, table: Table) -> _Climb | None:
         """Follow an exit up through the callers that can do nothing but end too."""
-        path = []
-        while (item, table) not in self._climbs:
+        path: list[tuple[Item, Node | None, Move, Move]] = []
+        while (item, id(table)) not in self._climbs:
             exit, call = item
             if call and len(self._waiting[call]) == 1:
                 before, move, caller = self._waiting[call][0]
@@ -209,24 +228,14 @@ class Chart:
                     path.append((item, before, move, moves[0]))
                     item = moves[0].target, caller
                     continue
-            self._climbs[item, table] = None
-        top, chain = climb = self._climbs[item, table] or (item, None)
+            self._climbs[item, id(table)] = None
+        climb = self._climbs[item, id(table)]
+        top = climb[0] if climb else item
         for item, before, move, pop in reversed(path):
-            chain = before, move, pop, chain
-            climb = self._climbs[item, table] = top, chain
-        return climb if chain else None
+            climb = self._climbs[item, id(table)] = top, Chain(before, move, pop, climb[1] if climb else None)
+        return climb
 
 
 def is_whole(item: Item) -> bool:
     exit, call = item
     return call == 0 and not exit.state.rules and exit.named and not exit.gaps
-
-
-def unpacked(edge: Edge) -> Edge:
-    """The ordinary edge that a short cut stands for."""
-    chain, _, node = edge
-    while chain:
-        before, move, pop, chain = chain
-        edge = [(before, move, node)], pop, None
-        node = [edge]
-    return edge

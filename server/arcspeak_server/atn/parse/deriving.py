@@ -4,9 +4,8 @@ from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.atn.doubts import Passed
 from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.networks import Atn, Pair
-from arcspeak_server.atn.parse.chart import Chart
-from arcspeak_server.atn.parse.outlines import Reach
-from arcspeak_server.atn.parse.tested import WIDE, ways_of
+from arcspeak_server.atn.parse.settling import fixed
+from arcspeak_server.atn.parse.tested import WIDE, Reach, TestedParse
 from arcspeak_server.atn.turns import turned
 from arcspeak_server.errors import LimitError
 
@@ -15,13 +14,12 @@ def checks_of(atn: Atn, pair: Pair) -> list[Passed]:
     """Every check, with the belief in its outcome; that is 0 for one that fails. Empty if there is no derivation."""
     tables, effort = tables_of(atn), Effort("parsing the sentence", None)
     keys = atn.spelling.keys(pair.sentence)
-    chart = Chart(pair.sentence, keys, [tables.columns[key] for key in [*keys, ""]], atn.spelling, effort)
+    parse = TestedParse(tables, pair.sentence, keys, [tables.columns[key] for key in [*keys, ""]], effort)
     try:
-        root = chart.parse(tables.configurations.start)
-        for reach in Reach if root else ():
-            for found in ways_of(tables, root or [], pair.sentence, effort, reach, WIDE):
+        for reach in Reach:
+            for found in parse.ways(reach, WIDE):
                 if turned(found.draft.meaning(found.way.bindings), atn.turns) == pair.meaning:
-                    return found.settler.fixed(found.way)
+                    return fixed(found.way, found.draft.checks())
     except LimitError:
         pass
     return []

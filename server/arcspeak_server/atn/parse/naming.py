@@ -43,7 +43,8 @@ class Naming:
                     )
             taken |= {(start, end, it.name.key) for start, end, it in own}
         for position in self.covered:
-            self.columns[position] = self.columns[position]._replace(known=True)
+            plain = self.columns[position]
+            self.columns[position] = plain if plain.known else Column(plain.table, plain.words, True)
         for start, listed in found.items():
             self.columns[start] = self._column(start, listed)
 

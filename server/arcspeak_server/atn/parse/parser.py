@@ -14,7 +14,7 @@ from arcspeak_server.atn.parse.misreadings import why_not_understood
 from arcspeak_server.atn.parse.naming import Naming
 from arcspeak_server.atn.parse.ranking import Ranking
 from arcspeak_server.atn.parse.readings import Reading, read, read_all
-from arcspeak_server.atn.parse.tested import settled, tested_readings, why_tests_fail
+from arcspeak_server.atn.parse.tested import TestedParse, settled
 from arcspeak_server.atn.results import Answer, Failure, Result, refused_as_unsure
 from arcspeak_server.atn.steps import placed
 from arcspeak_server.errors import LimitError
@@ -51,17 +51,15 @@ def _understood(atn: Atn, sentence: str, limit: int, explain: bool, check: Check
     tables, keys = tables_of(atn), atn.spelling.keys(sentence)
     if len(keys) > MAX_TOKENS:
         raise LimitError("the number of words and marks in the sentence", MAX_TOKENS)
+    columns = [tables.columns[key] for key in [*keys, ""]]
     if not tables.directories:
-        columns = list(map(tables.columns.__getitem__, [*keys, ""]))
         return _answer(atn, tables, sentence, keys, columns, limit, explain, check, blames)
     naming = Naming(tables, keys)
     answer = _answer(atn, tables, sentence, keys, naming.columns, limit, explain or bool(naming.covered), check, blames)
     if not naming.covered:
         return answer
     if naming.is_familiar or not naming.is_used(answer):  # then it means what it did before there were names
-        plain = _answer(
-            atn, tables, sentence, keys, [tables.columns[it] for it in [*keys, ""]], limit, explain, check, False
-        )
+        plain = _answer(atn, tables, sentence, keys, columns, limit, explain, check, False)
         if plain.results:
             return plain
     return naming.finished(answer, limit, explain)
@@ -82,14 +80,18 @@ def _answer(
     rote = _known(tables, tables.rote, sentence, keys) if atn.rote else []
     refuted = _known(tables, tables.refuted, sentence, keys) if atn.refuted else []
     effort = Effort("parsing the sentence", check)
-    chart = Chart(sentence, keys, columns, spelling, effort)
+    tested = TestedParse(tables, sentence, keys, columns, effort) if atn.choices else None
     traced = explain or bool(atn.schema)
+    root: Node = []
+    reached = 0
     try:
-        root = chart.parse(tables.starts[0])
         readings: list[Reading] | None = []
-        if root and atn.choices:
-            readings = tested_readings(tables, root, sentence, max(limit, 2) + len(refuted), explain, effort)
-        elif root:
+        if tested:
+            readings = tested.readings(max(limit, 2) + len(refuted), explain)
+        else:
+            chart = Chart(sentence, keys, columns, spelling, effort)
+            root, reached = chart.parse(tables.starts[0]), chart.reached
+        if root:
             readings = read_all(root, _FEW_DERIVATIONS, traced)
         elif tables.starts[1:]:
             readings = _later_attempts(tables, lambda: Chart(sentence, keys, columns, spelling, effort), keys, effort)
@@ -109,12 +111,14 @@ def _answer(
     if not readings:
         if not blames:
             return Answer(())
-        if root and atn.choices and not refuted:
-            return Answer((), failure=replace(why_tests_fail(tables, root, sentence, effort), is_stuck=True))
+        if tested and not refuted:
+            root, reached = tested.unsifted()
+            if root:
+                return Answer((), failure=replace(tested.why_tests_fail(), is_stuck=True))
         if refuted or root:
             cause = "was judged wrong" if refuted else "follows the grammar, but has no well-formed meaning"
             return Answer((), failure=Failure(f"the sentence {cause}", refuted=bool(refuted)))
-        return Answer((), failure=replace(why_not_understood(tables, sentence, chart.reached, effort), is_stuck=True))
+        return Answer((), failure=replace(why_not_understood(tables, sentence, reached, effort), is_stuck=True))
     if atn.schema:
         best = [it for it in readings if it.meaning in rote] or chosen(atn, readings, len(keys))
         if isinstance(best, str):

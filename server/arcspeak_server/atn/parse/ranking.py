@@ -6,17 +6,17 @@ no more than its forest. A silent cycle is gone round once more for each further
 
 from collections.abc import Hashable, Iterator
 from heapq import heappop, heappush
-from typing import Any
 
-from arcspeak_server.atn.compiled.moves import CALL, SKIP
+from arcspeak_server.atn.compiled.lexicon import Entry
+from arcspeak_server.atn.compiled.moves import CALL, Move
 from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.networks import Act
-from arcspeak_server.atn.parse.chart import Edge, Node, unpacked
+from arcspeak_server.atn.parse.chart import Chain, Node
 
 _Facts = tuple[int, ...]
 """What a call has said of its node so far, as sorted numbers of facts."""
 
-_Derivation = tuple[int, _Facts, Any]
+_Derivation = tuple[int, _Facts, Node | None]
 """Its cost, its facts, and itself as a node in which every item has one edge."""
 
 _STEPS = 3
@@ -29,7 +29,10 @@ class _Ranked:
     __slots__ = ("blocked", "busy", "candidates", "edges", "found", "pending", "queued", "said")
 
     def __init__(self, edges: Node) -> None:
-        self.edges = [edge if edge[1] else unpacked(edge) for edge in edges]
+        self.edges = [
+            move.unpacked(below) if isinstance(move, Chain) else (before, move, entry, below)
+            for before, move, entry, below in edges
+        ]
         self.found: list[_Derivation] = []
         self.said: set[_Facts] = set()
         self.pending = [(index, 0, 0) for index in range(len(edges))]
@@ -64,7 +67,7 @@ class Ranking:
                     stack.pop()
             if len(top.found) == count:
                 return
-            yield top.found[-1][2]
+            yield top.found[-1][2] or []
 
     def _ranked(self, node: Node | None) -> _Ranked:
         if node is None:
@@ -81,9 +84,9 @@ class Ranking:
             pending, ranked.pending = ranked.pending, []
             self._effort.spend(_STEPS * (len(pending) + 1))
             for index, first, second in pending:
-                before, move, below = ranked.edges[index]
+                before, move, entry, below = ranked.edges[index]
                 left = self._ranked(before)
-                right = self._ranked(below) if move.kind == CALL else self._start
+                right = self._ranked(below)
                 for part, rank in (left, first), (right, second):
                     idle = not part.busy and part.blocked != self._found
                     if rank == len(part.found) and idle and (part.pending or part.candidates):
@@ -91,8 +94,8 @@ class Ranking:
                 if first < len(left.found) and second < len(right.found):
                     one, other = left.found[first], right.found[second]
                     cost = one[0] + other[0] + move.cost
-                    if move.kind != CALL and move.kind != SKIP:
-                        cost += move.rule.cost_of(below)
+                    if entry is not None:
+                        cost += move.rule.cost_of(entry)
                     heappush(ranked.candidates, (cost, index, first, second, one, other))
                 elif _may_reach(left, first) and _may_reach(right, second):
                     ranked.pending.append((index, first, second))
@@ -106,23 +109,22 @@ class Ranking:
     def _take(self, ranked: _Ranked) -> bool:
         """Take the best candidate, and say whether it is new."""
         cost, index, first, second, one, other = heappop(ranked.candidates)
-        before, move, below = edge = ranked.edges[index]
+        before, move, entry, below = ranked.edges[index]
         if before and not second:
             ranked.pending.append((index, first + 1, 0))
-        if move.kind == CALL:
+        if below is not None:
             ranked.pending.append((index, first, second + 1))
             below = other[2]
-        facts = tuple(sorted([*one[1], *self._added(edge, other[1])]))
+        facts = tuple(sorted([*one[1], *self._added(move, entry, other[1])]))
         self._effort.spend(len(facts) // 8)
         if facts in ranked.said:
             return False
         ranked.said.add(facts)
-        ranked.found.append((cost, facts, [(one[2], move, below)]))
+        ranked.found.append((cost, facts, [(one[2], move, entry, below)]))
         self._found += 1
         return True
 
-    def _added(self, edge: Edge, inside: _Facts) -> list[int]:
-        _, move, below = edge
+    def _added(self, move: Move, entry: Entry | None, inside: _Facts) -> list[int]:
         facts: list[Hashable] = [*move.attributes, *move.joins]
         if move.concept:
             facts.append(move.concept)
@@ -130,8 +132,8 @@ class Ranking:
             if move.act is not Act.NONE:
                 facts.append((move.link, move.value, inside))
                 inside = ()
-        elif move.kind != SKIP and move.act is not Act.NONE:
-            value = below.meaning or move.value
+        elif entry is not None and move.act is not Act.NONE:
+            value = entry.meaning or move.value
             facts.append(value if move.act is Act.CONCEPT else (move.link.role, value))
         return [*inside, *[self._facts.setdefault(fact, len(self._facts)) for fact in facts]]
 

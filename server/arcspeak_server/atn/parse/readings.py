@@ -1,13 +1,13 @@
 """Builds the meaning of one derivation. The chart has already seen to it that concepts, holds and gaps add up."""
 
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from arcspeak_server.atn.compiled.moves import CALL, SKIP
+from arcspeak_server.atn.compiled.moves import CALL, Move
 from arcspeak_server.atn.compounds import COMPOUND, folded
 from arcspeak_server.atn.costs import cost_of
 from arcspeak_server.atn.networks import Act, Action
-from arcspeak_server.atn.parse.chart import Node, unpacked
+from arcspeak_server.atn.parse.chart import Chain, Node
 from arcspeak_server.atn.results import Doubt
 from arcspeak_server.atn.routes import Routes
 from arcspeak_server.atn.steps import Taken
@@ -17,7 +17,7 @@ _CONCEPT, _ATTRIBUTE, _ATTACH, _HOLD = Act.CONCEPT, Act.ATTRIBUTE, Act.ATTACH, A
 
 _cost = attrgetter("cost")
 
-_Frame = Any
+_Frame = tuple[Node | None, int, Move, "_Frame"] | None
 """The callers of a call, as a linked list: where the nearest goes on, its node, its move, and the rest."""
 
 
@@ -52,7 +52,9 @@ def read(node: Node | None, choices: list[int], forks: list[int], explain: bool)
             if len(node) > 1:
                 edge = node[choices[len(forks)]] if len(forks) < len(choices) else edge
                 forks.append(len(node))
-            before, move, below = edge if edge[1] else unpacked(edge)
+            before, move, entry, below = edge
+            if isinstance(move, Chain):
+                before, move, entry, below = move.unpacked(below)
             if move.kind == CALL:
                 parent, node = here, below
                 if move.act is _ATTACH or move.act is _HOLD:
@@ -66,16 +68,17 @@ def read(node: Node | None, choices: list[int], forks: list[int], explain: bool)
                 frame = before, parent, move, frame
                 continue
             node = before
-            if move.kind != SKIP:
-                cost += below.cost + cost_of(move.biases.get(below.meaning, 0)) if move.biases else below.cost
+            if entry is not None:
+                cost += entry.cost + cost_of(move.biases.get(entry.meaning, 0)) if move.biases else entry.cost
                 if move.act is _CONCEPT:
-                    concepts[here] = below.meaning or move.value
+                    concepts[here] = entry.meaning or move.value
                     mention.append(here)
                 elif move.act is _ATTRIBUTE:
-                    attributes.append((here, move.link.role, below.meaning or move.value))
+                    attributes.append((here, move.link.role, entry.meaning or move.value))
                 if explain:
-                    taken.append(Taken(move.rule, here, below.word, below.width))
+                    taken.append(Taken(move.rule, here, entry.word, entry.width))
         else:
+            assert frame
             node, here, move, frame = frame
             if explain:
                 taken.append(Taken(move.rule, here))
@@ -89,7 +92,7 @@ def read(node: Node | None, choices: list[int], forks: list[int], explain: bool)
             for action in move.joins:
                 joins.append((here, action, frame))
             if explain:
-                taken += [Taken(rule, here, word) for rule, word in reversed(move.trail)]
+                taken += [Taken(rule, here, it.word if it else None) for rule, it in reversed(move.trail)]
     meaning: Meaning | None = Meaning(tuple(concepts), tuple(edges[::-1]), tuple(attributes[::-1]))
     if meaning and joins:
         meaning = _joined(meaning, joins, holds)
@@ -138,6 +141,7 @@ def _joined(
             shares.append((node, action))
             continue
         while (action.value, id(frame)) not in held:
+            assert frame
             frame = frame[3]
         edges.append(_edge(node, action.link, held[action.value, id(frame)]))
     tree = unfold(Meaning(meaning.concepts, tuple(edges)))

@@ -1,282 +1,216 @@
-"""Turns an outline into phrases, and finds the attributes with which they pass all their tests.
+"""Finds the attributes with which a draft's phrases pass all their tests.
 
 No word sets an attribute by itself: "dorment" needs a plural subject, and "les" a plural noun. So each attribute starts
 open, and is tried at each of its values when a test first asks for it. The ways that fail a test are dropped.
 """
 
 from collections.abc import Mapping
-from operator import itemgetter
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Final
 
 from arcspeak_server.atn.choices import SURE
-from arcspeak_server.atn.compiled.choosers import Check, Chooser, Topic
-from arcspeak_server.atn.compiled.deciders import OPEN, Bindings, Decision, Outcome, Variable
+from arcspeak_server.atn.compiled.choosers import Check, Chooser, Topic, outcome_of
+from arcspeak_server.atn.compiled.deciders import NO_BINDINGS, Bindings, Decision, Fork, Holders, Outcome, Variable
 from arcspeak_server.atn.compiled.lexicon import Entry
+from arcspeak_server.atn.compiled.partials import OPEN
 from arcspeak_server.atn.doubts import Passed
 from arcspeak_server.atn.effort import Effort
-from arcspeak_server.atn.networks import Act, Action
-from arcspeak_server.atn.parse.outlines import FAILING, Outline
-from arcspeak_server.atn.phrases import (
-    AT_TOP,
-    UNSAID,
-    Holder,
-    Item,
-    Phrase,
-    holding,
-    link_outer,
-    member_role,
-    word_registers,
-)
-from arcspeak_server.atn.routes import Routes
-from arcspeak_server.atn.steps import Taken
-from arcspeak_server.meaning import Edge, Link, Meaning, unfold
+from arcspeak_server.atn.parse.drafts import Draft
+from arcspeak_server.atn.parse.outlines import FAILING
+from arcspeak_server.atn.parse.presolving import USUAL, Presolved, presolve
+from arcspeak_server.atn.phrases import Phrase
 
-BEAM = 32
-WINDOW = 10.0
+BEAM: Final = 32
+WINDOW: Final = 10.0
 """Ways kept after each test: so many, and none that costs so much more than the best."""
 
-_USUAL = 0.25
-"""The belief above which a value is one that like nodes have."""
-
-_FAILED = Outcome(0.0, FAILING)
-_cost = itemgetter(0)
+_FAILED: Final = Outcome(0.0, FAILING)
+_cost: Final = attrgetter("cost")
 
 
-class Way(NamedTuple):
+class Way:
     """One way to settle the open attributes."""
 
-    cost: float
-    bindings: Bindings
-    passed: tuple[Passed, ...] = ()
+    __slots__ = ("bindings", "cost", "passed")
+
+    def __init__(self, cost: float, bindings: Bindings, passed: tuple[Passed, ...] = ()) -> None:
+        self.cost, self.bindings, self.passed = cost, bindings, passed
+
+    def fix(self) -> "Way":
+        """Give the phrases these attributes, in place of any other way's."""
+        for (holder, name), value in self.bindings.items():
+            holder.registers[name] = value
+        return self
 
 
-class Draft:
-    """An outline as phrases. `is_whole` is false if its holds, gaps or shares lead nowhere."""
+class _Trial:
+    """A check of these holders, as far as it can get with no attribute bound."""
 
-    def __init__(self, outline: Outline, choosers: Mapping[str, Chooser]) -> None:
-        self._choosers = choosers
-        self.phrases: list[Phrase] = []
-        self.taken: list[Taken] = []
-        self.mention: list[int] = []
-        self.entries: list[Entry] = []
-        """Its words, in order."""
-        self._edges: list[Edge] = []
-        self._holds: dict[tuple[Phrase, str], Phrase] = {}
-        self._gaps: list[tuple[Phrase, Action]] = []
-        self._shares: list[tuple[Phrase, Action]] = []
-        self._callers: dict[Phrase, Phrase] = {}
-        self._items: dict[Phrase, list[Item]] = {}
-        self._build(outline)
-        self.is_whole = self._fill_gaps() and self._fill_shares()
-        if self.is_whole:
-            link_outer(self.phrases[0].walk())
-            for phrase, items in self._items.items():
-                phrase.arrange(items)
+    __slots__ = ("check", "decider", "distant", "fork", "holders", "is_attribute", "value")
 
-    def _new(self, network: str, concept: str) -> Phrase:
-        phrase = Phrase(network, concept, len(self.phrases))
-        for role in self._choosers[network].attributes:
-            phrase.registers[f":{role}"] = OPEN
-        self.phrases.append(phrase)
-        self._items[phrase] = []
-        return phrase
-
-    def _join(self, parent: Phrase, link: Link, other: int) -> None:
-        self._edges.append((other, link.role, parent.node) if link.inverse else (parent.node, link.role, other))
-
-    def _build(self, outline: Outline) -> None:
-        stack = [(self._new(outline.network, outline.concept), iter(outline.parts))]
-        while stack:
-            phrase, parts = stack[-1]
-            for rule, filler in parts:
-                action = rule.arc.action
-                if action.act is Act.CONCEPT:
-                    self.mention.append(phrase.node)
-                if isinstance(filler, Entry):
-                    self.taken.append(Taken(rule, phrase.node, filler.word, filler.width))
-                    self.entries.append(filler)
-                    self._items[phrase].append(
-                        Item(rule.arc.slot, Holder(word_registers(filler.word.text, rule.arc.slot)))
-                    )
-                    if action.act is Act.ATTRIBUTE:
-                        phrase.registers[f":{action.link.role}"] = filler.meaning
-                    continue
-                self.taken.append(Taken(rule, phrase.node))
-                if filler:
-                    child = self._new(filler.network, filler.concept)
-                    self._call(phrase, rule.arc.slot, action, child)
-                    stack.append((child, iter(filler.parts)))
-                    break
-                if action.act is Act.IMPLY:
-                    child = self._new(rule.arc.label, action.value)
-                    child.registers["placing"] = UNSAID
-                    phrase.adopt(action.link, child)
-                    self._join(phrase, action.link, child.node)
-                elif action.act in (Act.GAP, Act.SHARE):
-                    (self._gaps if action.act is Act.GAP else self._shares).append((phrase, action))
-            else:
-                stack.pop()
-
-    def _call(self, phrase: Phrase, slot: str, action: Action, child: Phrase) -> None:
-        self._callers[child] = phrase
-        self._items[phrase].append(Item(slot, child))
-        if action.act is Act.HOLD:
-            self._holds[phrase, action.value] = child
-        else:
-            phrase.adopt(action.link, child)
-            self._join(phrase, action.link, child.node)
-
-    def _fill_gaps(self) -> bool:
-        for phrase, (_, link, name, _) in self._gaps:
-            holder, levels = phrase, 1
-            while (holder, name) not in self._holds:
-                holder, levels = self._callers[holder], levels + 1
-            held, placing = self._holds[holder, name], AT_TOP if name == AT_TOP else str(levels)
-            if held is phrase or held in phrase.above() or holding(phrase, link, placing) != (holder, name):
-                return False
-            held.registers["placing"] = placing
-            phrase.adopt(link, held, holder)
-            self._join(phrase, link, held.node)
-        return len(self.phrases[0].walk()) == len(self.phrases) if self._gaps else True
-
-    def _fill_shares(self) -> bool:
-        if not self._shares:
-            return True
-        tree = unfold(Meaning(tuple([it.concept for it in self.phrases]), tuple(self._edges)))
-        routes = Routes(tree)
-        for phrase, (_, link, _, route) in sorted(self._shares, key=lambda it: routes.depths[it[0].node]):
-            other = routes.follow(phrase.node, route)
-            if other is None:
-                return False
-            tree.shares[phrase.node].append((link, other))
-            phrase.share(link, route)
-            self._join(phrase, link, other)
-        return True
-
-    def meaning(self, bindings: Bindings) -> Meaning:
-        attributes = []
-        for phrase in self.phrases:
-            for name, value in phrase.registers.items():
-                if name[0] == ":" and (value := bindings[phrase, name] if value is OPEN else value):
-                    attributes.append((phrase.node, name[1:].removesuffix(member_role("", value)), value))
-        return Meaning(tuple([it.concept for it in self.phrases]), tuple(self._edges), tuple(attributes))
-
-    def checks(self) -> list[Check]:
-        """Children before parents, and each phrase's attributes last, when its words have narrowed them."""
-        words = self.phrases[0].words()
-        by_phrase: dict[Phrase, list[Check]] = {phrase: [] for phrase in self.phrases}
-        for index, (phrase, item) in enumerate(words):
-            chooser = self._choosers[phrase.network]
-            if item.slot in chooser.words:
-                previous = words[index - 1][1].filler if index else None
-                following = words[index + 1][1].filler if index + 1 < len(words) else None
-                by_phrase[phrase].append(chooser.word_check(phrase, item, previous, following))
-        checks = []
-        for phrase in reversed(self.phrases):
-            chooser, alone = self._choosers[phrase.network], (phrase, None, None)
-            checks += chooser.role_checks(phrase) + chooser.structure_checks(phrase) + by_phrase[phrase]
-            for role, decider in chooser.attributes.items():
-                if phrase.registers[f":{role}"] is OPEN:
-                    checks.append(Check(Topic.ATTRIBUTE, (role,), decider, alone, OPEN))
-        return checks
+    def __init__(self, check: Check, holders: Holders, fork: Fork) -> None:
+        self.check, self.holders, self.fork = check, holders, fork
+        self.decider, self.value, self.distant = check.decider, check.value, check.distant
+        self.is_attribute = check.topic is Topic.ATTRIBUTE
 
 
 class Settler:
-    """Finds the ways in which a draft passes its tests.
+    """It is strict at first: attributes have usual values, and every choice is one that the trees give.
 
-    It is strict at first: attributes have usual values, and every choice is one that the trees give. If `forgiving`,
-    any value is tried and a failed test only costs, since the phrase may turn out to be one that no lesson is like.
+    If `forgiving`, any value is tried and a failed test only costs, since the phrase may turn out to be one that no
+    lesson is like.
     """
 
-    def __init__(self, draft: Draft, choosers: Mapping[str, Chooser], effort: Effort, forgiving: bool) -> None:
+    def __init__(self, choosers: Mapping[str, Chooser], effort: Effort, forgiving: bool) -> None:
         self._choosers, self._effort, self._forgiving = choosers, effort, forgiving
-        self._checks = draft.checks()
-        self._domains: dict[Variable, list[tuple[str, float]]] = {}
+        self._trials: list[_Trial] = []
+        self._cost = 0.0
+        self._domains: dict[Variable, dict[str, float]] = {}
 
-    def ways(self) -> list[Way]:
-        """Best first. They are not yet `judged`."""
-        ways = [Way(0.0, {})]
-        for check in self._checks:
+    def settle(self, draft: Draft) -> list[Way]:
+        """Best first. They are not yet `judged`. Attributes that can have only one value are given it in the draft."""
+        if self._forgiving:
+            return self.pass_all(draft.checks())
+        for phrase in reversed(draft.phrases):
+            if (own := self._presolved(draft, phrase)) is None:
+                return []
+            phrase.registers.update(own.attributes)
+            self._cost += own.cost
+            for it in own.left:
+                holders: Holders = phrase, None, None
+                if it.second >= 0:
+                    holders = phrase, phrase.items[it.first].filler, phrase.items[it.second].filler
+                elif it.first >= 0:
+                    holders = draft.around(phrase, phrase.items[it.first].filler)
+                self._trials.append(_Trial(it.check, holders, it.fork))
+        return self._ways()
+
+    def pass_all(self, checks: list[Check]) -> list[Way]:
+        """The same for some checks, each from its beginning."""
+        self._trials = [_Trial(it, it.holders, it.decider.root) for it in checks]
+        return self._ways()
+
+    def _presolved(self, draft: Draft, phrase: Phrase) -> Presolved | None:
+        chooser, outline, registers = self._choosers[phrase.network], draft.outlines[phrase.node], phrase.registers
+        words = [
+            it.word.text for at, it in enumerate(outline.fillers) if isinstance(it, Entry) and outline.rules[at].words
+        ]
+        place = phrase.link, registers.get("under"), registers.get("placing")
+        return chooser.store.by_key(
+            (chooser, place, phrase.concept, outline.rules, *words), _presolve, chooser, draft, phrase
+        )
+
+    def _ways(self) -> list[Way]:
+        ways = [Way(self._cost, {})]
+        for trial in self._trials:
             self._effort.spend(len(ways))
-            decide, holders = check.decider.decide, check.holders
-            following = []
-            for way in ways:
-                cost, bindings, _ = way
-                decision = decide(holders, bindings)
-                if not isinstance(decision, Decision):
-                    tried = [(value, cost + more) for value, more in self._domain(decision)]
-                    ways += [
-                        Way(it, {**bindings, decision: value}) for value, it in tried if it < ways[0].cost + WINDOW
-                    ]
-                    self._effort.spend(len(tried) * (1 + len(bindings) // 16))
-                elif check.value is OPEN:
-                    following += self._valued(way, (holders[0], f":{check.slots[0]}"), decision)
-                elif outcome := check.outcome(decision) or (self._forgiving and _FAILED):
-                    following.append(Way(cost + outcome.cost, bindings) if outcome.cost else way)
-            if len(following) > 1:
-                following.sort(key=_cost)
-                following = [way for way in following[:BEAM] if way.cost < following[0].cost + WINDOW]
-            if not (ways := following):
-                break
+            if trial.fork.decision is None:
+                trial.fork = trial.decider.advance(trial.fork, trial.holders, NO_BINDINGS)
+            decision = trial.fork.decision
+            if decision is None or trial.value is OPEN:
+                ways = self._branched(trial, ways)
+            elif outcome := self._outcome(trial, decision):
+                if outcome.cost:
+                    for way in ways:
+                        way.cost += outcome.cost
+            else:
+                return []
         return ways
 
-    def _domain(self, variable: Variable) -> list[tuple[str, float]]:
+    def _outcome(self, trial: _Trial, decision: Decision) -> Outcome | None:
+        outcome = outcome_of(decision, trial.value, trial.distant)
+        if outcome is None:
+            return _FAILED if self._forgiving else None
+        return None if trial.is_attribute and outcome.belief <= USUAL else outcome
+
+    def _branched(self, trial: _Trial, ways: list[Way]) -> list[Way]:
+        """After a check that depends on open attributes."""
+        decider, holders = trial.decider, trial.holders
+        following: list[Way] = []
+        pending = [(way, trial.fork) for way in ways]
+        most = ways[0].cost + WINDOW if ways else 0.0
+        for way, fork in pending:
+            bindings = way.bindings
+            if fork.decision is None:
+                fork = decider.advance(fork, holders, bindings)
+            if (decision := fork.decision) is None:
+                variable = decider.wanted(fork, holders, bindings)
+                domain = self._domain(variable)
+                for value, more in domain.items():
+                    if way.cost + more < most:
+                        pending.append((Way(way.cost + more, _bound(bindings, variable, value)), fork))
+                self._effort.spend(len(domain) * (1 + len(bindings) // 16))
+            elif trial.value is OPEN:
+                following += self._valued(way, (holders[0], f":{trial.check.slots[0]}"), decision)
+            elif outcome := self._outcome(trial, decision):
+                way.cost += outcome.cost
+                following.append(way)
+        if len(following) < 2:
+            return following
+        following.sort(key=_cost)
+        most = following[0].cost + WINDOW
+        return [way for way in following[:BEAM] if way.cost < most]
+
+    def _domain(self, variable: Variable) -> dict[str, float]:
         """The values to try, each with the least that it can cost."""
-        if variable not in self._domains:
+        if (domain := self._domains.get(variable)) is None:
             holder, name = variable
             assert isinstance(holder, Phrase)
-            decision = self._choosers[holder.network].attributes[name[1:]].decide((holder, None, None), {}, True)
-            assert isinstance(decision, Decision)
-            values = [
-                (value, it.cost) for value, it in decision.outcomes.items() if self._forgiving or it.belief > _USUAL
-            ]
-            self._domains[variable] = values
-        return self._domains[variable]
+            outcomes = self._choosers[holder.network].attributes[name[1:]].hope((holder, None, None)).outcomes
+            domain = {value: it.cost for value, it in outcomes.items() if self._forgiving or it.belief > USUAL}
+            self._domains[variable] = domain
+        return domain
 
     def _valued(self, way: Way, variable: Variable, decision: Decision) -> list[Way]:
         """With the true cost of an attribute's value. One that no test has asked for takes each value that is usual."""
-        cost, bindings, _ = way
-        if variable not in bindings:
-            return [Way(cost + decision.outcomes[it].cost, {**bindings, variable: it}) for it in decision.best]
-        outcome = decision.outcomes.get(bindings[variable])
-        if not outcome or not (self._forgiving or outcome.belief > _USUAL):
+        cost, bindings = way.cost, way.bindings
+        if (value := bindings.get(variable)) is None:
+            return [Way(cost + decision.outcomes[it].cost, _bound(bindings, variable, it)) for it in decision.best]
+        outcome = decision.outcomes.get(value)
+        if not outcome or not (self._forgiving or outcome.belief > USUAL):
             return []
-        return [Way(cost + outcome.cost - dict(self._domain(variable))[bindings[variable]], bindings)]
+        way.cost = cost + outcome.cost - self._domain(variable)[value]
+        return [way]
 
-    def _unusual(self, check: Check, bindings: Bindings) -> list[Passed]:
-        """An attribute's value, if no like node has it."""
-        if not self._forgiving:
-            return []
-        decision, value = (
-            check.decider.decide(check.holders, bindings),
-            bindings[check.holders[0], f":{check.slots[0]}"],
-        )
-        assert isinstance(decision, Decision)
-        belief = (decision.of(value) or _FAILED).belief
-        return [Passed(check._replace(value=value), decision, belief)] * (belief < _USUAL)
-
-    def fixed(self, way: Way) -> list[Passed]:
-        """Give the phrases this way's attributes for good. The result is how each check then fares."""
-        for (holder, name), value in way.bindings.items():
-            holder.registers[name] = value
-        decided = [(check, check.decider.judge(check.holders)) for check in self._checks if check.value is not OPEN]
-        return [Passed(check, it, (check.outcome(it) or _FAILED).belief) for check, it in decided]
+    def spend_on_judging(self) -> None:
+        self._effort.spend(len(self._trials))
 
     def judged(self, way: Way) -> Way:
         """With the tests that it passes with less than full belief, or fails, and the cost of its novelties."""
-        cost, bindings, _ = way
-        passed = []
-        self._effort.spend(len(self._checks))
-        for check in self._checks:
-            if check.value is OPEN:
-                passed += self._unusual(check, bindings)
-            else:
-                plain = check.decider.decide(check.holders, bindings)
-                assert isinstance(plain, Decision)
-                decision = check.decider.wary(plain, check.holders, bindings) if plain.guards else plain
-                outcome = check.outcome(decision) or _FAILED
-                if outcome.belief < 1:
-                    usual = check.outcome(plain) or _FAILED
-                    passed.append(Passed(check, decision, outcome.belief, usual.belief >= SURE))
-                    cost += outcome.cost - usual.cost
+        cost, bindings = way.cost, way.bindings
+        passed: list[Passed] = []
+        for trial in self._trials:
+            if trial.is_attribute and not self._forgiving:
+                continue
+            plain = trial.fork.decision or trial.decider.advance(trial.fork, trial.holders, bindings).decision
+            assert plain
+            if trial.is_attribute:
+                value = bindings[trial.holders[0], f":{trial.check.slots[0]}"]
+                if (belief := (plain.of(value) or _FAILED).belief) < USUAL:  # no like node has it
+                    passed.append(Passed(trial.check._replace(value=value), plain, belief))
+                continue
+            decision = trial.decider.wary(plain, trial.holders, bindings) if plain.guards else plain
+            outcome = outcome_of(decision, trial.value, trial.distant) or _FAILED
+            if outcome.belief < 1:
+                usual, check = outcome_of(plain, trial.value, trial.distant) or _FAILED, trial.check
+                check = Check(check.topic, check.slots, check.decider, trial.holders, check.value, check.distant)
+                passed.append(Passed(check, decision, outcome.belief, usual.belief >= SURE))
+                cost += outcome.cost - usual.cost
         return Way(cost, bindings, tuple(passed))
+
+
+def _bound(bindings: Bindings, variable: Variable, value: str) -> Bindings:
+    more = bindings.copy()
+    more[variable] = value
+    return more
+
+
+def _presolve(chooser: Chooser, draft: Draft, phrase: Phrase) -> Presolved | None:
+    return presolve(chooser, phrase, draft.checks_on(phrase))
+
+
+def fixed(way: Way, checks: list[Check]) -> list[Passed]:
+    """Give the phrases a way's attributes for good. The result is how each check then fares."""
+    way.fix()
+    decided = [(check, check.decider.judge(check.holders)) for check in checks if check.value is not OPEN]
+    return [Passed(check, it, (check.outcome(it) or _FAILED).belief) for check, it in decided]

@@ -5,26 +5,29 @@ that no lesson has, is right all the same if the sentence has no other likely ex
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
+from enum import IntEnum
 from math import exp, inf, prod
-from typing import NamedTuple
+from operator import attrgetter
 
 from arcspeak_server.atn.choices import CLEAR, OTHERWISE, SURE, YES
 from arcspeak_server.atn.compiled.choosers import Topic
+from arcspeak_server.atn.compiled.moves import Column
 from arcspeak_server.atn.compiled.states import Rule
 from arcspeak_server.atn.compiled.tables import Tables
 from arcspeak_server.atn.costs import cost_of
 from arcspeak_server.atn.doubts import Passed, confidence_of, doubts_of, quoted_head
 from arcspeak_server.atn.effort import Effort
-from arcspeak_server.atn.parse.chart import Node
-from arcspeak_server.atn.parse.outlines import Outliner, Reach
+from arcspeak_server.atn.parse.chart import Chart, Node
+from arcspeak_server.atn.parse.drafts import Draft
+from arcspeak_server.atn.parse.outlines import Outliner
 from arcspeak_server.atn.parse.readings import Reading
-from arcspeak_server.atn.parse.settling import Draft, Settler, Way
+from arcspeak_server.atn.parse.settling import Settler, Way
 from arcspeak_server.atn.phrases import Phrase, frame_of
 from arcspeak_server.atn.results import Failure
 from arcspeak_server.atn.steps import Taken
-from arcspeak_server.atn.turns import Turns, turned
+from arcspeak_server.atn.turns import turned
 from arcspeak_server.errors import LimitError
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.meaning.literals import shown
@@ -53,84 +56,144 @@ _MOST_FORGIVEN, _MOST_JUDGED = 6, 24
 """The outlines that are tried with failures forgiven; and the ways that are judged, beyond the readings wanted."""
 
 
-class _Found(NamedTuple):
-    cost: float
-    way: Way
-    draft: Draft
-    settler: Settler
-    start: tuple[Rule, Rule]
+class Reach(IntEnum):
+    """How far a search goes. Each is tried only if the one before finds no sure reading."""
+
+    USUAL = 0
+    """Each concept keeps to the roles and the frames that lessons give it."""
+    STRICT = 1
+    FORGIVING = 2
+    """A test may be failed, since the phrase may turn out to be one that no lesson is like."""
 
 
-def tested_readings(
-    tables: Tables, root: Node, sentence: str, count: int, explain: bool, effort: Effort
-) -> list[Reading]:
-    """Up to `count`, best first, with distinct meanings."""
-    best: dict[Meaning, _Found] = {}
-    window = WINDOW if count < THOROUGH else WIDE
-    for reach in Reach:
-        try:
-            best = _judged(ways_of(tables, root, sentence, effort, reach, window), count, best, window, tables.turns)
-        except LimitError:
-            if reach is not Reach.FORGIVING and not any(_is_sure(it.way) for it in best.values()):
-                raise
-        if count < THOROUGH and any(_fit(it.way) >= SURE for it in best.values()):
-            break
-        if sum(_is_sure(it.way) for it in best.values()) >= count or (best and reach is Reach.STRICT):
-            break
-    ranked = sorted(best.items(), key=lambda it: it[1].cost)
-    ranked = [it for it in ranked if it[1].cost < ranked[0][1].cost + (window if _is_sure(it[1].way) else WINDOW)]
-    readings = []
-    for (meaning, it), confidence in zip(ranked, _confidences(tables, [it for _, it in ranked]), strict=True):
-        taken = [Taken(it.start[0], 0), *it.draft.taken, Taken(it.start[1], 0)] if explain else []
-        mention, doubts = tuple(it.draft.mention), doubts_of(it.way.passed)
-        readings.append(Reading(meaning, cost_of(-it.cost), mention, taken, confidence, doubts))
-    if reach is Reach.FORGIVING and all(_fit(it.way) < FAR_FETCHED for _, it in ranked):
-        return []
-    return sorted(readings, key=lambda it: not _is_clear(it))[:count]
+class Found:
+    """A way to settle a draft, with its whole cost, and the start network's push and pop."""
+
+    __slots__ = ("cost", "draft", "settler", "start", "way")
+
+    def __init__(self, cost: float, way: Way, draft: Draft, settler: Settler, start: tuple[Rule, Rule]) -> None:
+        self.cost, self.way, self.draft, self.settler, self.start = cost, way, draft, settler, start
 
 
-def ways_of(
-    tables: Tables, root: Node, sentence: str, effort: Effort, reach: Reach, window: float = WINDOW
-) -> list[_Found]:
-    forgiving = reach is Reach.FORGIVING
-    effort = effort.part(_FORGIVING_EFFORT) if forgiving else effort
-    found: list[_Found] = []
-    most = inf
-    may_hold = tables.displaced is None or not tables.displaced.isdisjoint(tables.spelling.keys(sentence))
-    for start, outline in Outliner(tables.choosers, effort, reach, may_hold).outlines(root)[
-        : _MOST_FORGIVEN if forgiving else None
-    ]:
-        if outline.cost > most:
-            break
-        draft = Draft(outline, tables.choosers)
-        if draft.is_whole and (ways := (settler := Settler(draft, tables.choosers, effort, forgiving)).ways()):
-            miscased = _miscased(tables, draft, sentence)
-            cost = _usual_cost(tables, draft) + OTHER_CASE * miscased
-            found += [_Found(cost + way.cost, way, draft, settler, start) for way in ways]
-            most = min(most, outline.cost + window + OTHER_CASE * miscased)
-    return sorted(found, key=lambda it: it.cost)
+_Best = list[tuple[Meaning, Found]]
+"""Distinct meanings, each with its best way."""
+
+_cost = attrgetter("cost")
 
 
-def _judged(
-    found: list[_Found], count: int, known: Mapping[Meaning, _Found], window: float, turns: Turns
-) -> dict[Meaning, _Found]:
-    """The best way for each meaning, leaving out those that fail a test. Judging stops at enough sure ones."""
-    best = dict(known)
-    sure: list[float] = []
-    for it in found[: count + _MOST_JUDGED]:
-        if sure and (len(sure) >= count or it.cost > sure[0] + window):
-            break
-        way = it.settler.judged(it.way)
-        if all(passed.belief for passed in way.passed):
-            meaning, it = (
-                turned(it.draft.meaning(way.bindings), turns),
-                it._replace(cost=it.cost + way.cost - it.way.cost + _DOUBTED * _doubts(way), way=way),
-            )
-            rival = best.get(meaning)
-            if not rival or (not _is_sure(way), it.cost) < (not _is_sure(rival.way), rival.cost):
-                best[meaning] = it
-                sure += [it.cost] * (_is_sure(way) and not (rival and _is_sure(rival.way)))
-    return best
+class TestedParse:
+    """The search for one sentence's readings."""
+
+    __test__ = False  # not for pytest to collect
+
+    def __init__(self, tables: Tables, sentence: str, keys: list[str], columns: list[Column], effort: Effort) -> None:
+        self._tables, self._sentence, self._keys, self._columns, self._effort = tables, sentence, keys, columns, effort
+        self._may_hold = tables.displaced is None or not tables.displaced.isdisjoint(keys)
+        self._unsifted: tuple[Node, int] | None = None
+        self._forgiven: dict[float, list[Found]] = {}
+
+    def unsifted(self) -> tuple[Node, int]:
+        """The forest by the arcs alone, and the position that they reach."""
+        if self._unsifted is None:
+            chart = Chart(self._sentence, self._keys, self._columns, self._tables.spelling, self._effort)
+            self._unsifted = chart.parse(self._tables.configurations.start), chart.reached
+        return self._unsifted
+
+    def readings(self, count: int, explain: bool) -> list[Reading]:
+        """Up to `count`, best first, with distinct meanings."""
+        best: _Best = []
+        window = WINDOW if count < THOROUGH else WIDE
+        for reach in Reach.USUAL, Reach.STRICT:
+            try:
+                best = self._judged(self.ways(reach, window), count, best, window)
+            except LimitError:
+                if not any(_is_sure(it.way) for _, it in best):
+                    raise
+            if count < THOROUGH and any(_fit(it.way) >= SURE for _, it in best):
+                break
+            if sum(_is_sure(it.way) for _, it in best) >= count:
+                break
+        is_forgiven = not best and bool(self.unsifted()[0])
+        if is_forgiven:
+            with suppress(LimitError):
+                best = self._judged(self.ways(Reach.FORGIVING, window), count, best, window)
+        if len(best) > 1:
+            best.sort(key=lambda it: it[1].cost)
+            best = [it for it in best if it[1].cost < best[0][1].cost + (window if _is_sure(it[1].way) else WINDOW)]
+        if is_forgiven and all(_fit(it.way) < FAR_FETCHED for _, it in best):
+            return []
+        readings = []
+        for (meaning, it), confidence in zip(best, _confidences(self._tables, [it for _, it in best]), strict=True):
+            taken = [Taken(it.start[0], 0), *it.draft.taken(), Taken(it.start[1], 0)] if explain else []
+            mention, doubts = tuple(it.draft.mention), doubts_of(it.way.fix().passed) if it.way.passed else ()
+            readings.append(Reading(meaning, cost_of(-it.cost), mention, taken, confidence, doubts))
+        return sorted(readings, key=lambda it: not _is_clear(it))[:count] if len(readings) > 1 else readings
+
+    def ways(self, reach: Reach, window: float) -> list[Found]:
+        """Best first."""
+        if reach is not Reach.FORGIVING:
+            tables = self._tables
+            sieve, start = tables.sieve(reach is Reach.USUAL, self._may_hold)
+            columns = [it.sifted.get(sieve) or tables.columns.sifted(it, sieve) for it in self._columns]
+            root = Chart(self._sentence, self._keys, columns, tables.spelling, self._effort).parse(start)
+            return self._settled(root, self._effort, False, window)
+        if window not in self._forgiven:
+            root, self._forgiven[window] = self.unsifted()[0], []
+            self._forgiven[window] = self._settled(root, self._effort.part(_FORGIVING_EFFORT), True, window)
+        return self._forgiven[window]
+
+    def _settled(self, root: Node, effort: Effort, forgiving: bool, window: float) -> list[Found]:
+        tables, choosers = self._tables, self._tables.choosers
+        found: list[Found] = []
+        most = inf
+        outlines = Outliner(choosers, effort, forgiving, self._may_hold).outlines(root)
+        for start, outline in outlines[:_MOST_FORGIVEN] if forgiving else outlines:
+            if outline.cost > most:
+                break
+            draft, settler = Draft(outline, choosers), Settler(choosers, effort, forgiving)
+            if draft.is_whole and (ways := settler.settle(draft)):
+                miscased = _miscased(tables, draft, self._sentence)
+                cost = _usual_cost(tables, draft) + OTHER_CASE * miscased
+                found += [Found(cost + way.cost, way, draft, settler, start) for way in ways]
+                most = min(most, outline.cost + window + OTHER_CASE * miscased)
+        return sorted(found, key=_cost)
+
+    def _judged(self, found: list[Found], count: int, known: _Best, window: float) -> _Best:
+        """With the ways that fail no test. Judging stops at enough sure ones."""
+        best = known.copy()
+        sure: list[float] = []
+        for it in found[: count + _MOST_JUDGED]:
+            if sure and (len(sure) >= count or it.cost > sure[0] + window):
+                break
+            it.settler.spend_on_judging()
+            way = it.settler.judged(it.way)
+            if not all(passed.belief for passed in way.passed):
+                continue
+            meaning = turned(it.draft.meaning(way.bindings), self._tables.turns)
+            cost = it.cost + way.cost - it.way.cost + _DOUBTED * _doubts(way)
+            at = next((at for at, (other, _) in enumerate(best) if other == meaning), len(best))
+            rival = best[at][1] if at < len(best) else None
+            if not rival or (not _is_sure(way), cost) < (not _is_sure(rival.way), rival.cost):
+                best[at : at + 1] = [
+                    (best[at][0] if rival else meaning, Found(cost, way, it.draft, it.settler, it.start))
+                ]
+                sure += [cost] * (_is_sure(way) and not (rival and _is_sure(rival.way)))
+        return best
+
+    def why_tests_fail(self) -> Failure:
+        """Blames a word of the outline that comes nearest to passing."""
+        blamed, sentence = [], self._sentence
+        with suppress(LimitError):
+            nearest = self.ways(Reach.FORGIVING, WINDOW)[:_MOST_FORGIVEN]
+            for found in [it for it in nearest if it.cost < nearest[0].cost + WINDOW]:
+                failed = [it for it in found.settler.judged(found.way).passed if not it.belief]
+                if faults := [fault for it in failed for fault in _faults(self._tables, found.draft, it, sentence)]:
+                    fault = max(faults, key=lambda fault: (bool(fault.expected), fault.position))
+                    is_like = any(it[:1].lower() == sentence[fault.position].lower() for it in fault.expected)
+                    blamed.append((found.cost - is_like, fault))
+        if blamed:
+            return min(blamed, key=lambda it: it[0])[1]
+        return Failure("the sentence has known words, but in forms or an order that the lessons do not allow")
 
 
 def settled(readings: list[Reading]) -> list[Reading]:
@@ -186,17 +249,17 @@ def _oddness(tables: Tables, draft: Draft) -> float:
     return exp(sum(row.get(OTHERWISE, 0) for row, frame in rows if frame not in row))
 
 
-def _confidences(tables: Tables, found: list[_Found]) -> list[float]:
+def _confidences(tables: Tables, found: list[Found]) -> list[float]:
     """Readings that rest on the same doubts are right or wrong together, so they are not each other's rivals."""
-    ways = [it[:2] for it in found]
-    if len(ways) == 1 and not ways[0][1].passed:
+    if len(found) == 1 and not found[0].way.passed:
         return [1.0]
-    grounds = [_grounds(way) for _, way in ways]
+    grounds = [_grounds(it.way) for it in found]
     weights: dict[frozenset[object], float] = defaultdict(float)
-    for ground, (cost, _) in zip(grounds, ways, strict=True):
-        weights[ground] = max(weights[ground], exp(ways[0][0] - cost))
+    for ground, it in zip(grounds, found, strict=True):
+        weights[ground] = max(weights[ground], exp(found[0].cost - it.cost))
     confidences = []
-    for ground, (_, way, draft, _, _) in zip(grounds, found, strict=True):
+    for ground, it in zip(grounds, found, strict=True):
+        way, draft = it.way, it.draft
         fit = _fit(way)
         fit *= _oddness(tables, draft) if fit < SURE / 2 else 1
         share = weights[ground] / sum(weights.values())
@@ -213,27 +276,10 @@ def _grounds(way: Way) -> frozenset[object]:
     )
 
 
-def why_tests_fail(tables: Tables, root: Node, sentence: str, effort: Effort) -> Failure:
-    """Blames a word of the outline that comes nearest to passing."""
-    blamed = []
-    with suppress(LimitError):
-        nearest = ways_of(tables, root, sentence, effort, Reach.FORGIVING)[:_MOST_FORGIVEN]
-        for found in [it for it in nearest if it.cost < nearest[0].cost + WINDOW]:
-            failed = [it for it in found.settler.judged(found.way).passed if not it.belief]
-            if faults := [fault for it in failed for fault in _faults(tables, found.draft, it, sentence)]:
-                fault = max(faults, key=lambda fault: (bool(fault.expected), fault.position))
-                is_like = any(it[:1].lower() == sentence[fault.position].lower() for it in fault.expected)
-                blamed.append((found.cost - is_like, fault))
-    if blamed:
-        return min(blamed, key=lambda it: it[0])[1]
-    return Failure("the sentence has known words, but in forms or an order that the lessons do not allow")
-
-
 def _faults(tables: Tables, draft: Draft, failed: Passed, sentence: str) -> Iterator[Failure]:
     check, decision, *_ = failed
     phrase = check.holders[0]
     assert isinstance(phrase, Phrase)
-    words = [item.filler for _, item in draft.phrases[0].words()]
     if check.topic is Topic.ORDER:
         blamed = check.holders[2 if check.value == YES else 1]
     else:
@@ -242,7 +288,7 @@ def _faults(tables: Tables, draft: Draft, failed: Passed, sentence: str) -> Iter
         blamed = next((item.filler for _, item in blamed.words()), None)
     if blamed is None:
         return
-    index = words.index(blamed)
+    index = draft.words.index(blamed)
     if not draft.entries[index].width:
         return
     tokens = tables.spelling.tokens(sentence)

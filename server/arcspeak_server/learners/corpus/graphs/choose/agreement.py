@@ -8,13 +8,13 @@ and one question can then ask for it.
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from types import SimpleNamespace
 
 import numpy as np
 
 from arcspeak_server.atn.choices import Branch, Leaf, Option, Question, Register, Test, Tree
 from arcspeak_server.atn.compiled.choosers import Topic
 from arcspeak_server.atn.compiled.deciders import UNSETTLED, Decider
+from arcspeak_server.atn.compiled.store import Store
 from arcspeak_server.atn.phrases import Phrase
 from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
 from arcspeak_server.learners.corpus.decisions.splits import Outcome
@@ -48,7 +48,7 @@ def features_of(problems: Sequence[Problem], found: Sequence[Committee], knowled
 
 def set_features(phrases: Iterable[Phrase], features: Mapping[str, Test]) -> None:
     """Give phrases the values that the engine will work out for them."""
-    deciders = {name: Decider(test, {}, SimpleNamespace(size=0)) for name, test in features.items()}
+    deciders = {name: Decider(test, {}, Store()) for name, test in features.items()}
     for phrase in phrases:
         for name, decider in deciders.items():
             phrase.registers[name] = next(iter(decider.judge((phrase, None, None)).settled), UNSETTLED)

@@ -3,20 +3,19 @@
 The results depend only on the grammar, so they are kept.
 """
 
-from collections.abc import Mapping
 from math import inf
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from arcspeak_server.atn.choices import NO, OTHERWISE, SURE, YES
 from arcspeak_server.atn.compiled.choosers import Chooser
-from arcspeak_server.atn.compiled.deciders import NO_BINDINGS, OPEN, Decider, Decision, Holders, Outcome
+from arcspeak_server.atn.compiled.deciders import NO_BINDINGS, Holders, Outcome
+from arcspeak_server.atn.compiled.partials import ANYTHING, OPEN, STRUCTURAL, Partial
 from arcspeak_server.atn.compiled.states import Rule
-from arcspeak_server.atn.compiled.unknowns import ANYTHING, Unknown
 from arcspeak_server.atn.networks import Act
-from arcspeak_server.atn.phrases import AT_TOP, HEAD, MODIFIER, TOP, Holder, Item, Phrase, child_slot, frame_of
+from arcspeak_server.atn.phrases import AT_TOP, HEAD, MODIFIER, TOP, Item, Phrase, child_slot, frame_of
 from arcspeak_server.meaning import Link
 
-HEADLESS = ""
+HEADLESS: Final = ""
 """Among a phrase's slots, stands for its having no head."""
 
 _DISSENT = 2.0
@@ -25,14 +24,8 @@ _DISSENT = 2.0
 _OPEN_MINDED = -0.8
 """The weight of a new habit above which a concept is too rare to have habits."""
 
-
-_STRUCTURAL = ("has ", "says ", "shares ", "gap", "holds")
-
-
-def _hope(decider: Decider, holders: Holders) -> Decision:
-    decision = decider.decide(holders, NO_BINDINGS, hopeful=True)
-    assert isinstance(decision, Decision)
-    return decision
+_MISFIT = 100
+"""As many failures as can never be forgiven."""
 
 
 def _cost(outcome: Outcome) -> float:
@@ -51,9 +44,7 @@ def _lone_phrase(chooser: Chooser, concept: str, link: Link | None) -> Phrase:
 
 
 def _any_phrase(chooser: Chooser, concept: str, link: Link | None) -> Holders:
-    holder = Holder(Unknown(_lone_phrase(chooser, concept, link).registers, OPEN))
-    holder.kin = ANYTHING.kin
-    return holder, ANYTHING, ANYTHING
+    return Partial(_lone_phrase(chooser, concept, link).registers), ANYTHING, ANYTHING
 
 
 def never_before(chooser: Chooser, slot: str) -> frozenset[str]:
@@ -65,11 +56,17 @@ def never_before(chooser: Chooser, slot: str) -> frozenset[str]:
     return frozenset(barred)
 
 
+def may_adjoin(chooser: Chooser, link: Link | None, one: str, other: str) -> bool:
+    """Whether some phrase that hangs by the link can have one slot right before the other."""
+    decider = chooser.order.get((min(one, other), max(one, other)), chooser.unseen_order)
+    return decider.hope(_any_phrase(chooser, OPEN, link)).of(YES if one <= other else NO) is not None
+
+
 def may_precede(chooser: Chooser, link: Link | None, one: str, other: str) -> bool:
     """Whether some phrase that hangs by the link can have one slot before the other."""
     if one == other or (decider := chooser.order.get((min(one, other), max(one, other)))) is None:
         return one != other or (one, one) in chooser.order
-    outcome = _hope(decider, _any_phrase(chooser, OPEN, link)).of(YES if one < other else NO)
+    outcome = decider.hope(_any_phrase(chooser, OPEN, link)).of(YES if one < other else NO)
     return outcome is not None and outcome.belief >= SURE / 2
 
 
@@ -77,75 +74,93 @@ def may_be_placed(chooser: Chooser, concept: str, link: Link | None) -> bool:
     """Whether such a phrase can be said in its place; or with no link, whether it can be displaced."""
     if chooser.placing is None or link == TOP:
         return True
-    outcomes = _hope(chooser.placing, _any_phrase(chooser, concept, link)).outcomes
+    outcomes = chooser.placing.hope(_any_phrase(chooser, concept, link)).outcomes
     return any(it.belief >= SURE / 2 for place, it in outcomes.items() if bool(place) == (link is None))
 
 
 def weigh_order(chooser: Chooser, one: tuple[str, ...], other: tuple[str, ...]) -> float:
     """Of two modifiers, each given as its concept and then its slots."""
-    holders = [
-        Holder(Unknown({"concept": it[0], **{f"says {slot}": YES for slot in it[1:]}}, OPEN, ("says ",)))
-        for it in (one, other)
+    first, second = [
+        Partial({"concept": it[0], **{f"says {slot}": YES for slot in it[1:]}}, ("says ",)) for it in (one, other)
     ]
-    for holder in holders:
-        holder.kin = ANYTHING.kin
-    decider = chooser.order.get((MODIFIER, MODIFIER), chooser.unseen_order)
-    pair = ANYTHING, holders[0], holders[1]
-    outcome = decider.wary(_hope(decider, pair), pair, NO_BINDINGS).of(YES)
+    decider, holders = chooser.order.get((MODIFIER, MODIFIER), chooser.unseen_order), (ANYTHING, first, second)
+    outcome = decider.wary(decider.hope(holders), holders, NO_BINDINGS).of(YES)
     return outcome.cost + _DISSENT * (outcome.belief < SURE) if outcome else inf
 
 
-def never_has(
-    chooser: Chooser, concept: str, link: Link | None, by_tests: bool, by_habit: bool
-) -> frozenset[str] | None:
-    """The slots that such a phrase cannot have, or never has. None if it never hangs by the link."""
-    choices = chooser.choices
-    absent = set(choices.not_in_modifiers if link and link.inverse else ())
+def out_of_place(chooser: Chooser, link: Link | None) -> frozenset[str]:
+    """The slots that no phrase has where it hangs by the link, whatever its tests say."""
+    holds = [rule.arc.slot for rule in chooser.rules if rule.act is Act.HOLD and rule.arc.action.value == AT_TOP]
+    return frozenset(holds if link != TOP else ()).union(
+        chooser.choices.not_in_modifiers if link and link.inverse else ()
+    )
+
+
+class Bounds(NamedTuple):
+    """What a phrase must keep to, for its concept and its link."""
+
+    absent: frozenset[str]
+    """The slots that it cannot have."""
+    frames: frozenset[str] | None
+    """Those that it may have; None for any."""
+
+
+def bounds_of(chooser: Chooser, concept: str, link: Link | None, by_habit: bool) -> Bounds | None:
+    """By its tests, and perhaps by its habits too. None if it never hangs by the link. The concept may be open."""
+    absent, frames = set(out_of_place(chooser, link)), None
     if by_habit:
-        places, frames = choices.places.get(concept, {}), choices.frames.get(concept, {})
+        places = chooser.choices.places.get(concept, {})
         if link is not None and link.label not in places and places.get(OTHERWISE, 0) < _OPEN_MINDED:
             return None
-        if frames.get(OTHERWISE, 0) < _OPEN_MINDED:
+        if (frames := usual_frames(chooser, concept)) is not None:
             roles = {role for frame in frames for role in frame.split()}
             absent |= {rule.arc.slot for rule in chooser.rules if rule.act is Act.ATTACH} - roles
-    holds = [rule.arc for rule in chooser.rules if rule.act is Act.HOLD]
-    absent |= {arc.slot for arc in holds if arc.action.value == AT_TOP and link != TOP}
-    if by_tests:
+    if concept is not OPEN:
         alone = _lone_phrase(chooser, concept, link), None, None
         barred = {role for role, decider in chooser.roles.items() if YES not in decider.judge(alone).settled}
         absent |= {child_slot(Link(role)) for role in barred}
+        holds = [rule.arc for rule in chooser.rules if rule.act is Act.HOLD]
         absent |= {arc.slot for arc in holds if arc.action.value.split()[0] in barred}
-        holders = _any_phrase(chooser, concept, link)
-        for slot, decider in chooser.presence.items():
-            decision = _hope(decider, holders)
-            absent |= {slot} if not decision.of(YES) else {HEADLESS} if slot == HEAD and not decision.of(NO) else set()
-    return frozenset(absent)
+    holders = _any_phrase(chooser, concept, link)
+    for slot, decider in chooser.presence.items():
+        decision = decider.hope(holders)
+        if not decision.of(YES):
+            absent.add(slot)
+        elif slot == HEAD and not decision.of(NO):
+            absent.add(HEADLESS)
+    return Bounds(frozenset(absent), frames)
+
+
+def usual_frames(chooser: Chooser, concept: str) -> frozenset[str] | None:
+    """Those that lessons give the concept. None if it is too rare to have habits."""
+    frames = chooser.choices.frames.get(concept, {})
+    return frozenset(frames) if frames.get(OTHERWISE, 0) < _OPEN_MINDED else None
+
+
+def frame_in(rules: tuple[Rule, ...], link: Link | None) -> str:
+    links = [rule.arc.action.link for rule in rules if rule.act in (Act.ATTACH, Act.IMPLY, Act.GAP, Act.SHARE)]
+    links += [Link(link.role)] if link and link.inverse else []
+    return frame_of(map(child_slot, links))
 
 
 def may_say(chooser: Chooser, link: Link | None, concept: str, slot: str, text: str) -> bool:
-    return _hope(chooser.words[slot], _any_phrase(chooser, concept, link)).of(text) is not None
+    return chooser.words[slot].hope(_any_phrase(chooser, concept, link)).of(text) is not None
 
 
-def is_habit(chooser: Chooser, concept: str, link: Link | None, rules: tuple[Rule, ...]) -> bool:
-    """Whether a lesson gives the concept this frame, or it is too rare to have habits."""
-    links = [rule.arc.action.link for rule in rules if rule.act in (Act.ATTACH, Act.IMPLY, Act.GAP, Act.SHARE)]
-    links += [Link(link.role)] if link and link.inverse else []
-    frames = chooser.choices.frames.get(concept, {})
-    return frame_of(map(child_slot, links)) in frames or frames.get(OTHERWISE, 0) >= _OPEN_MINDED
-
-
-class Structure(NamedTuple):
+class Structure:
     """What a sequence of arcs shows of a phrase."""
 
-    cost: float
-    failures: int
-    """The tests that it is bound to fail."""
-    roles: tuple[str, ...]
-    registers: Mapping[str, str]
-    words: dict[tuple[str, str, str], float]
-    """By concept, slot and text, the costs of words in it that have been worked out."""
-    belief: float = 1.0
-    """The least that its tests have in it."""
+    __slots__ = ("belief", "cost", "failures", "registers", "roles", "words")
+
+    def __init__(self, roles: tuple[str, ...], registers: dict[str, str]) -> None:
+        self.roles, self.registers = roles, registers
+        self.cost = 0.0
+        self.failures = 0
+        """The tests that it is bound to fail."""
+        self.belief = 1.0
+        """The least that its tests have in it."""
+        self.words: dict[tuple[str, str, str], float] = {}
+        """By concept, slot and text, the costs of words in it that have been worked out."""
 
 
 def weigh_structure(chooser: Chooser, rules: tuple[Rule, ...], link: Link | None, concept: str = OPEN) -> Structure:
@@ -166,16 +181,19 @@ def weigh_structure(chooser: Chooser, rules: tuple[Rule, ...], link: Link | None
     phrase.arrange(items)
     phrase.parent = None
     checks = chooser.structure_checks(phrase) + (chooser.role_checks(phrase) if concept is not OPEN else [])
-    phrase.registers, phrase.kin = Unknown(phrase.registers, OPEN, _STRUCTURAL), ANYTHING.kin
+    structure = Structure(tuple(sorted(phrase.roles)), phrase.registers)
     repeated = {role for role in phrase.roles if role != MODIFIER and phrase.roles.count(role) > 1}
-    cost, failures = 0.0, _MISFIT * sum((role, role) not in chooser.order for role in repeated)
-    failures += _MISFIT * sum(not _may_displace(rule, phrase, link) for rule in rules)
-    belief = 1.0
+    structure.failures += _MISFIT * sum((role, role) not in chooser.order for role in repeated)
+    structure.failures += _MISFIT * sum(not _may_displace(rule, phrase, link) for rule in rules)
+    partial = Partial(phrase.registers, STRUCTURAL)
     for check in checks:
-        outcome = check.outcome(_hope(check.decider, check.holders))
-        belief = min(belief, outcome.belief if outcome else 0.0)
-        cost, failures = (cost + _cost(outcome), failures) if outcome else (cost, failures + 1)
-    return Structure(cost, failures, tuple(sorted(phrase.roles)), phrase.registers, {}, belief)
+        if outcome := check.outcome(check.decider.hope((partial, check.holders[1], check.holders[2]))):
+            structure.cost += _cost(outcome)
+        else:
+            structure.failures += 1
+        structure.belief = min(structure.belief, outcome.belief if outcome else 0.0)
+    chooser.store.size += 4
+    return structure
 
 
 def _may_displace(rule: Rule, phrase: Phrase, link: Link | None) -> bool:
@@ -186,13 +204,11 @@ def _may_displace(rule: Rule, phrase: Phrase, link: Link | None) -> bool:
     return f"has {way[0]}" in phrase.registers if rule.act is Act.HOLD else link is None or link.label == way[-2]
 
 
-_MISFIT = 100
-"""As many failures as can never be forgiven."""
-
-
 def weigh_word(chooser: Chooser, structure: Structure, concept: str, slot: str, text: str) -> float:
-    holder = Holder(Unknown({**structure.registers, "concept": concept}, OPEN, _STRUCTURAL))
-    holder.kin = ANYTHING.kin
-    outcome = _hope(chooser.words[slot], (holder, ANYTHING, ANYTHING)).of(text)
-    chooser.store.size += 1
-    return _cost(outcome) if outcome else inf
+    key = concept, slot, text
+    if (cost := structure.words.get(key)) is None:
+        holder = Partial({**structure.registers, "concept": concept}, STRUCTURAL)
+        outcome = chooser.words[slot].hope((holder, ANYTHING, ANYTHING)).of(text)
+        chooser.store.size += 1
+        cost = structure.words[key] = _cost(outcome) if outcome else inf
+    return cost
