@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from arcspeak_server.atn.choices_codec import ChoicesReader, ChoicesWriter
+from arcspeak_server.atn.concord import Form
 from arcspeak_server.atn.json_types import of, text, texts, weight
 from arcspeak_server.atn.names import Name
 from arcspeak_server.atn.networks import Act, Action, Arc, Atn, Kind, Lookahead, Pair, Registers, Word
@@ -42,7 +43,12 @@ def to_data(atn: Atn) -> dict[str, Any]:
             schema=atn.schema,
             compounds=compounds,
             caution=plain_data(atn.caution),
-            neighbours=sorted(atn.neighbours),
+            neighbours=dict(atn.neighbours),
+            clashes=dict(atn.clashes),
+            forms={
+                key: [it.kind, it.ending, it.is_settled, list(it.others), list(it.guesses)]
+                for key, it in atn.forms.items()
+            },
             edition=atn.edition,
             reads_back=atn.reads_back,
             vocabulary=[list(it if it.like else it[:-1]) for it in atn.vocabulary],
@@ -142,7 +148,9 @@ def from_data(data: Any) -> Atn:
         _read("schema", text, data.get("schema", "")),
         by_name("compounds", read_compounds),
         _read("caution", read_caution, data.get("caution", {})),
-        _read("neighbours", texts, data.get("neighbours", [])),
+        by_name("neighbours", _count),
+        forms=by_name("forms", _form),
+        clashes=by_name("clashes", weight),
         turns=by_name("turns", _roles),
         reads_back=_read("reads_back", lambda it: of(bool, it), data.get("reads_back", False)),
         edition=_read("edition", lambda it: of(int, it), data.get("edition", 0)),
@@ -152,6 +160,23 @@ def from_data(data: Any) -> Atn:
     )
     validate(atn)
     return atn
+
+
+def _count(value: Any) -> int:
+    if not 0 < of(int, value) < 2**53:
+        raise ValueError("expected a count")
+    return int(value)
+
+
+def _form(value: Any) -> Form:
+    kind, ending, is_settled, others, guesses = of(list, value)
+    return Form(
+        text(kind),
+        text(ending),
+        of(bool, is_settled),
+        tuple(map(text, of(list, others))),
+        tuple(map(text, of(list, guesses))),
+    )
 
 
 def _name(data: Any) -> Name:

@@ -21,6 +21,7 @@ from typing import NamedTuple
 from arcspeak_server.atn.caution import Caution
 from arcspeak_server.atn.choices import Choices, Test
 from arcspeak_server.atn.compounds import Compound
+from arcspeak_server.atn.concord import Form
 from arcspeak_server.atn.names import Name
 from arcspeak_server.atn.turns import Turns
 from arcspeak_server.atn.value_rules import NumberRule, TextRule
@@ -173,8 +174,8 @@ class Atn:
     compounds: Mapping[str, tuple[Compound, ...]] = field(default_factory=dict)
     """By key, the ways in which its values are said in several terms."""
     caution: Caution = field(default_factory=Caution)
-    neighbours: frozenset[str] = frozenset()
-    """Where a meaning has many wordings: the pairs of tokens that lessons have, by which Speak ranks them."""
+    neighbours: Mapping[str, int] = field(default_factory=dict)
+    """Where a meaning has many wordings: how often lessons have each pair of tokens, by which Speak revises them."""
     turns: Turns = field(default_factory=dict)
     reads_back: bool = False
     """Whether Speak must parse each sentence to be sure that it is understood as it is meant."""
@@ -186,6 +187,10 @@ class Atn:
     """By word class, the values of vocabulary that verdicts keep out of it."""
     induced: bool = False
     """Whether the schema was made from the lessons, so that names may add to its lists of values."""
+    forms: Mapping[str, Form] = field(default_factory=dict)
+    """With `neighbours`: the kinds and the other forms of tokens."""
+    clashes: Mapping[str, float] = field(default_factory=dict)
+    """With `neighbours`: how much the lessons speak against two tokens or endings together."""
 
 
 IMPOSSIBLE = ""

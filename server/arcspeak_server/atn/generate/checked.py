@@ -7,7 +7,7 @@ from math import inf
 from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.atn.compounds import unfoldings
 from arcspeak_server.atn.effort import Check
-from arcspeak_server.atn.generate.fluency import by_fluency, new_pairs
+from arcspeak_server.atn.generate.fluency import is_fluent, revised
 from arcspeak_server.atn.networks import Atn, digest_of
 from arcspeak_server.atn.parse.parser import understand
 from arcspeak_server.atn.results import Answer, Doubt, Failure, Result, refused_as_unsure
@@ -51,7 +51,7 @@ def checked_sentences(atn: Atn, meaning: Meaning, search: Search, limit: int, ch
     if sure:
         return Answer(tuple(sure.values()))
     if guesses:
-        return refused_as_unsure(list(guesses.values())[:limit], speaking=True)
+        return refused_as_unsure(sorted(guesses.values(), key=lambda it: -it.score)[:limit], speaking=True)
     return Answer((), failure=failures[-1])
 
 
@@ -65,13 +65,13 @@ def _candidates(atn: Atn, meaning: Meaning, search: Search, limit: int, failures
             except LimitError:
                 if wanted == limit:
                     raise
-                yield from by_fluency(atn, found)
+                yield from revised(atn, found)
                 break
             failures += [failure] if failure else []
             found = [_as_asked(atn, it, meaning) for it in results]
             is_last = len(found) < wanted or bool(found[-1].doubts)
-            if is_last or wanted > limit or not any(new_pairs(atn, it) for it in found):
-                yield from by_fluency(atn, found)
+            if is_last or wanted > limit or all(is_fluent(atn, it) for it in found):
+                yield from revised(atn, found)
             if is_last:
                 break
 

@@ -105,7 +105,7 @@ def test_of_many_wordings_one_is_said_whose_words_go_together_in_lessons():
 
 def test_the_grammar_is_stored_whole_and_does_not_depend_on_the_hash_seed():
     data = json.loads(json.dumps(to_data(written("music-fr"))))
-    assert data["neighbours"]
+    assert all(data[it] for it in ("neighbours", "forms", "clashes"))
     assert to_data(from_data(data)) == data
     script = "from tests.rig.records import *; from arcspeak_server.atn.codec import *; "
     script += "print(json.dumps(to_data(written('music-fr'))))"

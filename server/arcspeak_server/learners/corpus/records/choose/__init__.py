@@ -1,7 +1,8 @@
 """Works out from the cut lessons what Speak says: each object's patterns, and the words at each site in them.
 
 Speaking is exact where reading is generous. Each choice is a table over the few features that decide it. A cell that no
-lesson fills is guessed by analogy, and is marked as a doubt unless the guess is sure.
+lesson fills is guessed by analogy. In a message it is marked as a doubt unless the guess is sure. Commands have too
+many wordings for such tables to be right, so their sentences are revised by the forms that go together in lessons.
 """
 
 from collections import Counter, defaultdict
@@ -10,11 +11,13 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from arcspeak_server.atn.compounds import Compound
-from arcspeak_server.atn.generate.fluency import pairs_in, stand_in
+from arcspeak_server.atn.concord import Form
 from arcspeak_server.atn.value_rules import DIGITS, ORDINAL, PLURAL, UNIT
 from arcspeak_server.learners.corpus.records.anchors import PHRASE
 from arcspeak_server.learners.corpus.records.choose import instances as aspects
 from arcspeak_server.learners.corpus.records.choose.analogy import Analogy
+from arcspeak_server.learners.corpus.records.choose.clashes import clashes_in
+from arcspeak_server.learners.corpus.records.choose.forms import forms_in, neighbours_in, outline_of
 from arcspeak_server.learners.corpus.records.choose.instances import (
     FIRST_ITEM,
     REST,
@@ -29,7 +32,6 @@ from arcspeak_server.learners.corpus.records.choose.patterns import Pattern, pat
 from arcspeak_server.learners.corpus.records.choose.recutting import recut
 from arcspeak_server.learners.corpus.records.choose.sites import AFTER, BEFORE, FORMAT, WORDS, Site, sites_in
 from arcspeak_server.learners.corpus.records.choose.tables import Observation, Table, table_of
-from arcspeak_server.learners.corpus.records.cuts import Cut
 from arcspeak_server.learners.corpus.records.frames import Frames
 from arcspeak_server.learners.corpus.records.settings import Settings
 from arcspeak_server.learners.corpus.records.shapes import Key, Shape
@@ -54,7 +56,9 @@ class Choices(NamedTuple):
     usual: NumberFormat
     ranges: Mapping[tuple[Shape, Key], Sequence[Range]]
     compounds: Mapping[str, tuple[Compound, ...]]
-    neighbours: frozenset[str]
+    neighbours: Mapping[str, int]
+    forms: Mapping[str, Form]
+    clashes: Mapping[str, float]
 
     def __str__(self) -> str:
         return "\n".join(self._lines())
@@ -122,17 +126,42 @@ def choices_in(
         for site in tables
         if site.choice == FORMAT
     }
-    neighbours = frozenset(() if is_exact else (it for cut in frames.cuts for it in pairs_in(_outline(cut))))
-    return Choices(patterns, options, tables, sites.formats, sites.usual, ranges, compounds_in(frames.cuts), neighbours)
+    choices = Choices(
+        patterns, options, tables, sites.formats, sites.usual, ranges, compounds_in(frames.cuts), {}, {}, {}
+    )
+    return choices if is_exact else _with_concord(choices, frames, spelling)
 
 
-def _outline(cut: Cut) -> list[str]:
-    """A lesson's tokens, with one standing in for each value that is copied."""
-    sentence = cut.example.sentence
-    keys = list(sentence.words)
-    for said in reversed([it for it in cut.top.walk() if it.mode and it.mode != PHRASE]):
-        keys[said.start : said.end] = [stand_in(sentence.source(said.start, said.end), said.node.code)]
-    return keys
+def _with_concord(choices: Choices, frames: Frames, spelling: Spelling) -> Choices:
+    outlines = [outline_of(it, spelling) for it in frames.cuts]
+    untaught, settled = _kinds_of_words(choices.options, frames, spelling), _settled(choices.tables, frames)
+    forms = forms_in(frames.cuts, Counter(it for keys in outlines for it in keys), untaught, settled, spelling)
+    return choices._replace(neighbours=neighbours_in(outlines), forms=forms, clashes=clashes_in(outlines, forms))
+
+
+def _settled(tables: Mapping[Site, Table], frames: Frames) -> set[str]:
+    """The shapes whose forms the tables foretell, as a count does a noun's, so that no neighbour need change them."""
+    balance: Counter[str] = Counter()
+    for site, table in (it for it in tables.items() if it[0].choice == WORDS):
+        name = _kind_at(site, frames)
+        for counts in table.cells.values():
+            is_foretold = table.steady and len(counts) == 1 and counts.total() > 1
+            balance[name] += counts.total() * (1 if is_foretold else -2)
+    return {name for name, it in balance.items() if it > 0}
+
+
+def _kind_at(site: Site, frames: Frames) -> str:
+    return next((it.name for it in slots_of(site.owner, frames.shapes)[site.key].options if it.is_scalar), "")
+
+
+def _kinds_of_words(options: Mapping[Site, Sequence[Option]], frames: Frames, spelling: Spelling) -> dict[str, str]:
+    """For each word of a value that is guessed, the name of the value's shape."""
+    return {
+        key: _kind_at(site, frames)
+        for site, found in options.items()
+        for text in ({it.outcome for it in found} if site.choice == WORDS else ())
+        for key in spelling.word_keys(text)
+    }
 
 
 def _tables(

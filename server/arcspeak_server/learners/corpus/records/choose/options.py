@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, product
+from itertools import product
 from math import log
 from typing import NamedTuple
 
@@ -71,13 +71,7 @@ class _Maker:
         for features, outcome in observations:
             self._company[outcome].add(tuple(features.get(it, "") for it in context.habits))
             self._forms[features[table.features[0]] if context.is_own else ""][outcome] += 1
-        are_forms = any(
-            are_forms_of_one(*pair) for it in self._forms.values() for pair in combinations(sorted(it)[:20], 2)
-        )
-        by_letter = any(it.aspect in (traits.FIRST, traits.LAST) for it in table.features)
-        self._is_agreement = table.steady and (
-            context.is_exact or (are_forms and not (by_letter and table.features[1:]))
-        )
+        self._is_agreement = table.steady and context.is_exact
 
     def attested(self) -> Iterator[tuple[Cell, Option]]:
         for cell, counts in self._table.cells.items():
@@ -167,13 +161,16 @@ def _with_any_letter(table: Table) -> str | None:
 
 def _subject(feature: Feature) -> str:
     keys = [it for it in feature.path if it not in (UP, str(aspects.FIRST_ITEM), str(aspects.REST))]
+    keys = [it for it in keys if it.strip("0123456789.")]  # a term of a number is known by its scale or position
     if feature.aspect == aspects.MARKER or not feature.path or feature.path == (UP,):
         return "wording" if feature.aspect == aspects.MARKER else "place in the meaning"
     if feature.path[-1] == str(aspects.REST):
         return "length of list"
+    if not keys and feature.aspect in traits.TRAITS and feature.aspect not in (traits.FIRST, traits.LAST):
+        return "number"
     name = keys[-1] if keys else "item"
     return {
         aspects.GIVEN: f"choice of keys ({name})",
         traits.FIRST: f"first letter of {name}",
         traits.LAST: f"last letter of {name}",
-    }.get(feature.aspect, name if feature.aspect == aspects.VALUE else f"number of {name}")
+    }.get(feature.aspect, name if feature.aspect == aspects.VALUE else f"number for {name}")

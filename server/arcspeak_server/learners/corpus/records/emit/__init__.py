@@ -38,4 +38,14 @@ def emitted(frames: Frames, choices: Choices | None, schema: str, spelling: Spel
     start.pop(end)
     write_reading(builder, frames, settings)
     atn = Atn(START, builder.finished(), builder.classes, spelling, schema=schema)
-    return replace(atn, compounds=choices.compounds, neighbours=choices.neighbours) if choices else atn
+    return (
+        replace(
+            atn,
+            compounds=choices.compounds,
+            neighbours=choices.neighbours,
+            forms=choices.forms,
+            clashes=choices.clashes,
+        )
+        if choices
+        else atn
+    )

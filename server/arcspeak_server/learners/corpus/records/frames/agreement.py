@@ -61,9 +61,14 @@ def _is_shifted(seen: _Seen) -> bool:
 
 
 def _singulars_and_plurals(seen: _Seen) -> dict[tuple[str, Phrase], frozenset[str]]:
-    """Several values must have both forms, and no form of theirs be seen with both counts."""
+    """Several values must have both forms, and no form of theirs be seen with both counts.
+
+    A word with a third form agrees with more than the count.
+    """
     varying = [a for a in seen if any(a[0] == b[0] and _are_forms(a[1], b[1]) for b in seen)]
-    if any("1" in seen[it] and len(seen[it]) > 1 for it in varying):
+    if any(
+        ("1" in seen[it] and len(seen[it]) > 1) or sum(it[0] == other[0] for other in varying) > 2 for it in varying
+    ):
         return {}
     paired = {it[0] for it in varying if "1" in seen[it]} & {it[0] for it in varying if "1" not in seen[it]}
     forms = {it: _ONE if "1" in seen[it] else _NOT_ONE for it in varying if it[0] in paired}
