@@ -7,13 +7,13 @@ arc has for the same value, or to another form of itself. What the lessons still
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache
 from heapq import nsmallest
 from itertools import product
 from math import log
 from typing import NamedTuple
 
-from arcspeak_server.atn.compiled.states import Rule
+from arcspeak_server.atn.compiled.states import Rule, States
 from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.atn.concord import END, START, Run, Sequences, form_of, partners, run_with, stand_ins, views_of
 from arcspeak_server.atn.doubts import quoted
@@ -57,7 +57,7 @@ def revised(atn: Atn, results: Sequence[Result]) -> list[Result]:
     """The results must have their steps. Of those that take the same arcs, only the first is changed."""
     if not atn.neighbours:
         return list(results)
-    reviser: _Reviser = tables_of(atn).remembered("reviser", _Reviser, atn)
+    reviser = _Reviser(atn)
     firsts = {tuple(step[:2] for step in it.steps if step.word): id(it) for it in reversed(results)}.values()
     found = [it for result in results for it in reviser.versions(result, may_change=id(result) in firsts)]
     return sorted(found, key=lambda it: (bool(it.doubts), -it.score))
@@ -71,9 +71,10 @@ def is_fluent(atn: Atn, result: Result) -> bool:
 
 class _Reviser:
     def __init__(self, atn: Atn) -> None:
-        self._atn, self._spelling, self._sequences = atn, atn.spelling, Sequences(atn.neighbours, atn.forms)
-        self._rules = {(it.network, it.index): it for it in tables_of(atn).states.rules}
-        self._step, self._options = lru_cache(20_000)(self._weigh), lru_cache(5_000)(self._find_options)
+        self._atn, self._spelling, tables = atn, atn.spelling, tables_of(atn)
+        self._sequences = tables.store.by_key(Sequences, Sequences, atn.neighbours, atn.forms)
+        self._rules = tables.store.remembered(_rules_by_place, tables.states)
+        self._step, self._options = cache(self._weigh), cache(self._find_options)
 
     def versions(self, result: Result, may_change: bool) -> list[Result]:
         """It as it would be better and as it is, each with its score lowered by what its pairs cost."""
@@ -164,6 +165,10 @@ class _Reviser:
             confidence=round(result.confidence * _BELIEF**draft.cost * 0.5 ** len(doubts), 6),
             doubts=(*result.doubts, *doubts),
         )
+
+
+def _rules_by_place(states: States) -> dict[tuple[str, int], Rule]:
+    return {(it.network, it.index): it for it in states.rules}
 
 
 def _differ_in_format(one: OpenValue | None, other: OpenValue) -> bool:
