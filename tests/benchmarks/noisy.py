@@ -86,8 +86,11 @@ def course_of(folder, lessons):
 
 
 def timed(function, *arguments, **options):
-    start = time.process_time()
-    return function(*arguments, **options), time.process_time() - start
+    def now():
+        return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    start = now()
+    return function(*arguments, **options), now() - start
 
 
 def verdict(answer, lesson):

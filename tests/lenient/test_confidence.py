@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -131,3 +132,17 @@ def test_a_mended_reading_keeps_to_the_schema_and_to_the_verdicts(drinks):
     refuted = Pair(slip, from_json({"do": "Cancel", "drink": "tea", "who": "Ana"}))
     judged = with_grammar(drinks, replace(cancelling("Cancel")(None).atn, refuted=(refuted,)), Form())
     assert refuted.meaning not in [result.meaning for result in judged.answer(slip, limit=9).results]
+
+
+def test_a_word_that_only_ever_denied_a_topping_is_doubted_before_anything_else():
+    toppings, lessons = ["ham", "olives", "onions", "tuna", "corn"], []
+    for number, (size, one, other) in enumerate(product(["small", "large"], toppings, toppings[1:] + toppings[:1])):
+        sentence, meaning = f"i want a {size} pizza with {one}", {"do": "order", "size": size, "with": one}
+        if number % 6 == 1 and one != other:
+            sentence, meaning = f"{sentence} but i do not want {other}", meaning | {"without": other}
+        elif number % 6 == 2:
+            sentence, meaning = f"{sentence} but i do not want it thin", meaning | {"not_crust": "thin"}
+        lessons.append(Lesson(f"{sentence} {['please', 'thanks', 'now', 'ok'][number % 4]}", from_json(meaning)))
+    pizzas = Reading(lessons)
+    assert pizzas.confidence("i do not want a large pizza with ham please") < 0.5
+    assert pizzas.confidence("i want a large pizza with ham but i do not want corn please") > 0.7

@@ -1,7 +1,9 @@
 """Reading loosely worded sentences into JSON records."""
 
+import copy
 import json
 import random
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +14,7 @@ from arcspeak_server.lenient.records.chances import Batch, Scores
 from arcspeak_server.lenient.records.lattices import ROLES, Lattice, Source
 from arcspeak_server.meaning import from_json, to_json
 from arcspeak_server.meaning.json_notation import pointer_to
+from arcspeak_server.meaning.schema import induce_schema
 from tests.reference.loose_lessons import FILLINGS, Reading, drink, lunch, made
 
 WORDS = {
@@ -171,3 +174,18 @@ def test_the_chances_are_those_of_counting_every_path():
         assert sum(weights.values()) == pytest.approx(1, abs=1e-4)
         expected += [sum(weight for path, weight in weights.items() if arc in path) for arc in own]
     assert chances.arcs == pytest.approx(expected, abs=1e-4)
+
+
+def test_with_no_schema_given_a_guess_keeps_to_the_induced_one_but_for_new_names(drinks):
+    induced = induce_schema((it.sentence, to_json(it.meaning)) for it in drinks.course.lessons)
+    learned = copy.copy(drinks)
+    learned.atn = replace(drinks.atn, schema=json.dumps(induced.source), induced=True)
+    rng, words = random.Random(1), " ".join(it.sentence for it in drinks.course.lessons).split()
+    jumbles = [" ".join(rng.choices(words, k=rng.randint(2, 8))) for _ in range(60)]
+
+    def fits(reading):
+        return [induced.accepts(to_json(it.meaning)) for own in jumbles for it in reading.answer(own, limit=3).results]
+
+    assert not all(fits(drinks))
+    assert len(fits(learned)) > 40 and all(fits(learned))
+    assert learned.json("um get 3 tea for Zoé")["who"] == "Zoé"

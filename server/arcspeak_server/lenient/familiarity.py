@@ -16,6 +16,7 @@ from arcspeak_server.lenient.proposals import Anchor, Example
 from arcspeak_server.lenient.sentences import Sentence, alike, is_sign
 from arcspeak_server.lenient.signs import Signs
 from arcspeak_server.meaning import LIST, OBJECT, Meaning, value_of
+from arcspeak_server.meaning.json_notation import FIRST, REST
 
 NAMING = 0.8
 """A word names a value if this share of its uses are in values."""
@@ -23,19 +24,22 @@ IMPLYING, USUAL = 0.75, 0.7
 """A word implies a fact that this share of its lessons have, unless the fact is in this share of all lessons anyway."""
 SURELY, PERHAPS = 0.005, 0.06
 """How seldom chance would give that, for the word to imply the fact surely or perhaps."""
+NARROW, BY_CHANCE = 0.3, 0.1
+"""A word leads up to some kinds of value if they are so little of all, and chance would so seldom keep it to them."""
 OFTEN = 3
 LEEWAY = 1.5
 """A number is odd if it is below all that its role has had, or over so many times the largest."""
 
 
 class Unexplained(NamedTuple):
-    """The places of the words behind the first six `Signs`."""
+    """The places of the words behind the first seven `Signs`."""
 
     unknown: list[int]
     inflected: list[int]
     dropped: list[int]
     ignored: list[int]
     strayed: list[int]
+    misled: list[int]
     swallowed: list[int]
 
 
@@ -50,6 +54,8 @@ class Familiarity:
     implied: Mapping[str, frozenset[str]]
     suggested: Mapping[str, frozenset[str]]
     """The facts that each word surely implies, or else perhaps does."""
+    leading: Mapping[str, frozenset[str]]
+    """The words that are always followed by a value of one of a few kinds, with those kinds."""
     silent: Mapping[tuple[str, str], frozenset[str]]
     """The roles and values that lessons have without words to give them, each with the roles that it never met."""
     pairs: frozenset[tuple[str, str]]
@@ -60,7 +66,7 @@ class Familiarity:
         return word in self.words or any(alike(word, known) for known in self._by_start.get(word[:2], ()))
 
     def unexplained(self, sentence: Sentence, meaning: Meaning, anchors: Sequence[Anchor]) -> Unexplained:
-        found = Unexplained([], [], [], [], [], [])
+        found = Unexplained([], [], [], [], [], [], [])
         used = {place for anchor in anchors for place in range(anchor.start, anchor.end)}
         in_values = {place for anchor in anchors if anchor.role for place in range(anchor.start, anchor.end)}
         facts = facts_in(meaning)
@@ -81,6 +87,8 @@ class Familiarity:
                 found.ignored.append(place)
             elif word in self.suggested and facts.isdisjoint(self.suggested[word]):
                 found.strayed.append(place)
+        for place, kind in _next_kinds(sentence, meaning, anchors):
+            found.misled.extend([place] * (kind not in self.leading.get(sentence.words[place], [kind])))
         copied = [place for anchor in anchors if anchor.new for place in range(anchor.start, anchor.end)]
         found.swallowed.extend(place for place in copied if sentence.words[place] in self.framing)
         return found
@@ -159,6 +167,7 @@ def learn_familiarity(
         unfinished=frozenset(often.difference(_last_word(it.sentence) for it in (*examples, *vocabulary))),
         implied=implied,
         suggested=suggested,
+        leading=_leading(examples, anchors),
         silent=_strangers(examples, anchors),
         pairs=frozenset(pairs),
         ranges={role: (min(own), max(max(own), LEEWAY * max(own))) for role, own in numbers.items()},
@@ -176,6 +185,38 @@ def _implications(lessons: Sequence[set[str]], shares: Mapping[str, float], chan
     }
     exceptions = [sorted(facts & seen.keys()) for facts in lessons if implied and implied.isdisjoint(facts)]
     return frozenset(implied.union(max(own, key=lambda it: (seen[it] - 0.9) / shares[it]) for own in exceptions if own))
+
+
+def _leading(examples: Sequence[Example], anchors: Sequence[Sequence[Anchor]]) -> dict[str, frozenset[str]]:
+    following: dict[str, Counter[str]] = defaultdict(Counter)
+    usual = Counter[str]()
+    for (sentence, meaning), own in zip(examples, anchors, strict=True):
+        pairs = {(sentence.words[at], kind) for at, kind in _next_kinds(sentence, meaning, own)}
+        usual.update({kind for _, kind in pairs})
+        for word, kind in pairs:
+            following[word][kind] += 1
+    found = {}
+    for word, counts in sorted(following.items()):
+        share = sum(usual[it] for it in counts) / usual.total()
+        is_settled = sum(it == 1 for it in counts.values()) <= counts.total() // OFTEN
+        if "" not in counts and is_settled and share < NARROW and share ** (counts.total() - len(counts)) < BY_CHANCE:
+            found[word] = frozenset(counts)
+    return found
+
+
+def _next_kinds(sentence: Sentence, meaning: Meaning, anchors: Sequence[Anchor]) -> Iterator[tuple[int, str]]:
+    """Each word that is in no value, with the kind of the next value: its role, after that of its owner."""
+    parents = {target: (source, role) for source, role, target in meaning.edges}
+    values = {place: it for it in anchors if it.role for place in range(it.start, it.end)}
+    kind = ""
+    for place in reversed(range(len(sentence.words))):
+        if anchor := values.get(place):
+            node, role = anchor.node, FIRST
+            while role in (FIRST, REST):
+                node, role = parents.get(node, (0, ""))
+            kind = f"{role}:{anchor.role}"
+        elif sentence.words[place][0].isalpha():
+            yield place, kind
 
 
 def wording_of(sentence: Sentence, anchors: Sequence[Anchor]) -> list[str]:

@@ -5,8 +5,11 @@ set the confidence, and say whom to believe when the two differ. The reader that
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,12 +18,14 @@ from arcspeak_server.atn.effort import no_check
 from arcspeak_server.atn.names import LIKE
 from arcspeak_server.errors import LimitError
 from arcspeak_server.learners import Course, Learner, Lesson, Progress, no_progress
+from arcspeak_server.lenient.apart import apart
 from arcspeak_server.lenient.calibration import Calibration, Trial, calibrate
 from arcspeak_server.lenient.familiarity import learn_familiarity
 from arcspeak_server.lenient.graphs.trainer import GraphTrainer
 from arcspeak_server.lenient.model import Form, Model, Tally
 from arcspeak_server.lenient.objections import learn_objections
-from arcspeak_server.lenient.proposals import Example, shuffled
+from arcspeak_server.lenient.proposals import Example, Reader, shuffled
+from arcspeak_server.lenient.records.reader import RecordReader
 from arcspeak_server.lenient.records.survey import are_vocabulary
 from arcspeak_server.lenient.records.trainer import RecordTrainer
 from arcspeak_server.lenient.sentences import MOST_WORDS, Sentence
@@ -35,8 +40,8 @@ FEWEST_LESSONS = 4
 """With fewer there are no statistics to speak of."""
 MOST_LESSONS = 6000
 """Of more, a sample is learned from, which bounds the time and the memory."""
-HOPELESS = 0.5
-"""A grammar needs no trial if it reads under half as many of its own lessons as the statistics do of unseen ones."""
+HOPELESS = 0.4
+"""A large grammar needs no trial if its networks read less than this share of its own lessons."""
 MOST_RELEARNED, MOST_PARSED = 150, 200
 """The grammar's own trial learns from so many lessons at most, and reads so many. Loose text makes both slow."""
 
@@ -67,16 +72,62 @@ def learn_model(
     trainer = (
         RecordTrainer(lessons, vocabulary, model.schema, progress) if of_records else GraphTrainer(lessons, vocabulary)
     )
+    is_large = len(lessons) > MOST_RELEARNED
+    is_hopeless = is_large and 1 - rote < HOPELESS
+    train = partial(trainer.train, range(len(lessons)))
+    try_grammar = None if tidy or is_hopeless else partial(_grammar_answers, course, learner, lessons, vocabulary)
     trials = _Trials(lessons, vocabulary, trainer, model.schema)
-    trials.run(progress)
-    calibration = calibrate([trial for trial, _ in trials.done.values()], [*trainer.priors, *SIGN_PRIORS])
-    familiarity = learn_familiarity(lessons, trainer.anchors, vocabulary)
-    statistics = Statistics(trainer.train(range(len(lessons)), progress), familiarity, calibration)
-    if 1 - rote < HOPELESS * trials.share_right(calibration) and len(lessons) > MOST_RELEARNED:
-        form = Form(reach=1 - rote, hopeless=True)
+    with _beside(try_grammar or train, is_large, progress) as outcome:
+        trials.run(progress)
+        calibration = calibrate([trial for trial, _ in trials.done.values()], [*trainer.priors, *SIGN_PRIORS])
+        reader = train(progress) if try_grammar else outcome()
+        if try_grammar:
+            form = trials.form(outcome(), calibration)
+        else:
+            form = Form(reach=1 - rote, hopeless=True) if is_hopeless else Form()
+    statistics = Statistics(reader, learn_familiarity(lessons, trainer.anchors, vocabulary), calibration)
+    checksums, open_keys = frozenset(it.sentence.checksum for it in taught), _open_keys(reader, vocabulary)
+    return replace(model, statistics=statistics, form=form, taught=checksums, open_keys=open_keys)
+
+
+def _open_keys(reader: Reader, vocabulary: Sequence[Example]) -> frozenset[str]:
+    listed = {role for it in vocabulary for _, role, _ in it.meaning.attributes}
+    slots = [it.slot for it in reader.network.inventory.labels] if isinstance(reader, RecordReader) else []
+    return frozenset(it.key for it in slots if it.longest or not listed.isdisjoint(it.lenders))
+
+
+@contextmanager
+def _beside(work: Callable[[Progress], Any], is_long: bool, progress: Progress) -> Iterator[Callable[[], Any]]:
+    """Long work runs on a second core. Other work is done here, when its outcome is asked for."""
+    if is_long:
+        with apart(partial(work, no_progress)) as result:
+            yield lambda: result(lambda: progress("finishing the lenient model", 0, 1))
     else:
-        form = Form() if tidy else trials.form(course, learner, calibration, progress)
-    return replace(model, statistics=statistics, form=form, taught=frozenset(it.sentence.checksum for it in taught))
+        yield partial(work, progress)
+
+
+class _Answer(NamedTuple):
+    meaning: Meaning | None
+    is_strict: bool = False
+    """If not, the meaning is the best guess behind a refusal."""
+
+
+def _grammar_answers(
+    course: Course, learner: Learner, lessons: Sequence[Example], vocabulary: Sequence[Example], progress: Progress
+) -> dict[int, _Answer]:
+    """Learns the grammar again from some of the lessons, and gives its answers for others, by their numbers."""
+    seen = [number for number in range(len(lessons)) if number % FOLDS][:MOST_RELEARNED]
+    taught = tuple(Lesson(it.sentence.text, it.meaning) for it in (*(lessons[it] for it in seen), *vocabulary))
+    atn = learner(replace(course, lessons=taught, generalized_after=()), progress=progress).atn
+    unseen = sorted(set(range(len(lessons))).difference(seen), key=lambda it: (it % FOLDS, it))[:MOST_PARSED]
+    answers = dict.fromkeys(unseen, _Answer(None))
+    for done, number in enumerate(unseen):
+        progress("trying the grammar", done, len(unseen))
+        with suppress(LimitError):
+            answer = understand(atn, lessons[number].sentence.text)
+            for result in answer.failure.unsure[:1] if answer.failure else answer.results:
+                answers[number] = _Answer(result.meaning, not answer.failure)
+    return answers
 
 
 def _without_model(meaning: Meaning) -> Meaning:
@@ -135,29 +186,16 @@ class _Trials:
                     meanings = [proposal.meaning for proposal in proposals]
                     self.done[number] = Trial(field, np.array([it == meaning for it in meanings])), meanings
 
-    def share_right(self, calibration: Calibration) -> float:
-        right = [trial.right[calibration.confidences(trial.field)[0][0]] for trial, _ in self.done.values()]
-        return float(sum(right) / max(len(right), 1))
-
-    def form(self, course: Course, learner: Learner, calibration: Calibration, progress: Progress) -> Form:
-        """Learns the grammar again from some of the lessons, and tries it on others."""
-        seen = [number for number in range(len(self._lessons)) if number % FOLDS][:MOST_RELEARNED]
-        examples = [*(self._lessons[number] for number in seen), *self._vocabulary]
-        lessons = tuple(Lesson(it.sentence.text, it.meaning) for it in examples)
-        atn = learner(replace(course, lessons=lessons, generalized_after=()), progress=progress).atn
-        tried = sorted(self.done.keys() - seen)[:MOST_PARSED]
+    def form(self, answers: Mapping[int, _Answer], calibration: Calibration) -> Form:
+        """How the grammar's answers compare with the readers'."""
         strict: Counter[str] = Counter()
         unsure: Counter[str] = Counter()
-        for done, number in enumerate(tried):
-            progress("trying the grammar", done, len(tried))
-            (sentence, meaning), (trial, proposed) = self._lessons[number], self.done[number]
-            try:
-                answer = understand(atn, sentence.text)
-            except LimitError:
-                continue
-            for result in answer.failure.unsure[:1] if answer.failure else answer.results:
+        tried = answers.keys() & self.done.keys()
+        for number in tried:
+            (parsed, is_strict), (trial, proposed) = answers[number], self.done[number]
+            if parsed:
                 guess = proposed[calibration.confidences(trial.field)[0][0]]
-                (unsure if answer.failure else strict)[_outcome(result.meaning, guess, meaning)] += 1
+                (strict if is_strict else unsure)[_outcome(parsed, guess, self._lessons[number].meaning)] += 1
         both = strict + unsure
         return Form((both["right_together"] + both["wins"] + 1) / (len(tried) + 1), Tally(**strict), Tally(**unsure))
 

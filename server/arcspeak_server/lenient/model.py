@@ -62,6 +62,9 @@ class Model:
     taught: frozenset[int] = frozenset()
     """The `Sentence.checksum` of each lesson, which the statistics may not overrule."""
 
+    open_keys: frozenset[str] = frozenset()
+    """Those of which the statistics can give values that no sentence has."""
+
     @cached_property
     def schema(self) -> Schema | None:
         return read_schema(self.schema_text, checked=True) if self.schema_text else None

@@ -18,6 +18,8 @@ class Signs(NamedTuple):
     """Words that surely imply facts, none of which the meaning has."""
     strayed: float = 0
     """The same, of words that are too rare for that to be sure."""
+    misled: float = 0
+    """Words that lead up to values of a few kinds, before one of another: "not" before the pizza, and not a topping."""
     swallowed: float = 0
     """Words that the lessons have only outside values, taken into a new one."""
     unsaid: float = 0
@@ -35,7 +37,7 @@ class Signs(NamedTuple):
 
 _RANK = Signs(unknown=-0.3, inflected=-0.1, dropped=-0.5, ignored=-0.5, unsaid=-0.3, new_pairs=-0.2, odd_numbers=-0.3)
 _TRUST = Signs(
-    -0.8, -0.3, -0.7, -0.5, -0.3, -0.5, unsaid=-1, misplaced=-1, new_values=-0.5, new_pairs=-0.4, odd_numbers=-1
+    -0.8, -0.3, -0.7, -0.5, -0.3, -0.3, -0.5, unsaid=-1, misplaced=-1, new_values=-0.5, new_pairs=-0.4, odd_numbers=-1
 )
 SIGN_PRIORS = tuple(map(Weights, _RANK, _TRUST))
 NEAR_MISSES = Signs(
@@ -44,6 +46,7 @@ NEAR_MISSES = Signs(
     dropped=0.05,
     ignored=0.06,
     strayed=0.06,
+    misled=0.1,
     swallowed=0.03,
     unsaid=0.05,
     misplaced=0.03,

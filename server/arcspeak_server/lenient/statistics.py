@@ -54,8 +54,8 @@ class Statistics:
 
     def _skips(self, sentence: Sentence, proposal: Proposal) -> Iterator[str]:
         """Every known word is weighed. Those that count as skipped are unknown, or mean what the reading lacks."""
-        unknown, _, dropped, ignored, _, _ = self.familiarity.unexplained(sentence, proposal.meaning, proposal.anchors)
-        skipped = {*unknown, *dropped, *ignored}
+        found = self.familiarity.unexplained(sentence, proposal.meaning, proposal.anchors)
+        skipped = {*found.unknown, *found.dropped, *found.ignored, *found.misled}
         words = [place for place, word in enumerate(sentence.words) if word[0].isalnum() or place in skipped]
         for is_skipped, run in groupby(words, skipped.__contains__):
             if is_skipped:

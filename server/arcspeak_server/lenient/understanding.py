@@ -9,6 +9,7 @@ and next to nothing for one learned from people's own words.
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from arcspeak_server.atn import Act, Answer, Atn, Failure, Result, Span, understand
 from arcspeak_server.atn.compiled.places import key_of
@@ -20,6 +21,7 @@ from arcspeak_server.errors import LimitError
 from arcspeak_server.lenient.mending.search import mended_readings, refuted_meanings
 from arcspeak_server.lenient.objections import strongest
 from arcspeak_server.lenient.sentences import MOST_WORDS, Sentence
+from arcspeak_server.lenient.shapes import widened
 from arcspeak_server.meaning import Meaning, literal, to_json
 
 if TYPE_CHECKING:
@@ -40,9 +42,21 @@ LIKELY = 0.5
 REFUSED = 0.9
 """A guess is not given if it is doubted so much for being like a `null` lesson."""
 
+_word_counts: WeakKeyDictionary[Atn, int] = WeakKeyDictionary()
+
 
 def rote_share(atn: Atn, lesson_count: int) -> float:
-    return len(atn.rote) / max(lesson_count, 1)
+    """Of the lessons that are sentences, so that no amount of vocabulary changes it."""
+    words = _word_count(atn)
+    return (len(atn.rote) - words) / max(lesson_count - len(atn.vocabulary) - words, 1)
+
+
+def _word_count(atn: Atn) -> int:
+    """In a grammar of graphs, a word that is taught alone is known by rote."""
+    if (count := _word_counts.get(atn)) is None:
+        words = (not (it.meaning.edges or it.meaning.attributes) for it in atn.rote)
+        count = _word_counts[atn] = sum(words) if atn.choices else 0
+    return count
 
 
 def is_tidy(atn: Atn, lesson_count: int) -> bool:
@@ -122,6 +136,7 @@ class _Weighing:
     def __init__(self, atn: Atn, text: str, model: "Model", wanted: int, check: Check) -> None:
         self._atn, self._model, self._wanted, self._check = atn, model, wanted, check
         self._sentence = Sentence(text, model.spelling, model.language)
+        self._schema = widened(atn.schema, model.open_keys) if atn.induced else model.schema
         self.objection = ""
         """Why a guess was withheld, if one was."""
 
@@ -148,7 +163,7 @@ class _Weighing:
         if statistics is None or not 0 < len(sentence.words) <= MOST_WORDS:
             return []
         refuted = refuted_meanings(atn, sentence.text)
-        return self._allowed(statistics.readings(sentence, self._model.schema, refuted, self._wanted + 1, self._check))
+        return self._allowed(statistics.readings(sentence, self._schema, refuted, self._wanted + 1, self._check))
 
     def _with_mended(self, guessed: list[Result]) -> list[Result]:
         weight = self._model.form.reach**2 if self._model.statistics else 1.0

@@ -5,21 +5,17 @@ process, so that other calls are not slowed, and so that it goes on if that call
 server learns it after each write.
 """
 
-import os
-import pickle
-import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from arcspeak_server import learners
 from arcspeak_server.atn import Answer, Atn
-from arcspeak_server.atn.effort import Check
+from arcspeak_server.atn.effort import Check, no_check
 from arcspeak_server.errors import StorageFullError, UnavailableError
 from arcspeak_server.learners import Course, Lesson, Progress, no_progress
 from arcspeak_server.meaning import OBJECT
@@ -92,12 +88,15 @@ def earlier_model(store: Store, revision: Revision, most_new: float) -> "Carried
 
 def model_for_write(learner: str, taught: Taught, atn: Atn, added: int, progress: Progress) -> Derived | None:
     """None if it can wait for the first lenient call."""
-    if learner != learners.DEFAULT or added < MANY_LESSONS or len(atn.rote) < LOOSE * len(taught.lessons):
+    if learner != learners.DEFAULT or added < MANY_LESSONS:
         return None
     from arcspeak_server.lenient import rote_share
+
+    if (rote := rote_share(atn, len(taught.lessons))) < LOOSE:
+        return None
     from arcspeak_server.lenient.codec import edition
 
-    return Derived(edition(), _learned(_course(taught), False, rote_share(atn, len(taught.lessons)), progress))
+    return Derived(edition(), _learned(_course(taught), False, rote, progress))
 
 
 def model_of(store: Store, revision: Revision, check: Check) -> "Model":
@@ -170,21 +169,7 @@ def _learned(course: Course, tidy: bool, rote: float, progress: Progress) -> byt
 
 
 def _learned_in_a_child(course: Course, tidy: bool, rote: float) -> bytes:
-    command = [sys.executable, "-P", "-m", __name__, str(os.getpid())]
-    with _one_at_a_time:
-        child = subprocess.run(command, input=pickle.dumps((course, tidy, rote)), capture_output=True)
-    if child.returncode < 0:
-        raise UnavailableError("the process that learns the lenient model ended unexpectedly; try again")
-    if child.returncode:
-        raise RuntimeError(child.stderr.decode(errors="replace"))
-    return child.stdout
+    from arcspeak_server.lenient.apart import apart
 
-
-def _end_with_parent(stage: str, done: int, total: int) -> None:
-    if os.getppid() != int(sys.argv[1]):
-        sys.exit(1)
-
-
-if __name__ == "__main__":
-    course, tidy, rote = pickle.load(sys.stdin.buffer)
-    sys.stdout.buffer.write(_learned(course, tidy, rote, _end_with_parent))
+    with _one_at_a_time, apart(partial(_learned, course, tidy, rote, no_progress)) as result:
+        return result(no_check)

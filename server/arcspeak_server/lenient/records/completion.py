@@ -5,10 +5,11 @@ is judged from the whole sentence, and an inner one from its own words.
 """
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from heapq import nlargest
 from math import exp, inf, log
 from operator import itemgetter
@@ -29,7 +30,13 @@ SHARPNESS = 4.0
 """Turns an SVM's margins into about the logs of chances."""
 MOST_VALUES = 100
 """Of one key, that are outcomes of their own."""
-MOST_WHOLES = 150
+MOST_WHOLES, MOST_PARTS = 150, 100
+KINSHIP = 0.5
+"""The weight of the classifier for a part that values share, beside that of each value's own."""
+SPELT = 0.4
+"""Added to the margin of a value whose own words are all in the sentence."""
+STEM = 5
+"""The letters by which the word of a value is matched."""
 REPEATS = 3
 """A key's spoken values are outcomes if they come so often on average. Otherwise they are names."""
 FEW_VALUES = 3
@@ -96,9 +103,21 @@ class Completer:
     def outcomes(self) -> list[tuple[Key, Outcome]]:
         return [(key, outcome) for key in self.keys for outcome in key.outcomes]
 
+    @cached_property
+    def _spelt(self) -> dict[str, tuple[list[int], Floats]]:
+        """For each word of some values, their columns, and how much of each it is."""
+        found = defaultdict(list)
+        for column, (_, outcome) in enumerate(self.outcomes):
+            for part in _parts(outcome.value):
+                found[part].append((column, 1 / len(_parts(outcome.value))))
+        return {part: ([it for it, _ in own], np.array([it for _, it in own])) for part, own in found.items()}
+
     def judge(self, bags: Bags) -> "Judgement":
         sizes = [len(key.outcomes) for key in self.keys]
         margins, wholes = np.split(self.classifiers.margins(bags), [sum(sizes)])
+        for stem in self._spelt.keys() & {word[:STEM] for word in bags[0]}:
+            columns, shares = self._spelt[stem]
+            margins[columns] += SPELT * shares
         scores = SHARPNESS * margins
         totals = np.logaddexp.reduceat(scores, np.cumsum([0, *sizes[:-1]])) if sizes else scores
         return Judgement(self, (scores - totals.repeat(sizes)).tolist(), wholes.tolist())
@@ -242,4 +261,34 @@ def _completer(objects: Sequence[_Object], tag: str | None, progress: Progress) 
     wholes = {own: number for number, own in enumerate(common, 1)}
     bags = [it.bags for it in objects]
     questions.append([wholes.get(own, 0) for own in sets])
-    return Completer(tuple(keys), fit_classifiers(bags, questions, progress), oddness, wholes)
+    return Completer(tuple(keys), _classifiers(bags, keys, questions, progress), oddness, wholes)
+
+
+def _classifiers(
+    bags: Sequence[Bags], keys: Sequence[Key], questions: list[list[int]], progress: Progress
+) -> Classifiers:
+    """Values with a part in common, as `PauseTimer` and `CancelTimer` have, share what is learned of that part."""
+    shared: list[tuple[list[int], list[int]]] = []
+    first = 0
+    for key, answers in zip(keys, questions, strict=False):
+        holders = defaultdict(list)
+        for number, outcome in enumerate(key.outcomes):
+            for part in _parts(outcome.value):
+                holders[part].append(number)
+        groups = dict.fromkeys(tuple(it) for it in holders.values() if 1 < len(it) < len(key.outcomes))
+        shared += [([first + it for it in own], [int(it in own) for it in answers]) for own in groups]
+        first += len(key.outcomes)
+    shared = shared[:MOST_PARTS]
+    fitted = fit_classifiers(bags, [*questions, *(answers for _, answers in shared)], progress)
+    width = fitted.weights.shape[1] - 2 * len(shared)
+    weights = fitted.weights[:, :width].astype(np.float32)
+    for number, (columns, _) in enumerate(shared):
+        weights[:, columns] += KINSHIP * fitted.weights[:, [width + 2 * number + 1]]
+    return replace(fitted, weights=weights.astype(np.float16))
+
+
+@lru_cache(maxsize=1 << 14)
+def _parts(value: str) -> tuple[str, ...]:
+    """The words of a string such as "PauseTimer" or "carbon_dioxide", each cut to its first letters."""
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", value).lower()) if value[0] == '"' else []
+    return tuple(dict.fromkeys(word[:STEM] for word in words))
