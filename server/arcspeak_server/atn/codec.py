@@ -1,4 +1,4 @@
-"""An ATN as JSON values, and back. Fields at their defaults are left out, and arcs share their tables of biases."""
+"""An ATN as JSON values, and back. Fields at their defaults are left out, and arcs share large parts."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -7,7 +7,7 @@ from arcspeak_server.atn.choices_codec import ChoicesReader, ChoicesWriter
 from arcspeak_server.atn.concord import Form
 from arcspeak_server.atn.json_types import of, text, texts, weight
 from arcspeak_server.atn.names import Name
-from arcspeak_server.atn.networks import Act, Action, Arc, Atn, Kind, Lookahead, Pair, Registers, Word
+from arcspeak_server.atn.networks import Act, Action, Arc, Atn, Kind, Lookahead, OpenValue, Pair, Registers, Word
 from arcspeak_server.atn.rules_codec import open_value_data, plain_data, read_caution, read_compounds, read_open_value
 from arcspeak_server.atn.validation import validate
 from arcspeak_server.errors import InvalidInputError
@@ -25,7 +25,8 @@ _Biases = dict[tuple[tuple[str, float], ...], int]
 
 def to_data(atn: Atn) -> dict[str, Any]:
     biases: _Biases = {}
-    networks = {name: [_arc_data(arc, biases) for arc in arcs] for name, arcs in atn.networks.items()}
+    ruled: dict[OpenValue, int] = {}
+    networks = {name: [_arc_data(arc, biases, ruled) for arc in arcs] for name, arcs in atn.networks.items()}
     compounds = {role: [plain_data(it) for it in ways] for role, ways in atn.compounds.items()}
     return (
         {
@@ -40,6 +41,7 @@ def to_data(atn: Atn) -> dict[str, Any]:
         }
         | _tests_data(atn)
         | _given(
+            open_values=[open_value_data(it) for it in ruled],
             schema=atn.schema,
             compounds=compounds,
             caution=plain_data(atn.caution),
@@ -88,7 +90,7 @@ def _word_data(word: Word) -> dict[str, Any]:
     )
 
 
-def _arc_data(arc: Arc, biases: _Biases) -> dict[str, Any]:
+def _arc_data(arc: Arc, biases: _Biases, ruled: dict[OpenValue, int]) -> dict[str, Any]:
     action, value = arc.action, arc.open_value
     data = {"source": arc.source, "kind": arc.kind.value} | _given(
         target=arc.target,
@@ -98,7 +100,7 @@ def _arc_data(arc: Arc, biases: _Biases) -> dict[str, Any]:
         inverse=action.link.inverse,
         value=action.value,
         route=[list(link) for link in action.route],
-        open_value=value and open_value_data(value),
+        open_value=value and value.rule is None and open_value_data(value),
         registers=_registers_data(arc.registers),
         sends=_registers_data(arc.sends),
         agrees=[list(pair) for pair in arc.agrees],
@@ -112,6 +114,8 @@ def _arc_data(arc: Arc, biases: _Biases) -> dict[str, Any]:
         guessed=arc.guessed,
         doubt=arc.doubt,
     )
+    if value and value.rule is not None:  # a rule for text can list thousands of words
+        data["open_value"] = ruled.setdefault(value, len(ruled))
     if arc.biases:
         data["biases"] = biases.setdefault(tuple(sorted(arc.biases.items())), len(biases))
     return data
@@ -135,9 +139,12 @@ def from_data(data: Any) -> Atn:
 
     tests = _read("questions", ChoicesReader, data.get("questions", []))
     biases = part("biases", lambda tables: dict(enumerate(map(_biases, of(list, tables)))))
+    ruled = _read(
+        "open_values", lambda it: dict(enumerate(map(read_open_value, of(list, it)))), data.get("open_values", [])
+    )
     atn = Atn(
         part("start", text),
-        part("networks", lambda named: _named("network", named, lambda arc: _arc(arc, biases))),
+        part("networks", lambda named: _named("network", named, lambda arc: _arc(arc, biases, ruled))),
         part("classes", lambda named: _named("word class", named, _word)),
         part("spelling", Spelling.from_data),
         part("rote", _pairs),
@@ -240,7 +247,8 @@ def _word(data: dict[str, Any]) -> Word:
     )
 
 
-def _arc(data: dict[str, Any], biases: Mapping[int, dict[str, float]]) -> Arc:
+def _arc(data: dict[str, Any], biases: Mapping[int, dict[str, float]], ruled: Mapping[int, OpenValue]) -> Arc:
+    value = data.get("open_value")
     action = Action(
         Act(data.get("act", "none")),
         Link(text(data.get("role", "")), of(bool, data.get("inverse", False))),
@@ -253,7 +261,7 @@ def _arc(data: dict[str, Any], biases: Mapping[int, dict[str, float]]) -> Arc:
         of(int, data.get("target", 0)),
         text(data.get("label", "")),
         action,
-        read_open_value(data["open_value"]) if "open_value" in data else None,
+        ruled[value] if type(value) is int else read_open_value(value) if "open_value" in data else None,
         _registers(data, "registers"),
         _registers(data, "sends"),
         tuple([(text(mine), text(theirs)) for mine, theirs in _rows(data, "agrees")]),
