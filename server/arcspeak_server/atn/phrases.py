@@ -22,7 +22,7 @@ A test of order may begin a route with `first` or `second`, and a test of a word
 """
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -118,13 +118,15 @@ class Phrase(Holder):
 
     def adopt(self, link: Link, child: "Phrase", holder: "Phrase | None" = None) -> None:
         """`holder` says the child in its stead. Tests then see a gap, so that what holds of one gap holds of others."""
+        label, has, slot, step = _names_of(link)
         child.link, child.parent, child.kin[PARENT] = link, self, self
         child.kin[PARENT + self.network] = self
-        child.registers.update(link=link.label, under=self.network)
+        child.registers["link"], child.registers["under"] = label, self.network
         self.children.append(child)
-        self._has(link)
+        self.registers[has] = YES
+        self.roles.append(slot)
         if link.inverse:
-            child.registers.update(inverse=YES, gap=YES)
+            child.registers["inverse"] = child.registers["gap"] = YES
             child._has(Link(link.role))
             child.kin[f">{link.role}"] = self
         if holder:
@@ -132,7 +134,7 @@ class Phrase(Holder):
             self.registers["gap"] = YES
             return
         self.registers[f"with {child.concept}"] = YES
-        rival = self.kin.get(step := f">{link.label}")
+        rival = self.kin.get(step)
         if rival is None or child.concept < rival.registers["concept"]:
             self.kin[step] = child
 
@@ -141,8 +143,9 @@ class Phrase(Holder):
         self.registers[f"shares {link.label}"] = " ".join(step.label for step in route) or "itself"
 
     def _has(self, link: Link) -> None:
-        self.registers[f"has {link.label}"] = YES
-        self.roles.append(child_slot(link))
+        _, has, slot, _ = _names_of(link)
+        self.registers[has] = YES
+        self.roles.append(slot)
 
     def walk(self) -> list["Phrase"]:
         """It and all below it, parents first."""
@@ -151,11 +154,12 @@ class Phrase(Holder):
             phrases += phrase.children
         return phrases
 
-    def above(self) -> Iterator["Phrase"]:
-        phrase = self.parent
+    def above(self) -> list["Phrase"]:
+        line, phrase = [], self.parent
         while phrase:
-            yield phrase
+            line.append(phrase)
             phrase = phrase.parent
+        return line
 
     def arrange(self, items: list[Item]) -> None:
         """Fix what is said and in which order, with the registers that record it."""
@@ -183,6 +187,12 @@ class Phrase(Holder):
             else:
                 found.append((owner, item))
         return found
+
+
+@lru_cache(maxsize=1024)
+def _names_of(link: Link) -> tuple[str, str, str, str]:
+    """Its label, the parent's register for it, its slot, and the step to the child."""
+    return link.label, f"has {link.label}", child_slot(link), f">{link.label}"
 
 
 def is_led(slots: list[str]) -> bool:

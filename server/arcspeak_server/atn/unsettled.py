@@ -37,6 +37,12 @@ def fault_in(atn: Atn, meaning: Meaning) -> str | None:
     return schema.fault(to_json(meaning))
 
 
+def has_schema_types(atn: Atn, meaning: Meaning) -> bool:
+    """A quick part of `fault_in`: it leaves out the schema's keywords that relate one value to another."""
+    schema = read_schema(atn.schema, checked=True) if atn.schema else None
+    return schema is None or schema.admits(schema.root, to_json(meaning))
+
+
 def _without_names(tables: Tables, meaning: Meaning) -> Meaning:
     """With one of the lessons' values in the place of each name's."""
     attributes = []

@@ -1,7 +1,7 @@
 """How one language is written: the way from a sentence to the keys that a grammar matches, and from words back."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -107,6 +107,11 @@ class Spelling:
     def numbers(self) -> NumberReader:
         """Reads numbers in all the ways of the language, where `read_number` reads only digits."""
         return NumberReader(self.numerals.decimal_mark, self.numerals.thousands_mark, self.language)
+
+    @cached_property
+    def unstopped(self) -> "Spelling":
+        """The same, for a sentence that takes no full stop."""
+        return replace(self, full_stop="")
 
     def to_data(self) -> dict[str, Any]:
         return {

@@ -1,11 +1,11 @@
 """One network's tests, ready to run, and the checks that a phrase of it must pass. Both directions use the same."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from itertools import combinations
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple, TypeVar
 
-from arcspeak_server.atn.choices import NO, OTHERWISE, YES, Choices, Habits, Option, constant
+from arcspeak_server.atn.choices import NO, OTHERWISE, YES, Choices, Habits, Option, Test, constant
 from arcspeak_server.atn.compiled.deciders import Decider, Decision, Holders, Outcome
 from arcspeak_server.atn.compiled.partials import OPEN, Partial
 from arcspeak_server.atn.compiled.states import Rule, States
@@ -21,6 +21,8 @@ from arcspeak_server.atn.phrases import (
     member_role,
 )
 from arcspeak_server.meaning import Link
+
+_Name = TypeVar("_Name")
 
 _UNSEEN_ORDER = constant({YES: Option(0.5), NO: Option(0.5)})
 
@@ -66,17 +68,25 @@ class Chooser:
     def __init__(
         self, network: str, choices: Choices, states: States, features: Mapping[str, Decider], store: Store
     ) -> None:
-        def compiled(tests: Mapping[Any, Any]) -> dict[Any, Decider]:
+        def compiled(tests: Mapping[_Name, Test]) -> dict[_Name, Decider]:
             return {name: Decider(test, features, store) for name, test in tests.items()}
 
         self.network, self.choices, self.store = network, choices, store
         self.attributes: dict[str, Decider] = compiled(choices.attributes)
         self.open_attributes = {f":{role}": OPEN for role in self.attributes}
+        self.settings = {
+            (name.removesuffix(member_role("", value)), value)
+            for name, it in self.attributes.items()
+            for value in it.values
+        }
+        """Each role with each value that its test knows."""
         self.presence: dict[str, Decider] = compiled(choices.presence)
         self.order: dict[tuple[str, str], Decider] = compiled(choices.order)
         self.words: dict[str, Decider] = compiled(choices.words)
         self.roles: dict[str, Decider] = compiled(choices.roles)
         self.placing = Decider(choices.placing, features, store) if choices.placing else None
+        self.displaces = self.placing is not None and not {IN_PLACE, UNSAID}.issuperset(self.placing.values)
+        """Whether a phrase above may hold one of this network."""
         self.full_stop = self.presence.pop(FULL_STOP, None)
         self.unseen_order = Decider(_UNSEEN_ORDER, features, store)
         self.rules = [rule for rule in states.rules if rule.network == network]
@@ -118,17 +128,18 @@ class Chooser:
     def displaced(self) -> set[str]:
         """The concepts that may be held by a phrase above."""
         found = set()
-        for concept in self.concepts if self.placing and set(self.placing.values) - {IN_PLACE, UNSAID} else ():
+        for concept in self.concepts if self.displaces else ():
             holders = Partial({"concept": concept}), None, None
             if self.placing and self.placing.hope(holders).outcomes.keys() - {IN_PLACE, UNSAID}:
                 found.add(concept)
         return found
 
-    def applicable(self, phrase: Phrase) -> Iterator[tuple[str, Decider]]:
+    def applicable(self, phrase: Phrase) -> list[tuple[str, Decider]]:
         """The slots whose presence is a choice for this phrase, in the order in which they are decided."""
-        for slot, decider in self.presence.items():
-            if slot not in self.copies or phrase.registers.get(f":{self.copies[slot][0]}"):
-                yield slot, decider
+        copies = self.copies
+        return [
+            it for it in self.presence.items() if it[0] not in copies or phrase.registers.get(f":{copies[it[0]][0]}")
+        ]
 
     def role_checks(self, phrase: Phrase) -> list[Check]:
         """Those that its concept's frames do not pass outright."""

@@ -155,6 +155,8 @@ class Decider:
         self._chances: dict[Question, dict[str, float]] = {}
         self.branches_on: list[Register] = []
         self._ends: dict[object, Fork] = {}
+        self._guards: dict[tuple[Question, bool], _Guard] = {}
+        self._leaf_guards: dict[int, list[_Guard]] = {}
         self._rulings = [(ruling, Leaf(ruling.table)) for ruling in test.rulings]
         self._read_questions()
         self.root = self._fork({}, [(number, tree, 1.0) for number, (_, tree) in enumerate(test.trees)])
@@ -312,12 +314,16 @@ class Decider:
         if key not in self._ends:
             self._store.size += 3
             decision = Decision(self.test, reached, row, frozenset())
-            conditions = [(it.question, it.answer) for _, own in reached for leaf, _ in own for it in leaf.conditions]
-            decision.guards = [
-                _Guard(self._reader(it.register), it, answer) for it, answer in dict.fromkeys(conditions)
-            ]
+            guards = [guard for _, own in reached for leaf, _ in own for guard in self._guards_of(leaf)]
+            decision.guards = list(dict.fromkeys(guards))
             self._ends[key] = Fork(None, decision, {}, [])
         return self._ends[key]
+
+    def _guards_of(self, leaf: Leaf) -> list[_Guard]:
+        if id(leaf) not in self._leaf_guards:
+            guards = [_Guard(self._reader(it.question.register), it.question, it.answer) for it in leaf.conditions]
+            self._leaf_guards[id(leaf)] = [self._guards.setdefault((it.question, it.answer), it) for it in guards]
+        return self._leaf_guards[id(leaf)]
 
 
 def _read(reader: _Reader, holders: Holders, bindings: Bindings) -> str | Variable:

@@ -5,7 +5,6 @@ like it, and no text of a user's is ever a key of its tables.
 """
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from arcspeak_server.atn.costs import cost_of
@@ -21,11 +20,11 @@ _SIGNS = frozenset("+-")
 class Entry:
     """A word with its token keys. `tests` is the set of its lookaheads."""
 
-    __slots__ = ("cost", "keys", "meaning", "tests", "width", "word")
+    __slots__ = ("cost", "keys", "meaning", "tests", "text", "width", "word")
 
     def __init__(self, word: Word, keys: list[str], tests: int = 0) -> None:
         self.word = word
-        self.meaning = word.meaning
+        self.text, self.meaning = word.text, word.meaning
         self.cost = cost_of(word.weight)
         self.keys = keys
         self.width = len(keys)
@@ -39,18 +38,13 @@ class WordClass:
         self.silent = [entry for entry in entries if not entry.keys]
         self.registers = {name for entry in entries for name, _ in entry.word.registers}
         self.spoken: dict[str, list[Entry]] = {}
+        self.by_registers: dict[Registers, dict[str, int]] = {}
+        """The texts that are ever said, with their costs."""
         for entry in entries:
+            if entry.keys and entry.word.spoken:
+                self.by_registers.setdefault(entry.word.registers, {})[entry.text] = entry.cost
             if entry.word.spoken:
                 self.spoken.setdefault(entry.meaning, []).append(entry)
-
-    @cached_property
-    def by_registers(self) -> dict[Registers, dict[str, int]]:
-        """The texts that are ever said, with their costs."""
-        found: dict[Registers, dict[str, int]] = {}
-        for entry in self.entries:
-            if entry.keys and entry.word.spoken:
-                found.setdefault(entry.word.registers, {})[entry.word.text] = entry.cost
-        return found
 
 
 class Category(NamedTuple):
@@ -83,18 +77,12 @@ class Lexicon:
                 if entry.keys:
                     self.beginning.setdefault(entry.keys[0], []).append((bit, entry))
         self._beginnings = [(tuple(texts - {""}), "" in texts, bit) for texts, bit in self._tests.items()]
-
-    @cached_property
-    def taught(self) -> set[str]:
+        self.taught = {key for words in classes.values() for it in words if not it.guessed for key in keys[it.text]}
         """The keys of the words that are no guesses."""
-        return {
-            key for words in self.classes.values() for it in words.entries if not it.word.guessed for key in it.keys
+        self.case_twins = {
+            key for key, words in self.beginning.items() if len({it.text[0].isupper() for _, it in words}) > 1
         }
-
-    @cached_property
-    def case_twins(self) -> set[str]:
         """The keys that begin one word with a capital and another without."""
-        return {key for key, words in self.beginning.items() if len({it.word.text[0].isupper() for _, it in words}) > 1}
 
     def _tests_of(self, word: Word) -> int:
         """Each list of beginnings has two bits: one for wanting it, and the next for refusing it."""

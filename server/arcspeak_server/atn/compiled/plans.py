@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterator
 from heapq import heappop, heappush
 from itertools import count
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arcspeak_server.atn.compiled.configurations import ANY_GAPS, NO_NAMES, Configuration, Configurations, Return
 from arcspeak_server.atn.compiled.lexicon import Entry, Lexicon
@@ -21,11 +21,13 @@ from arcspeak_server.atn.open_values import value_word
 from arcspeak_server.meaning import Link
 from arcspeak_server.text import Spelling
 
-Part = tuple[Need, Any]
+Value = str | tuple[tuple[Link, ...], ...]
+Part = tuple[Need, Value]
 """With the concept, the literal, nothing for a child, or the routes that lead to a share's target."""
 
 Parts = tuple[Part, ...]
 Texts = tuple[str, ...]
+_Call = tuple[Configuration, Return]
 
 _FEW_SUBSETS = 128
 _FEW_PARTS = 10
@@ -45,7 +47,7 @@ class Rest:
 
     def __init__(self, parts: Parts, bits: dict[Need, int]) -> None:
         self.parts = parts
-        self.values: dict[int, dict[Any, int]] = {}
+        self.values: dict[int, dict[Value, int]] = {}
         """For each need, the values that it has, and where in `parts`."""
         for index, (need, value) in enumerate(parts):
             self.values.setdefault(bits.get(need, NO_ARC), {})[value] = index
@@ -88,11 +90,19 @@ class Slot:
         """Where a node starts, by its outline."""
 
 
+class Trail:
+    """Arcs with their words, as a linked list, last first."""
+
+    __slots__ = ("before", "entry", "rule")
+
+    def __init__(self, before: "Trail | None", rule: Rule, entry: Entry | None) -> None:
+        self.before, self.rule, self.entry = before, rule, entry
+
+
 class Run(NamedTuple):
     cost: int
     texts: Texts
-    trail: Any
-    """A linked list, last first, of rules and words."""
+    trail: Trail | None
     names: bool
     """Whether it gives the concept."""
 
@@ -175,7 +185,7 @@ class Planner:
             goal.cut, goal.plans = cut, plans
         return goal.plans
 
-    def _plan(self, run: Run, rule: Rule, point: Point, call: tuple[Configuration, Return] | None) -> Plan:
+    def _plan(self, run: Run, rule: Rule, point: Point, call: _Call | None) -> Plan:
         plan = Plan(run)
         plan.then, plan.link, plan.name = point, rule.arc.action.link, rule.arc.action.value
         if call:
@@ -202,9 +212,9 @@ class Planner:
             rest.without[index] = self._rest(rest.parts[:index] + rest.parts[index + 1 :])
         return rest.without[index]
 
-    def _search(self, start: Point, effort: Effort) -> tuple[dict[tuple[Rule, Point, Any], list[Run]], bool]:
+    def _search(self, start: Point, effort: Effort) -> tuple[dict[tuple[Rule, Point, _Call | None], list[Run]], bool]:
         """Best first among the points with the most parts unsaid. Also says whether any had to be left out."""
-        ends: dict[tuple[Rule, Point, Any], list[Run]] = {}
+        ends: dict[tuple[Rule, Point, _Call | None], list[Run]] = {}
         gate = _Gate(self._keep, self.beam, len(start.rest.parts))
         serial = count(1)
         heap = [] if start.rest.needs & NO_ARC else [(0, 0, _BLANK.texts, 0, start, _BLANK)]
@@ -222,7 +232,7 @@ class Planner:
                     heappush(heap, (-len(after.rest.parts), longer.cost, longer.texts, next(serial), after, longer))
         return ends, gate.cut
 
-    def _arcs(self, point: Point) -> Iterator[tuple[Rule, Entry | None, Point, tuple[Configuration, Return] | None]]:
+    def _arcs(self, point: Point) -> Iterator[tuple[Rule, Entry | None, Point, _Call | None]]:
         """Each arc that can be taken, with its word, the point after it, and any call for another node."""
         before, callers, rest, tests = point
         beyond = 0
@@ -245,7 +255,7 @@ class Planner:
                     left = tests if entry is None else entry.tests | (0 if entry.keys else tests)
                     yield rule, entry, Point(after, outer, unsaid, left), None
 
-    def _push(self, point: Point, rule: Rule) -> Iterator[tuple[Rule, None, Point, Any]]:
+    def _push(self, point: Point, rule: Rule) -> Iterator[tuple[Rule, None, Point, _Call | None]]:
         before, callers, rest, tests = point
         call = self._all.call(before, rule)
         if call is None or not call[0].state.rules:
@@ -270,9 +280,9 @@ class Planner:
             return
         action = rule.arc.action
         for value, index in rest.values[rule.need].items():
-            if rule.kind is Kind.WORD:
+            if rule.kind is Kind.WORD and isinstance(value, str):
                 yield from [(entry, self._without(rest, index)) for entry in self._words(rule, value)]
-            elif action.route in value if rule.act is Act.SHARE else rule.act is Act.GAP or value == action.value:
+            elif action.route in value if isinstance(value, tuple) else rule.act is Act.GAP or value == action.value:
                 yield None, self._without(rest, index)
 
     def _words(self, rule: Rule, value: str) -> list[Entry]:
@@ -336,4 +346,4 @@ def _extended(run: Run, rule: Rule, entry: Entry | None) -> Run:
         cost += rule.cost_of(entry)
         if entry.keys:
             cost, texts = cost + 1, (*texts, entry.word.text)
-    return Run(cost, texts, (run.trail, rule, entry), run.names or rule.act is Act.CONCEPT)
+    return Run(cost, texts, Trail(run.trail, rule, entry), run.names or rule.act is Act.CONCEPT)

@@ -57,7 +57,7 @@ class Sieve:
             if rule.words and rule.network in choosers:
                 places = self._places.setdefault(rule.words.bit, {})
                 for link in links.get(rule.network, {}):
-                    places[rule.network, rule.arc.slot, link] = rule.act is Act.CONCEPT
+                    places[rule.network, rule.slot, link] = rule.act is Act.CONCEPT
 
     def link_of(self, push: Rule) -> Link | None:
         if push.network not in self.choosers:
@@ -73,7 +73,7 @@ class Sieve:
             network, slot, link = place
             concept = entry.meaning if names else OPEN
             bounds = self.bounds(network, concept, link)
-            if bounds and self.store.remembered(may_say, self.choosers[network], link, concept, slot, entry.word.text):
+            if bounds and self.store.remembered(may_say, self.choosers[network], link, concept, slot, entry.text):
                 found[place] = bounds
         return self._uses.setdefault((not entry.keys, *found.items()), Uses(found, not entry.keys))
 
@@ -101,7 +101,7 @@ class Progress(NamedTuple):
         if rule in self.idle or (not sieve.may_hold and rule.act in (Act.HOLD, Act.GAP)):
             return None
         if uses is not None:
-            own = uses.places.get((rule.network, rule.arc.slot, link))
+            own = uses.places.get((rule.network, rule.slot, link))
             bounds = own if own is None or rule.act is Act.CONCEPT else bounds
         elif rule.act is Act.CONCEPT:
             bounds = sieve.bounds(rule.network, rule.arc.action.value, link)
@@ -117,10 +117,10 @@ class Progress(NamedTuple):
             if bounds.frames is not None and frame_in(rules, self.link) not in bounds.frames:
                 return False
             return not store.remembered(weigh_structure, chooser, rules, self.link).failures
-        slots = [rule.arc.slot for rule in rules if rule.arc.slot]
+        slots = [rule.slot for rule in rules if rule.slot]
         if not bounds.absent.isdisjoint(slots):
             return False
-        if not last.arc.slot or len(slots) == 1:
+        if not last.slot or len(slots) == 1:
             return True
         return store.remembered(never_before, chooser, slots[-1]).isdisjoint(slots[:-1]) and store.remembered(
             may_adjoin, chooser, self.link, slots[-2], slots[-1]

@@ -40,10 +40,23 @@ class State:
 class Rule:
     """An arc with its place. The target of a pop is its network's exit: a state with no rules."""
 
-    __slots__ = ("act", "arc", "callee", "cost", "index", "kind", "need", "network", "source", "target", "words")
+    __slots__ = (
+        "act",
+        "arc",
+        "callee",
+        "cost",
+        "index",
+        "kind",
+        "need",
+        "network",
+        "slot",
+        "source",
+        "target",
+        "words",
+    )
 
     def __init__(self, network: str, index: int, arc: Arc, source: State, target: State) -> None:
-        self.network, self.index, self.arc = network, index, arc
+        self.network, self.index, self.arc, self.slot = network, index, arc, arc.slot
         self.source, self.target = source, target
         self.kind, self.act, self.cost = arc.kind, arc.action.act, cost_of(arc.weight)
         self.callee: State | None = None

@@ -14,7 +14,7 @@ from arcspeak_server.atn.complete.offers import Completer
 from arcspeak_server.atn.effort import Check, Effort
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.parse.misreadings import MAX_EXPECTED, expecting
-from arcspeak_server.atn.parse.parser import is_understood
+from arcspeak_server.atn.parse.parser import meaning_of
 from arcspeak_server.atn.results import Failure
 from arcspeak_server.errors import LimitError
 from arcspeak_server.meaning.literals import shown
@@ -76,7 +76,7 @@ def _is_mended(atn: Atn, sentence: str, tokens: list[Token], failure: Failure) -
     """Whether a test has named a word whose other form puts all right, as "an" does in "A oval is red"."""
     end = next((it.end for it in tokens if it.start == failure.position), None)
     mended = (sentence[: failure.position] + word + sentence[end:] for word in failure.expected[:2])
-    return end is not None and len(failure.expected) <= 2 and any(is_understood(atn, it) for it in mended)
+    return end is not None and len(failure.expected) <= 2 and any(meaning_of(atn, it) for it in mended)
 
 
 def _misplaced(atn: Atn, sentence: str, tokens: list[Token], effort: Effort) -> Failure:

@@ -1,8 +1,7 @@
 """Chooses the offers for a half-typed sentence, and proves each with a witness."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Hashable, Iterator
 from itertools import chain, islice
 from math import inf
 from typing import NamedTuple
@@ -19,8 +18,10 @@ from arcspeak_server.atn.complete.tested import Stacks
 from arcspeak_server.atn.effort import Check, Effort
 from arcspeak_server.atn.networks import Atn, Word
 from arcspeak_server.atn.parse.naming import WEIGHT, Naming
-from arcspeak_server.atn.parse.parser import is_understood
+from arcspeak_server.atn.parse.parser import meaning_of
+from arcspeak_server.atn.unsettled import has_schema_types
 from arcspeak_server.errors import LimitError
+from arcspeak_server.meaning import Meaning
 from arcspeak_server.text.tokens import FULL_STOPS
 
 MAX_PREFIX = 100
@@ -83,7 +84,10 @@ class Completer:
         self._stacks: dict[Latitude, Stacks] = {}
         self._openings: dict[tuple[int, Latitude], list[Opening]] = {}
         self._served: dict[Opening | None, Ending] = {}
-        self._tried: dict[str, bool] = {}
+        self._tried: dict[str, Meaning | None] = {}
+        self._named: dict[Hashable, tuple[Meaning, str]] = {}
+        """By the likeness of a name, the meaning of a witness with such a name, and that name's value."""
+        self._starts = [it for it in range(len(self._typed.keys) + 1) if self._may_start(it)]
 
     def completion(self, limit: int) -> Completion:
         is_whole, offers = self.is_whole(), list[Offer]()
@@ -101,7 +105,7 @@ class Completer:
         return Completion(tuple(offers[:limit]), slots, is_whole, len(offers) > limit)
 
     def is_whole(self) -> bool:
-        return bool(self._typed.keys) and self._accepts(self._typed.text)
+        return bool(self._typed.keys) and self._meaning(self._typed.text) is not None
 
     def can_go_on(self) -> bool:
         """Whether the text is a sentence or the beginning of one."""
@@ -136,7 +140,9 @@ class Completer:
                 ):
                     if opening.admits(entry) is not None:
                         found[slot].append((typed.followed_by(entry.word.text), _Candidate(0, opening, entry)))
-        return (slot for slot, own in sorted(found.items()) if any(self._is_proved(it, [one]) for it, one in own[:6]))
+        for slot in sorted(found):
+            if any(self._is_proved(sentence, [candidate]) for sentence, candidate in found[slot][:6]):
+                yield slot
 
     def offers(self, latitude: Latitude, names: int, most: int | None = None) -> Iterator[Offer]:
         """It considers so many `names` of each key. A phrase is left out if its beginning is offered."""
@@ -148,7 +154,12 @@ class Completer:
 
         def is_proved(sentence: str) -> bool:
             if sentence not in proved:
-                proved[sentence] = self._is_proved(sentence, sorted(found[sentence], key=lambda it: it.cost))
+                candidates = sorted(found[sentence], key=lambda it: it.cost)
+                if self._is_own(sentence):
+                    key = "offer", latitude, sentence
+                    proved[sentence] = self._tables.store.by_key(key, self._is_proved, sentence, candidates)
+                else:
+                    proved[sentence] = self._is_like_another(candidates[0]) or self._is_proved(sentence, candidates)
             return proved[sentence]
 
         given: set[str] = set()
@@ -165,18 +176,18 @@ class Completer:
     def _candidates(self, latitude: Latitude, names: int) -> Iterator[tuple[str, _Candidate]]:
         typed = self._typed
         for start in self._starts:
+            written: dict[Rule, list[tuple[Entry, list[tuple[str, bool]]]]] = {}
             for opening in self._openings_at(start, latitude):
-                words = [
-                    (it, 0.0)
-                    for it in self._entries(opening.rule, start)
-                    if self._is_shown(opening, it, start, latitude)
-                ]
-                for entry, extra in chain(words, self._names(opening, start, names)):
-                    sentences = typed.carried_on(start, entry)
+                if opening.rule not in written:
+                    carried = [(it, typed.carried_on(start, it)) for it in self._entries(opening.rule, start)]
+                    written[opening.rule] = [it for it in carried if it[1]]
+                words = [(*it, 0.0) for it in written[opening.rule] if self._is_shown(opening, it[0], start, latitude)]
+                words += [(it, typed.carried_on(start, it), cost) for it, cost in self._names(opening, start, names)]
+                for entry, sentences, extra in words:
                     if sentences and (cost := opening.admits(entry)) is not None:
                         for sentence, is_contracted in sentences:
                             how = (None, None) if is_contracted else (opening, entry)
-                            yield sentence, _Candidate(opening.cost + cost + extra, *how)
+                            yield sentence, _Candidate(opening.cost + cost + extra, how[0], how[1])
         lessons = self._tables.store.by_key("whole lessons", _whole_lessons, self._atn)
         for lesson in typed.begun(lessons):
             if step := typed.towards(lesson):
@@ -184,11 +195,13 @@ class Completer:
 
     def _entries(self, rule: Rule, start: int) -> list[Entry]:
         """An arc's words, or at least those that agree with the token at which they would start."""
-        if not rule.words or start >= self._typed.whole_tokens:
-            return [it for it in rule.words.entries if it.keys] if rule.words else []
-        return [
-            it for bit, it in self._tables.lexicon.beginning.get(self._typed.keys[start], ()) if bit == rule.words.bit
-        ]
+        typed, words = self._typed, rule.words
+        if words is None:
+            return []
+        if start < typed.whole_tokens:
+            return [it for bit, it in self._tables.lexicon.beginning.get(typed.keys[start], []) if bit == words.bit]
+        part = typed.part if start < len(typed.keys) and not self._atn.spelling.contractions else ""
+        return [it for it in words.entries if it.keys and it.keys[0].startswith(part)]
 
     def _is_shown(self, opening: Opening, entry: Entry, start: int, latitude: Latitude) -> bool:
         """Beside the words that are spoken go those that lessons have after the same token."""
@@ -199,10 +212,6 @@ class Completer:
             return word.spoken and not word.doubt
         pair = f"{self._typed.keys[start - 1] if start else '^'} {entry.keys[0]}"
         return not word.guessed and (latitude is Latitude.FREE or pair in self._atn.neighbours)
-
-    @cached_property
-    def _starts(self) -> list[int]:
-        return [it for it in range(len(self._typed.keys) + 1) if self._may_start(it)]
 
     def _may_start(self, start: int) -> bool:
         """Whether a word that starts at this token could be the one that is being typed."""
@@ -222,9 +231,9 @@ class Completer:
                 place = directory.places.of(key)
                 if not place or not (rule in place.copies or rule.words in place.read):
                     continue
-                listings = chain(*(directory.beginning(key, *it) for it in self._typed.rests(start)))
+                listings = chain.from_iterable([directory.beginning(key, *it) for it in self._typed.rests(start)])
                 for name, text, model in islice(
-                    (it for it in listings if not it.model or it.model[0] == bit), most + 1
+                    filter(lambda it: not it.model or it.model[0] == bit, listings), most + 1
                 ):
                     word = (
                         model[1] if model else Word(text, name.value, dict(place.registers).get(bit, ()), weight=WEIGHT)
@@ -266,10 +275,40 @@ class Completer:
         if self._atn.choices and opening and opening in self._served:  # far quicker to try than to find another
             endings = chain([self._served[opening]], endings)
         for ending in islice(_distinct(endings), _WITNESSES):
-            if ending is None or self._accepts(self._typed.ended(sentence, ending)):
-                self._served[opening] = ending or ()
-                return True
+            if ending is not None and not any(UNWRITTEN in it for it in ending):
+                if (meaning := self._meaning(self._typed.ended(sentence, ending))) is None:
+                    continue
+                if (entry := candidates[0].entry) and (likeness := self._likeness(candidates[0])):
+                    self._named[likeness] = meaning, entry.meaning
+            self._served[opening] = ending or ()
+            return True
         return False
+
+    def _likeness(self, candidate: _Candidate) -> Hashable:
+        """Equal for names that the parser tells apart only by their values; None for any other word."""
+        tables, opening, entry = self._tables, candidate.opening, candidate.entry
+        if not (opening and isinstance(entry, NamedEntry)) or self._atn.refuted or tables.barred:
+            return None
+        value = opening.rule.arc.open_value
+        within = sum(len(listings) for it in tables.directories for _, _, listings in it.within(entry.keys))
+        if within != 1 or not tables.lexicon.vocabulary.isdisjoint(entry.keys) or (value and value.traits):
+            return None
+        categories = tuple([tables.lexicon.category(key) for key in entry.keys])
+        return (
+            opening,
+            entry.word.registers,
+            entry.name.islower(),
+            categories,
+            entry.word if self._atn.choices else None,
+        )
+
+    def _is_like_another(self, candidate: _Candidate) -> bool:
+        """Whether the witness of another name serves, with this one's value."""
+        if candidate.entry is None or (known := self._named.get(self._likeness(candidate))) is None:
+            return False
+        (meaning, other), own = known, candidate.entry.meaning
+        attributes = tuple([(node, role, own if it == other else it) for node, role, it in meaning.attributes])
+        return has_schema_types(self._atn, Meaning(meaning.concepts, meaning.edges, attributes))
 
     def _endings(self, sentence: str, candidate: _Candidate) -> Iterator[Ending | None]:
         """None stands for one that has been tried."""
@@ -280,19 +319,21 @@ class Completer:
         elif Completer(self._atn, sentence + " ", self._effort).can_go_on():
             yield None
 
-    def _accepts(self, sentence: str) -> bool:
+    def _meaning(self, sentence: str) -> Meaning | None:
         if sentence not in self._tried:
             self._effort.spend(_PARSE_STEPS * (1 + sentence.count(" ")))
-            self._tried[sentence] = UNWRITTEN in sentence[len(self._typed.text) :] or self._is_understood(sentence)
+            self._tried[sentence] = (
+                self._tables.store.by_key(("witness", sentence), meaning_of, self._atn, sentence)
+                if self._is_own(sentence)
+                else meaning_of(self._atn, sentence)
+            )
         return self._tried[sentence]
 
-    def _is_understood(self, sentence: str) -> bool:
-        """Each keystroke needs the same witnesses, so those that have only the grammar's own words are remembered."""
+    def _is_own(self, text: str) -> bool:
+        """Whether it has only the grammar's own words. What is found of such a text is kept for the next keystroke."""
         tables = self._tables
-        is_own = tables.lexicon.vocabulary.issuperset(self._atn.spelling.keys(sentence))
-        if not is_own or any(it.is_for_a_call for it in tables.directories):
-            return is_understood(self._atn, sentence)
-        return bool(tables.store.by_key(("witness", sentence), is_understood, self._atn, sentence))
+        is_known = tables.lexicon.vocabulary.issuperset(self._atn.spelling.keys(text))
+        return is_known and not any(it.is_for_a_call for it in tables.directories)
 
 
 def _in_turn(sources: list[Iterator[Ending | None]]) -> Iterator[Ending | None]:

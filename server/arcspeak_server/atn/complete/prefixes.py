@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import replace
 
 from arcspeak_server.atn.compiled.lexicon import Entry
 from arcspeak_server.atn.complete.openings import Ending
@@ -18,11 +17,11 @@ _HYPHEN = "-"
 class NamedEntry(Entry):
     """A name, which may be parsed as another word. A hyphen in it is as a space."""
 
-    __slots__ = ("text",)
+    __slots__ = ("name",)
 
     def __init__(self, word: Word, keys: list[str], text: str) -> None:
         super().__init__(word, keys)
-        self.text = text
+        self.name = text
 
 
 class Typed:
@@ -38,14 +37,14 @@ class Typed:
         last = self._tokens[-1] if self._tokens else None
         is_open = last is not None and last.end == len(text) and (is_word(last.key) or last.key.isdecimal())
         self._part_start = last.start if last and is_open else len(text)
-        self._part = "".join(spelling.word_keys(text[self._part_start :]))
+        self.part = "".join(spelling.word_keys(text[self._part_start :]))
         """The last token, if it may have more letters to come."""
         self.whole_tokens = sum(token.start < self._part_start for token in self._tokens)
 
     def rests(self, start: int) -> Iterator[tuple[list[str], str]]:
         """The ways to take what was typed from a token on: as whole tokens, and the beginning of one more."""
-        if self._part and start <= self.whole_tokens:
-            yield self.keys[start : self.whole_tokens], self._part
+        if self.part and start <= self.whole_tokens:
+            yield self.keys[start : self.whole_tokens], self.part
         yield self.keys[start:], ""
 
     def carried_on(self, start: int, entry: Entry) -> list[tuple[str, bool]]:
@@ -54,11 +53,11 @@ class Typed:
         Each says whether the word's end is contracted with a word to follow, as "de" is in "du".
         """
         is_name = isinstance(entry, NamedEntry)
-        text = entry.text if isinstance(entry, NamedEntry) else entry.word.text
+        text = entry.name if isinstance(entry, NamedEntry) else entry.text
         found = [(it, False) for it in self._with(start, text, entry.keys, is_name)]
         for full, short in self._spelling.contractions:
             first, second, *_ = (*self._spelling.word_keys(full), "")
-            if entry.keys[0] == second and start == len(self.keys) and self.keys[-1:] == [first] and self._part:
+            if entry.keys[0] == second and start == len(self.keys) and self.keys[-1:] == [first] and self.part:
                 return []
             if entry.keys[-1] == first and text.lower().endswith(first):
                 joined = text[: -len(first)] + short
@@ -88,7 +87,7 @@ class Typed:
     def followed_by(self, text: str) -> str:
         spelling = self._spelling
         if not self.keys:
-            return self.text + (replace(spelling, full_stop="").join([text]) if spelling.capital else text)
+            return self.text + (spelling.unstopped.join([text]) if spelling.capital else text)
         return self.text + text if self.text[-1].isspace() else self.ended(self.text, (text,))
 
     def ended(self, sentence: str, ending: Ending) -> str:
@@ -96,14 +95,14 @@ class Typed:
 
     def is_finished_by(self, sentence: str) -> bool:
         """Whether an offer goes on with the word that was being typed."""
-        return bool(self._part) and sentence[len(self.text)].isalnum()
+        return bool(self.part) and sentence[len(self.text)].isalnum()
 
     def end_of(self, sentence: str) -> str:
         return sentence[self._part_start if self.is_finished_by(sentence) else len(self.text) :].strip()
 
     def begun(self, lessons: list[tuple[str, str]]) -> Iterator[str]:
         """Of sentences in the order of their tokens, one for each token that follows the text."""
-        start = " ".join([*self.keys, ""] if not self._part else self.keys)
+        start = " ".join([*self.keys, ""] if not self.part else self.keys)
         at = bisect_left(lessons, (start, ""))
         while at < len(lessons) and lessons[at][0].startswith(start):
             keys, sentence = lessons[at]

@@ -5,7 +5,6 @@ from functools import partial
 from heapq import heappop, heappush
 from itertools import count
 from math import inf, log
-from typing import Any
 
 from arcspeak_server.atn.compiled.configurations import Configuration, Return
 from arcspeak_server.atn.compiled.lexicon import ANY_TOKEN, Entry
@@ -19,6 +18,9 @@ from arcspeak_server.atn.parse.chart import Chart, is_whole
 
 _Stack = tuple[Return, ...]
 """The calls under way, innermost first."""
+
+_Point = tuple[Configuration, _Stack, int]
+"""A configuration, its callers, and the lookaheads that the next token must pass."""
 
 _STACKS, _ENDINGS, _WORDS, _POINTS = 4, 6, 6, 4000
 """Tried: the ways to have reached a call, the endings from a point, an arc's words, and the points of one search."""
@@ -83,13 +85,12 @@ def _stacks(chart: Chart, call: int) -> list[_Stack]:
     return found
 
 
-def _search(tables: Tables, start: tuple[Configuration, _Stack, int], wanted: int, effort: Effort) -> list[Ending]:
-    """A point is a configuration, its callers, and the lookaheads that the next token must pass."""
+def _search(tables: Tables, start: _Point, wanted: int, effort: Effort) -> list[Ending]:
     distances: dict[State, float] = tables.store.by_key("distances", _distances, tables)
     found: dict[Ending, None] = {}
-    seen: dict[Any, set[Ending]] = {}
+    seen: dict[_Point, set[Ending]] = {}
     serial = count(1)
-    heap: list[tuple[float, int, float, Any, Ending]] = [(0.0, 0, 0.0, start, ())]
+    heap: list[tuple[float, int, float, _Point, Ending]] = [(0.0, 0, 0.0, start, ())]
     for _ in range(_POINTS):
         if not heap or len(found) == wanted:
             break
@@ -110,7 +111,7 @@ def _search(tables: Tables, start: tuple[Configuration, _Stack, int], wanted: in
 
 def _steps(
     tables: Tables, configuration: Configuration, stack: _Stack, tests: int
-) -> Iterator[tuple[tuple[Configuration, _Stack, int], float, Ending]]:
+) -> Iterator[tuple[_Point, float, Ending]]:
     if not configuration.state.rules and stack and (after := stack[0][configuration]):
         yield (after, stack[1:], tests), 0.0, ()
     for rule in configuration.state.rules:

@@ -6,11 +6,11 @@ settled without testing the new words, and then they are inflected to suit it.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from math import inf, log
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from arcspeak_server.atn.compiled.choosers import Check, Chooser, Topic
 from arcspeak_server.atn.compiled.lexicon import Entry
@@ -26,9 +26,9 @@ from arcspeak_server.atn.generate.inflecting import Inflector
 from arcspeak_server.atn.networks import Act, Kind, Word
 from arcspeak_server.atn.open_values import read_value, value_ends
 from arcspeak_server.atn.parse.drafts import Draft
-from arcspeak_server.atn.parse.outlines import Outline
+from arcspeak_server.atn.parse.outlines import Filler, Outline
 from arcspeak_server.atn.parse.settling import Settler, fixed
-from arcspeak_server.atn.phrases import HEAD, TOP, Holder, word_registers
+from arcspeak_server.atn.phrases import HEAD, TOP, word_registers
 
 _BEAM, _WINDOW = 24, 14.0
 """Stacks kept after each token: so many, and none that costs so much more than the best."""
@@ -46,7 +46,8 @@ _NEXT_WORDS = 12
 """Where a word depends on a function word to come, as "d'" does on "un", so many of those are tried."""
 
 _PUSH = 1.0
-_Parts = tuple[tuple[Rule, Any], ...]
+_Option = TypeVar("_Option")
+_Parts = tuple[tuple[Rule, Filler], ...]
 
 
 class _Stack(NamedTuple):
@@ -75,13 +76,21 @@ class Stacks:
         self._stacks[0] = [
             _Stack(it.arc.label, Beginning(it.callee, TOP, least), (), None, 0.0) for it in tops if it.callee
         ]
+        others = [at for at, key in enumerate(keys) if columns[at] is not tables.columns.get(key)]
+        self._own_tokens = min([*others, 0 if _copies_text(tables) else len(keys)])
+        """How far the text has only the grammar's own words. Those stacks are kept for the next keystroke."""
         self._ready: list[list[tuple[float, _Stack, Rule]]] = []
 
     def openings(self, position: int) -> Iterator[Opening]:
         """After so many tokens."""
         while len(self._ready) <= position:
-            self._ready.append(self._closure(self._stacks[len(self._ready)]))
-            self._scan(len(self._ready) - 1)
+            done = len(self._ready)
+            if done <= self._own_tokens:
+                key = "stacks", self._least, *self._keys[:done]
+                self._ready.append(self._tables.store.by_key(key, self._closure, self._stacks[done]))
+            else:
+                self._ready.append(self._closure(self._stacks[done]))
+            self._scan(done)
         best: dict[Hashable, list[tuple[float, _Stack, Rule]]] = {}
         for cost, stack, rule in sorted(self._ready[position], key=lambda it: it[0]):
             best.setdefault((rule, stack.begun, stack.caller and stack.caller.begun), []).append((cost, stack, rule))
@@ -132,6 +141,7 @@ class Stacks:
                 else:
                     following = [_after(stack, rule, None)]
                 agenda += [(it, depth + bool(rule.callee)) for it in following if self._cost(it) < most]
+        self._tables.store.size += len(agenda) + len(ready)
         return ready
 
     def _popped(self, stack: _Stack, pop: Rule) -> list[_Stack]:
@@ -164,9 +174,13 @@ class Stacks:
                     yield Entry(Word(text, written), self._keys[start:end])
 
     def _endings(self, stack: _Stack, rule: Rule, tries: int, entry: Entry) -> Iterator[Ending]:
-        """It gives up early if the words so far keep failing the same test, whatever follows them."""
-        stack, drawer, tried = _after(stack, rule, entry), _Drawer(self._tables, self._effort), set[Any]()
-        strikes: Counter[Hashable] = Counter()
+        """It gives up early if the words so far fail the same test with each of the first few."""
+        stack, drawer, tried = (
+            _after(stack, rule, entry),
+            _Drawer(self._tables, self._effort),
+            set[tuple[int | str, ...]](),
+        )
+        faults: set[Hashable] | None = None
         for turn in range(tries if self._cost(stack) < inf else 0):
             outline = drawer.sentence(stack, turn)
             if outline is None or (drawn := tuple(drawer.drawn)) in tried:
@@ -176,84 +190,75 @@ class Stacks:
             draft = _OpenDraft(outline, self._choosers, drawer.words)
             if not draft.is_whole:
                 continue
-            failed = [it for it in draft.checks() if _is_hopeless(it, self._least)]
-            if draft.looks_ahead and all(it.topic is Topic.WORD and not draft.is_past(it) for it in failed):
+            if draft.looks_ahead() and all(
+                it.topic is Topic.WORD and not draft.is_past(it) for it in self._failed(draft)
+            ):
                 phrase, (slot, _) = draft.open_words[0]
                 if slot != HEAD and (decider := self._choosers[phrase.network].words.get(slot)):
                     yield from self._by_next_word(outline, drawer.words, decider.values[:_NEXT_WORDS])
-            if not failed and (ending := self._settled(draft)) is not None:
+            if (ending := self._settled(draft)) is not None:
+                faults = set()
                 yield ending
-                continue
-            past = {(*it[:2], it.value, it.holders[0].registers["concept"]) for it in failed if draft.is_past(it)}
-            strikes.update(past)
-            if not past and len(tried) <= _STRIKES:
-                strikes["agreement"] += self._is_at_odds(_OpenDraft(outline, self._choosers, drawer.words, True))
-            if len(tried) >= _STRIKES and len(tried) in strikes.values():
-                return
+            elif faults is None or faults:
+                own = self._faults(_OpenDraft(outline, self._choosers, drawer.words))
+                faults = own if faults is None else faults & own
+                if faults and len(tried) >= _STRIKES:
+                    return
 
-    def _is_at_odds(self, draft: "_OpenDraft") -> bool:
-        ways = Settler(self._choosers, self._effort, False).pass_all(draft.checks())
-        return not any(_is_likely(fixed(way, draft.checks()), self._least) for way in ways[:1])
+    def _failed(self, draft: "_OpenDraft") -> list[Check]:
+        return [it for it in draft.checks() if _is_hopeless(it, self._least)]
+
+    def _faults(self, draft: "_OpenDraft") -> set[Hashable]:
+        """The tests that the words so far fail, each by itself or else together."""
+        failed = [it for it in self._failed(draft) if draft.is_past(it)]
+        if failed:
+            return {(it.topic, it.slots, it.value, it.holders[0].registers["concept"]) for it in failed}
+        checks = [it for it in draft.checks() if it.topic in (Topic.WORD, Topic.ATTRIBUTE) and draft.is_past(it)]
+        ways = Settler(self._choosers, self._effort, False).pass_all(checks)
+        return set() if ways and _is_likely(fixed(ways[0], checks), self._least) else {"agreement"}
 
     def _settled(self, draft: "_OpenDraft") -> Ending | None:
         """Its open words, in forms that suit the rest."""
-        for way in Settler(self._choosers, self._effort, False).pass_all(draft.checks())[:1]:
-            if _is_likely(fixed(way, draft.checks()), self._least):
+        settler = Settler(self._choosers, self._effort, False)
+        for way in settler.settle(draft)[:1]:
+            if _is_likely(settler.judged(way.fix()).passed, self._least):
                 inflector = Inflector(self._choosers, draft.open_words, self._tables.spelling, self._effort)
-                for wording in inflector.wordings(1) if inflector.is_writable else ():
+                for wording in inflector.wordings(1) if inflector.is_writable else []:
                     return tuple(filter(None, inflector.write(wording)))
         return None
 
     def _by_next_word(self, outline: Outline, words: int, texts: list[str]) -> Iterator[Ending]:
         """With each of some texts as the first open word, which is then tested like those before it."""
         for text in texts:
-            draft = _OpenDraft(outline, self._choosers, words - 1, last=text)
-            is_hopeless = any(_is_hopeless(it, self._least) for it in draft.checks())
-            if not is_hopeless and (ending := self._settled(draft)) is not None:
+            draft = _OpenDraft(outline, self._choosers, words - 1)
+            draft.words[-words].registers = word_registers(text, draft.words[-words].registers["slot"])
+            if (ending := self._settled(draft)) is not None:
                 yield (text, *ending) if text else ending
 
 
 class _OpenDraft(Draft):
-    """One whose last words are not tested. With `only_past`, nor is anything but the agreement of the others."""
+    """One whose last so many words are not tested."""
 
-    def __init__(
-        self,
-        outline: Outline,
-        choosers: dict[str, Chooser],
-        words: int,
-        only_past: bool = False,
-        last: str | None = None,
-    ) -> None:
-        """`last` is another text for the last word that is tested."""
+    def __init__(self, outline: Outline, choosers: dict[str, Chooser], words: int) -> None:
         super().__init__(outline, choosers)
         said = self.phrases[0].words() if self.is_whole else []
         self.open_words = said[len(said) - words :]
-        if last is not None:
-            slot, word = said[-words - 1][1]
-            word.registers = word_registers(last, slot)
-        self._open: set[tuple[Holder | None, str]] = {(phrase, item.slot) for phrase, item in self.open_words}
-        self._next = self.open_words[0][1].filler if self.open_words else None
-        self._tested = [
-            it
-            for it in (super().checks() if self.is_whole else ())
-            if it.topic is not Topic.WORD or (it.holders[0], it.slots[0]) not in self._open
-            if not only_past or (it.topic in (Topic.WORD, Topic.ATTRIBUTE) and self.is_past(it))
-        ]
+        self._last_tested = said[-words - 1] if 0 < words < len(said) else None
+        self.untested = {item.filler for _, item in self.open_words}
 
-    @property
     def looks_ahead(self) -> bool:
-        return any(map(self._asks_of_next, self._tested))
-
-    def _asks_of_next(self, check: Check) -> bool:
-        is_last = check.topic is Topic.WORD and self._next is not None and check.holders[2] is self._next
-        return is_last and any(register.route[:1] == ("next",) for register in check.decider.branches_on)
-
-    def checks(self) -> list[Check]:
-        return self._tested
+        """Whether the test of the last word that is tested asks about the next."""
+        if self._last_tested is None:
+            return False
+        phrase, (slot, _) = self._last_tested
+        decider = self._choosers[phrase.network].words.get(slot)
+        return decider is not None and any(register.route[:1] == ("next",) for register in decider.branches_on)
 
     def is_past(self, check: Check) -> bool:
         """Whether it is about words that are typed, and asks nothing of the next word or of a head to come."""
-        return not self._asks_of_next(check) and all((it, HEAD) not in self._open for it in check.holders)
+        if check.topic is Topic.WORD and check.holders[2] in self.untested and self.looks_ahead():
+            return False
+        return all(it is None or it.kin.get(f"#{HEAD}") not in self.untested for it in check.holders)
 
 
 def _is_hopeless(check: Check, least: float) -> bool:
@@ -270,7 +275,7 @@ class _Drawer:
     def __init__(self, tables: Tables, effort: Effort) -> None:
         self._effort = effort
         self._tables, self._random, self._straying = tables, Random(0), 0.0
-        self.drawn: list[Any] = []
+        self.drawn: list[int | str] = []
         self.words = self._turn = 0
 
     def sentence(self, innermost: _Stack, turn: int) -> Outline | None:
@@ -307,7 +312,7 @@ class _Drawer:
         needed -= _names(finish, Act.GAP)
         last_child = next((it for it in reversed(finish.rules) if it.act is Act.ATTACH), None)
         for rule in finish.rules:
-            filler: Outline | Entry | None = None
+            filler: Filler = None
             if rule.callee:
                 inner = Beginning(rule.callee, rule.arc.action.link if rule.act is Act.ATTACH else None, begun.least)
                 gaps = needed if rule is last_child else frozenset()
@@ -327,7 +332,7 @@ class _Drawer:
             entries = rule.words.spoken.get(concept if rule.act is Act.CONCEPT else "", []) if rule.words else []
         return self._one_of(entries, 0) if entries else None
 
-    def _one_of(self, options: Any, caution: int) -> Any:
+    def _one_of(self, options: Sequence[_Option], caution: int) -> _Option:
         """The more caution, the nearer it keeps to the first. With none, any may come."""
         index = int(len(options) * self._random.random() ** 2) if not caution and self._straying else 0
         while caution and index + 1 < len(options) and self._random.random() < self._straying / caution:
@@ -336,10 +341,14 @@ class _Drawer:
         return options[index]
 
 
-def _is_likely(passed: list[Passed], least: float) -> bool:
+def _is_likely(passed: Sequence[Passed], least: float) -> bool:
     """A word may be in a form that is only a guess, if it is the best one."""
     guessed = (it for it in passed if it.belief < least)
     return all(it.belief and it.check.topic is Topic.WORD and it.check.value in it.decision.best for it in guessed)
+
+
+def _copies_text(tables: Tables) -> bool:
+    return any(how.kind == "text" for chooser in tables.choosers.values() for _, how in chooser.copies.values())
 
 
 def _outline(network: str, concept: str, parts: _Parts) -> Outline:

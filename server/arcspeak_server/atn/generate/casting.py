@@ -1,10 +1,8 @@
 """A meaning as phrases of a grammar with tests: which network says each node, and which nodes are displaced."""
 
-from collections.abc import Mapping
 from math import inf
 
 from arcspeak_server.atn.compiled.choosers import Chooser
-from arcspeak_server.atn.compiled.deciders import Decision
 from arcspeak_server.atn.compiled.tables import Tables
 from arcspeak_server.atn.networks import Act
 from arcspeak_server.atn.open_values import write_value
@@ -30,11 +28,9 @@ class Cast:
         """For a displaced phrase, the name under which it is held."""
         self.routes: dict[Phrase, list[tuple[Link, tuple[Link, ...]]]] = {}
         """For a phrase, how it reaches each node that it shares."""
-        if lacking := self._lacking():
-            raise Unsayable(lacking)
         self.phrases = self._phrases(self._networks())
         """By node."""
-        link_outer(self.phrases[node] for node in tree.order)
+        link_outer([self.phrases[node] for node in tree.order])
         if len(meaning.edges) >= len(meaning.concepts):
             self._share()
 
@@ -51,11 +47,15 @@ class Cast:
         return sorted(lacking)
 
     def _takes(self, chooser: Chooser, role: str, value: str) -> bool:
-        role = chooser.role_of(role, value)
-        if role in chooser.attributes and value in chooser.attributes[role].values:
+        if (role, value) in chooser.settings:
             return True
+        role = chooser.role_of(role, value)
         copies = [how for copied, how in chooser.copies.values() if copied == role]
         return any(write_value(how, value, self._tables.spelling) for how in copies)
+
+    def _takes_all(self, chooser: Chooser, attributes: list[tuple[str, str]]) -> bool:
+        is_single = len({chooser.role_of(role, value) for role, value in attributes}) == len(attributes)
+        return is_single and all(self._takes(chooser, role, value) for role, value in attributes)
 
     def _networks(self) -> list[str]:
         """The likeliest that can call each other."""
@@ -64,16 +64,18 @@ class Cast:
         weights: list[dict[str, float]] = [{} for _ in tree.order]
         for node in reversed(tree.order):
             concept, link, attributes = self._meaning.concepts[node], links.get(node, TOP), tree.attributes[node]
-            roles = [child_slot(it) for it, _ in (*tree.children[node], *tree.shares[node])]
-            roles += [child_slot(Link(link.role))] * link.inverse
+            roles = [child_slot(it) for it, _ in tree.children[node] + tree.shares[node]]
+            if link.inverse:
+                roles.append(child_slot(Link(link.role)))
             for name, chooser in choosers.items():
-                is_single = len({chooser.role_of(*it) for it in attributes}) == len(attributes)
-                if is_single and concept in chooser.concepts and all(self._takes(chooser, *it) for it in attributes):
-                    below = sum(_best(weights[child], chooser, it)[0] for it, child in tree.children[node])
+                if concept in chooser.concepts and (not attributes or self._takes_all(chooser, attributes)):
+                    below = 0.0
+                    for own, child in tree.children[node]:
+                        below += _best(weights[child], chooser, own)[0]
                     if below > -inf:
                         weights[node][name] = below + chooser.usual(concept, link.label, roles)
             if not weights[node]:
-                raise self.misfit(node)
+                raise Unsayable(lacking) if (lacking := self._lacking()) else self.misfit(node)
         tops = [rule.arc.label for rule in self._tables.states.start.rules if rule.arc.label in weights[0]]
         if not tops:
             raise self.misfit(0)
@@ -102,7 +104,7 @@ class Cast:
 
     def _phrases(self, networks: list[str]) -> list[Phrase]:
         tree = self._tree
-        phrases = [Phrase(*it, node) for node, it in enumerate(zip(networks, self._meaning.concepts, strict=True))]
+        phrases = [Phrase(networks[node], concept, node) for node, concept in enumerate(self._meaning.concepts)]
         for node, role, value in self._meaning.attributes:
             phrases[node].registers[f":{self._choosers[networks[node]].role_of(role, value)}"] = value
         for node in tree.order:
@@ -120,12 +122,10 @@ class Cast:
     def _placing(self, parent: Phrase, link: Link, child: Phrase) -> str:
         """Where the child is held, if it is. Whether it is said at all is left to be chosen with its words."""
         chooser = self._choosers[child.network]
-        if not chooser.placing or not set(chooser.placing.values) - {IN_PLACE, UNSAID}:
+        if not (chooser.placing and chooser.displaces):
             return IN_PLACE
         child.registers["link"], child.kin["^"] = link.label, parent
-        decision = chooser.placing.decide((child, None, None), {})
-        assert isinstance(decision, Decision)
-        return next((it for it in decision.best if it != UNSAID), IN_PLACE)
+        return next((it for it in chooser.placing.hope((child, None, None)).best if it != UNSAID), IN_PLACE)
 
     def _share(self) -> None:
         routes = Routes(self._tree)
@@ -141,6 +141,9 @@ class Cast:
                 self.routes.setdefault(phrase, []).append((link, route))
 
 
-def _best(weights: Mapping[str, float], caller: Chooser, link: Link) -> tuple[float, str]:
-    callees = caller.callees.get(link.label, ())
-    return max([(weights[name], name) for name in callees if name in weights], default=(-inf, ""))
+def _best(weights: dict[str, float], caller: Chooser, link: Link) -> tuple[float, str]:
+    best = -inf, ""
+    for name in caller.callees.get(link.label, []):
+        if name in weights and (weights[name], name) > best:
+            best = weights[name], name
+    return best

@@ -1,8 +1,8 @@
 """Speak: from a meaning to the sentences that say all of it."""
 
 from collections.abc import Sequence
-from typing import Any
 
+from arcspeak_server.atn.compiled.plans import Trail
 from arcspeak_server.atn.compiled.tables import Tables, tables_of
 from arcspeak_server.atn.costs import score_of
 from arcspeak_server.atn.effort import Check, Effort
@@ -37,9 +37,9 @@ def speak(
     check: Check | None = None,
 ) -> Answer:
     """Up to `limit` distinct sentences, best first. Those that name the nodes in the order `mention` come first."""
-    if atn.refuted and IMPOSSIBLE in tables_of(atn).refuted.sentences(meaning):
-        return Answer((), failure=Failure("the meaning was judged impossible", refuted=True))
     tables = tables_of(atn)
+    if atn.refuted and IMPOSSIBLE in tables.refuted.sentences(meaning):
+        return Answer((), failure=Failure("the meaning was judged impossible", refuted=True))
     has_names = bool(tables.directories and named_parts(tables, meaning))
     if not (atn.schema or has_names) or tables.rote.sentences(meaning):
         return _search(atn, meaning, meaning, limit, mention, explain, check)
@@ -126,7 +126,7 @@ def _distinct(results: list[Result], refuted: list[str], spelling: Spelling) -> 
 
 def _result(tables: Tables, meaning: Meaning, wording: Wording, explain: bool, reordered: bool) -> Result | None:
     """None if the sentence would not be read back as these words."""
-    cost, texts, mention, _ = wording
+    cost, texts, mention = wording.cost, wording.texts, wording.named
     spelling = tables.spelling
     sentence = spelling.join(texts)
     if texts and texts[-1][-1] in FULL_STOPS and spelling.keys(sentence) != spelling.word_keys(sentence):
@@ -148,8 +148,8 @@ def _own_cost(wording: Wording) -> int:
     cost = 0
     parts = [wording]
     for part in parts:
-        if part[3]:
-            before, plan, _, below = part[3]
+        if part.making:
+            before, plan, _, below = part.making
             cost += plan.cost
             parts += before, below
     return cost
@@ -157,13 +157,13 @@ def _own_cost(wording: Wording) -> int:
 
 def _derivation(wording: Wording) -> list[Taken]:
     taken = []
-    stack: list[tuple[int, Any, Any]] = [(0, wording[3], None)]
+    stack: list[tuple[int, Wording, Trail | None]] = [(0, wording, None)]
     while stack:
-        node, making, trail = stack.pop()
+        node, part, trail = stack.pop()
         while trail:
-            trail, rule, entry = trail
+            rule, entry, trail = trail.rule, trail.entry, trail.before
             taken.append(Taken(rule, node, entry.word, bool(entry.keys)) if entry else Taken(rule, node))
-        if making:
-            before, plan, child, below = making
-            stack += [(node, before[3], plan.trail), (child, below[3], None)]
+        if part.making:
+            before, plan, child, below = part.making
+            stack += [(node, before, plan.trail), (child, below, None)]
     return taken[::-1]

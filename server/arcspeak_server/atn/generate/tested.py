@@ -1,12 +1,12 @@
 """The sentences for a meaning under a grammar with tests, each with the doubts that it rests on."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from operator import itemgetter
 
 from arcspeak_server.atn.choices import SURE
-from arcspeak_server.atn.compiled.deciders import Decision
+from arcspeak_server.atn.compiled.states import Rule
 from arcspeak_server.atn.compiled.tables import Tables
-from arcspeak_server.atn.doubts import confidence_of, doubts_of, leanings_of, quoted_head
+from arcspeak_server.atn.doubts import Passed, confidence_of, doubts_of, leanings_of, quoted_head
 from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.generate.arranging import Arranger, Layout
 from arcspeak_server.atn.generate.casting import Cast, Unsayable
@@ -15,13 +15,12 @@ from arcspeak_server.atn.generate.read_back import values_read_back
 from arcspeak_server.atn.generate.unsayable import listed
 from arcspeak_server.atn.mentions import Mentions
 from arcspeak_server.atn.networks import Act, Word
-from arcspeak_server.atn.phrases import Phrase
-from arcspeak_server.atn.results import Answer, Doubt, Failure, Result
+from arcspeak_server.atn.phrases import Holder, Phrase
+from arcspeak_server.atn.results import Answer, Doubt, Failure, Result, Step
 from arcspeak_server.atn.steps import Taken, placed
 from arcspeak_server.atn.turns import turned
 from arcspeak_server.meaning import Meaning, Tree, unfold
 from arcspeak_server.meaning.literals import shown
-from arcspeak_server.text import Spelling
 from arcspeak_server.text.tokens import FULL_STOPS
 
 _SPARE = 3
@@ -78,6 +77,7 @@ class _Speaker:
     def __init__(self, tables: Tables, meaning: Meaning, tree: Tree, explain: bool, effort: Effort) -> None:
         self._tables, self._meaning, self._tree, self._explain, self._effort = tables, meaning, tree, explain, effort
         self._cast = Cast(tables, meaning, tree)
+        self._installed: dict[Phrase, Layout] = {}
 
     def results(self, mention: Sequence[int], keep: int) -> list[Result]:
         tables, top = self._tables, self._cast.phrases[0]
@@ -86,60 +86,85 @@ class _Speaker:
         for layout in Arranger(tables.choosers, self._cast, ranks, keep + _SPARE, self._effort).layouts():
             if len(found) >= keep and round(layout.cost, 6) > found[keep - 1][0]:
                 break
-            layouts = _install(top, layout)
+            passed = self._install(layout)
             inflector = Inflector(tables.choosers, top.words(), tables.spelling, self._effort)
-            for wording in inflector.wordings(keep + _SPARE)[:keep] if inflector.is_writable else ():
+            for wording in inflector.wordings(keep + _SPARE)[:keep] if inflector.is_writable else []:
                 cost = layout.cost + wording.cost
-                if result := self._result(inflector.write(wording), layouts):
-                    passed = [*(it for own in layouts.values() for it in own.passed), *wording.passed]
-                    score = round(layout.penalty + wording.penalty - cost, 6)
-                    result = result._replace(score=score, confidence=confidence_of(passed), doubts=doubts_of(passed))
-                    result = result._replace(leanings=leanings_of(passed)) if self._explain else result
+                score = round(layout.penalty + wording.penalty - cost, 6)
+                if result := self._result(inflector.write(wording), score, [*passed, *wording.passed]):
                     found.append((round(cost, 6), result.sentence, result))
-            found = sorted({it[1]: it for it in sorted(found, key=lambda it: -it[0])}.values(), key=lambda it: it[:2])
+            if len(found) > 1:
+                distinct = {it[1]: it for it in sorted(found, key=lambda it: -it[0])}
+                found = sorted(distinct.values(), key=itemgetter(0, 1))
         return [result for _, _, result in found]
 
-    def _result(self, texts: list[str], layouts: dict[Phrase, Layout]) -> Result | None:
+    def _install(self, layout: Layout) -> list[Passed]:
+        """Make a layout the one that the phrases have. The result is the checks that it is not certain to pass."""
+        layouts = [(self._cast.phrases[0], layout)]
+        passed: list[Passed] = []
+        for phrase, own in layouts:
+            if self._installed.get(phrase) is not own:
+                self._installed[phrase] = own
+                phrase.registers = own.registers
+                phrase.kin = {step: kin for step, kin in phrase.kin.items() if not step.startswith("#")}
+                phrase.arrange(own.items)
+            layouts += own.below
+            passed += own.passed
+        return passed
+
+    def _result(self, texts: list[str], score: float, passed: list[Passed]) -> Result | None:
         """None if the sentence would not be read back as these words."""
         tables, top = self._tables, self._cast.phrases[0]
-        spelling, chooser = tables.spelling, tables.choosers[top.network]
-        if chooser.full_stop:
-            decision = chooser.full_stop.decide((top, None, None), {})
-            assert isinstance(decision, Decision)
-            spelling = spelling if any(decision.best[:1]) else tables.store.by_key("no stop", _unstopped, tables)
+        spelling, full_stop = tables.spelling, tables.choosers[top.network].full_stop
+        if full_stop and not any(full_stop.hope((top, None, None)).best[:1]):
+            spelling = spelling.unstopped
         sentence = spelling.join(texts)
         if "".join(texts)[-1:] in FULL_STOPS and spelling.keys(sentence) != spelling.word_keys(sentence):
             return None
-        taken = self._taken(layouts)
-        mention = tuple([it.node for it in taken if it.rule.act is Act.CONCEPT])
-        copies = tables.states.copies and any(it.rule.arc.open_value for it in taken)
-        if not (copies or self._explain):
-            return Result(sentence, self._meaning, 0.0, mention)
-        written = spelling.layout(texts)
-        if copies and not values_read_back(taken, written, spelling):
-            return None
-        return Result(sentence, self._meaning, 0.0, mention, placed(taken, written.spans) if self._explain else ())
+        arcs = self._arcs()
+        steps: tuple[Step, ...] = ()
+        copies = tables.states.copies and any(rule.arc.open_value for rule, _, _ in arcs)
+        if copies or self._explain:
+            taken, written = self._taken(arcs), spelling.layout(texts)
+            if copies and not values_read_back(taken, written, spelling):
+                return None
+            steps = placed(taken, written.spans) if self._explain else ()
+        mention = tuple([phrase.node for rule, phrase, _ in arcs if rule.act is Act.CONCEPT])
+        if not passed:
+            return Result(sentence, self._meaning, score, mention, steps)
+        confidence, doubts, leanings = (
+            confidence_of(passed),
+            doubts_of(passed),
+            leanings_of(passed) if self._explain else (),
+        )
+        return Result(sentence, self._meaning, score, mention, steps, (), confidence, doubts, (), leanings)
 
-    def _taken(self, layouts: dict[Phrase, Layout]) -> list[Taken]:
-        top = self._cast.phrases[0]
-        push = next(rule for rule in self._tables.states.start.rules if rule.arc.label == top.network)
-        taken = [Taken(push, 0)]
-        stack = [(top, iter(layouts[top].arcs))]
+    def _arcs(self) -> list[tuple[Rule, Phrase, Holder | None]]:
+        """Those of the installed layout, in order, each with its phrase and its word or child."""
+        found: list[tuple[Rule, Phrase, Holder | None]] = []
+        stack = [(self._cast.phrases[0], 0)]
         while stack:
-            phrase, arcs = stack[-1]
-            for rule, position in arcs:
+            phrase, done = stack.pop()
+            arcs = self._installed[phrase].arcs
+            for at in range(done, len(arcs)):
+                rule, position = arcs[at]
                 filler = phrase.items[position].filler if position >= 0 else None
-                if filler is None or isinstance(filler, Phrase):
-                    taken.append(Taken(rule, phrase.node))
-                else:
-                    said = phrase.registers[f":{rule.arc.action.link.role}"] if rule.act is Act.ATTRIBUTE else ""
-                    word = Word(filler.registers["text"], phrase.concept if rule.act is Act.CONCEPT else said)
-                    taken.append(Taken(rule, phrase.node, word, 1))
+                found.append((rule, phrase, filler))
                 if isinstance(filler, Phrase):
-                    stack.append((filler, iter(layouts[filler].arcs)))
+                    stack += (phrase, at + 1), (filler, 0)
                     break
+        return found
+
+    def _taken(self, arcs: list[tuple[Rule, Phrase, Holder | None]]) -> list[Taken]:
+        push = next(it for it in self._tables.states.start.rules if it.arc.label == self._cast.phrases[0].network)
+        taken = [Taken(push, 0)]
+        for rule, phrase, filler in arcs:
+            if filler is None or isinstance(filler, Phrase):
+                taken.append(Taken(rule, phrase.node))
             else:
-                stack.pop()
+                said = phrase.registers[f":{rule.arc.action.link.role}"] if rule.act is Act.ATTRIBUTE else ""
+                word = Word(filler.registers["text"], phrase.concept if rule.act is Act.CONCEPT else said)
+                taken.append(Taken(rule, phrase.node, word, 1))
         return [*taken, Taken(push.target.rules[0], 0)]
 
     def unheard(self, sentence: str) -> Iterator[Doubt]:
@@ -164,18 +189,3 @@ class _Speaker:
             if same and same[0].sentence == sentence:
                 description = f"how to say :{role} {value} of {quoted_head(phrase)}"
                 yield Doubt(description, _UNHEARD, f"{phrase.network} attribute {role} {value}")
-
-
-def _unstopped(tables: Tables) -> Spelling:
-    return replace(tables.spelling, full_stop="")
-
-
-def _install(top: Phrase, layout: Layout) -> dict[Phrase, Layout]:
-    """Make a layout the one that the phrases have."""
-    layouts = [(top, layout)]
-    for phrase, own in layouts:
-        phrase.registers = own.registers
-        phrase.kin = {step: kin for step, kin in phrase.kin.items() if step[0] != "#"}
-        phrase.arrange(own.items)
-        layouts += own.below
-    return dict(layouts)

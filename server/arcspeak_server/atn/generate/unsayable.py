@@ -1,6 +1,6 @@
 """Why a meaning has no sentence: the parts that the grammar has no words for, or else the node that fits nowhere."""
 
-from arcspeak_server.atn.compiled.plans import Part
+from arcspeak_server.atn.compiled.plans import Part, Value
 from arcspeak_server.atn.compiled.states import Rule
 from arcspeak_server.atn.compiled.tables import Tables
 from arcspeak_server.atn.generate.wordings import Search
@@ -22,7 +22,7 @@ def why_not_spoken(tables: Tables, search: Search, tree: Tree) -> Failure:
     place = "as a whole sentence"
     if node:
         link = next(link for link, child in tree.children[tree.parent[node]] if child == node)
-        place = f"as the {shown(_name(((Act.ATTACH, link), '')))} of {shown(search.parts(tree.parent[node])[0][1])}"
+        place = f"as the {shown(_name(((Act.ATTACH, link), '')))} of {shown(_name(search.parts(tree.parent[node])[0]))}"
     having = f"with {listed(others)}" if others else "by itself"
     message = f"the grammar has no wording for {shown(concept)} {having} {place}"
     return Failure(message, unsayable=tuple(dict.fromkeys([concept, *others])))
@@ -42,8 +42,8 @@ def lacking_words(tables: Tables, search: Search, tree: Tree) -> list[str]:
     return sorted(set(lacking))
 
 
-def _says(tables: Tables, rule: Rule, value: str) -> bool:
-    if rule.act not in (Act.CONCEPT, Act.ATTRIBUTE):
+def _says(tables: Tables, rule: Rule, value: Value) -> bool:
+    if rule.act not in (Act.CONCEPT, Act.ATTRIBUTE) or not isinstance(value, str):
         return True
     if rule.arc.open_value:
         return write_value(rule.arc.open_value, value, tables.spelling) is not None

@@ -18,9 +18,8 @@ def walk(chooser: Chooser, cast: Cast, phrase: Phrase, items: list[Item]) -> Pat
         (slot, filler.network, None if filler in cast.gaps else filler.link) if isinstance(filler, Phrase) else slot
         for slot, filler in items
     ])  # fmt: skip
-    if phrase.link.inverse and chooser.choices.not_in_modifiers & (
-        {slot for slot, _ in items} | {HEAD if HEAD in wanted else ""}
-    ):
+    barred = chooser.choices.not_in_modifiers
+    if barred and phrase.link.inverse and not barred.isdisjoint([*[it.slot for it in items], HEAD * (HEAD in wanted)]):
         return None
     silent = [Action(Act.SHARE, link, route=route) for link, route in cast.routes.get(phrase, ())]
     if HEAD not in wanted:

@@ -8,8 +8,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import accumulate, product
-from operator import itemgetter
-from typing import Any
+from operator import attrgetter
 
 from arcspeak_server.atn.compiled.plans import Ending, Goal, Parts, Plan, Planner, Slot, Texts
 from arcspeak_server.atn.compiled.states import CONCEPT
@@ -19,8 +18,20 @@ from arcspeak_server.atn.networks import Act
 from arcspeak_server.atn.routes import Routes
 from arcspeak_server.meaning import Link, Meaning, Tree
 
-Wording = tuple[int, Texts, tuple[int, ...], Any]
-"""Its cost, its texts, the nodes that it names, and its making: an earlier one, a plan, a child and the child's."""
+
+class Wording:
+    """A node's words so far. Unless it is blank, it is an earlier one carried on by a plan, and perhaps by a child."""
+
+    __slots__ = ("cost", "making", "named", "texts")
+
+    def __init__(self, cost: int, texts: Texts, named: tuple[int, ...], making: "Making | None") -> None:
+        self.cost, self.texts, self.making = cost, texts, making
+        self.named = named
+        """The nodes that it names, in order."""
+
+
+Making = tuple[Wording, Plan, int, Wording]
+"""The earlier wording, the plan, the child or else -1, and the child's wording."""
 
 Displaced = frozenset[tuple[str, int]]
 """The holds that lack their gaps and the gaps that lack their holds, each with its node."""
@@ -39,11 +50,11 @@ NARROWEST_BEAM = 48
 FEW_CHILDREN = 4
 """Every order is tried of up to so many children in one role. Each more would double the work."""
 
-_BLANK: list[Wording] = [(0, (), (), None)]
+_BLANK = [Wording(0, (), (), None)]
 _SETTLED: Displaced = frozenset()
 _STEPS = 3
 
-_order = itemgetter(0, 1)
+_order = attrgetter("cost", "texts")
 
 
 class Search:
@@ -152,7 +163,8 @@ class Search:
         """Go on by each child that can fill the plan's slot or gap, or each descendant that it can hold."""
         _, unsaid, displaced = place
         slot = plan.slot
-        fillers: Sequence[Any] = self.options[node, slot] if slot else self._gaps(node, plan)
+        fillers: Sequence[tuple[Ending | None, Displaced, int, list[Wording]]]
+        fillers = self.options[node, slot] if slot else self._gaps(node, plan)
         if self._crowds and slot and (crowds := self._crowds.get((node, slot))):
             fillers = self._foremost(crowds, unsaid)
         self._effort.spend(_STEPS * (1 + len(fillers)))
@@ -180,15 +192,15 @@ class Search:
         below: list[Wording] = _BLANK,
         more: int = 0,
     ) -> None:
-        for one, other in ((before[0], below[0]),) if self._keep == 1 else self._pairs(before, plan.texts, below):
-            cost, texts = one[0] + plan.cost + more + other[0], one[1] + plan.texts + other[1]
-            named = (*one[2], node, *other[2]) if plan.names else one[2] + other[2]
-            found.append((cost, texts, named, (one, plan, child, other)))
+        for one, other in [(before[0], below[0])] if self._keep == 1 else self._pairs(before, plan.texts, below):
+            cost, texts = one.cost + plan.cost + more + other.cost, one.texts + plan.texts + other.texts
+            named = (*one.named, node, *other.named) if plan.names else one.named + other.named
+            found.append(Wording(cost, texts, named, (one, plan, child, other)))
 
     def _pairs(self, before: list[Wording], between: Texts, below: list[Wording]) -> list[tuple[Wording, Wording]]:
         """Those that could be among the best: i × j are no worse than the ith with the jth, unless some sound alike."""
         pairs = [(one, other) for rank, one in enumerate(before, 1) for other in below[: self._keep // rank]]
-        if len(pairs) < len(before) * len(below) and len({a[1] + between + b[1] for a, b in pairs}) < len(pairs):
+        if len(pairs) < len(before) * len(below) and len({a.texts + between + b.texts for a, b in pairs}) < len(pairs):
             pairs = list(product(before, below))
         self._effort.spend(len(pairs))
         return pairs
@@ -197,7 +209,7 @@ class Search:
         """Those mentioned first come first, and then the alphabet decides."""
         alike: dict[tuple[Ending, Displaced], list[Option]] = {}
         for option in sorted(
-            options, key=lambda it: (self._mentions.ranks[it[2]] if self._mentions else 0, it[3][0][1])
+            options, key=lambda it: (self._mentions.ranks[it[2]] if self._mentions else 0, it[3][0].texts)
         ):
             alike.setdefault(option[:2], []).append(option)
         return [_Crowd(group) for group in alike.values()]
@@ -208,7 +220,7 @@ class Search:
         distinct: dict[Texts, Wording] = {}
         for wording in sorted(wordings, key=_order):
             if len(distinct) < self._keep:
-                distinct.setdefault(wording[1], wording)
+                distinct.setdefault(wording.texts, wording)
         return list(distinct.values())
 
     def _gaps(self, node: int, plan: Plan) -> list[tuple[None, Displaced, int, list[Wording]]]:
@@ -234,8 +246,8 @@ class _Crowd:
     def __init__(self, options: list[Option]) -> None:
         twins: dict[Texts, int] = defaultdict(int)
         for _, _, child, wordings in options:
-            twins[wordings[0][1]] |= 1 << child
-        self._members = [(option, twins[option[3][0][1]]) for option in options]
+            twins[wordings[0].texts] |= 1 << child
+        self._members = [(option, twins[option[3][0].texts]) for option in options]
         self._so_far = list(accumulate([1 << option[2] for option in options]))
 
     def add_foremost(self, chosen: list[Option], unsaid: int, breadth: int) -> bool:

@@ -37,6 +37,8 @@ class Draft:
         self.entries: list[Entry] = []
         self.words: list[Holder] = []
         """These two are in the order of the sentence."""
+        self.untested: set[Holder] = set()
+        """Words that only stand in for those to be chosen."""
         self._positions: dict[Holder, int] = {}
         self._steps: list[tuple[Rule, int, Entry | None]] = []
         self._edges: list[Edge] = []
@@ -82,19 +84,19 @@ class Draft:
                     self._jump(phrase, rule)
 
     def _say(self, phrase: Phrase, rule: Rule, entry: Entry) -> None:
-        word = Holder(word_registers(entry.word.text, rule.arc.slot))
+        word = Holder(word_registers(entry.text, rule.slot))
         self._steps.append((rule, phrase.node, entry))
         self._positions[word] = len(self.words)
         self.entries.append(entry)
         self.words.append(word)
-        phrase.items.append(Item(rule.arc.slot, word))
+        phrase.items.append(Item(rule.slot, word))
         if rule.act is Act.ATTRIBUTE:
             phrase.registers[f":{rule.arc.action.link.role}"] = entry.meaning
 
     def _call(self, phrase: Phrase, rule: Rule, outline: Outline) -> Phrase:
         child, action = self._new(outline), rule.arc.action
         self._callers[child] = phrase
-        phrase.items.append(Item(rule.arc.slot, child))
+        phrase.items.append(Item(rule.slot, child))
         if rule.act is Act.HOLD:
             self._holds[phrase, action.value] = child
         else:
@@ -155,6 +157,11 @@ class Draft:
         at, words = self._positions[word], self.words
         return phrase, words[at - 1] if at else None, words[at + 1] if at + 1 < len(words) else None
 
+    def tested_words(self, phrase: Phrase) -> list[str]:
+        """For each item, its text if it is a word with a test, or else `OPEN`."""
+        tests, untested = self._choosers[phrase.network].words, self.untested
+        return [it.registers["text"] if slot in tests and it not in untested else OPEN for slot, it in phrase.items]
+
     def checks(self) -> list[Check]:
         """Children before parents."""
         return [check for phrase in reversed(self.phrases) for check in self.checks_on(phrase)]
@@ -164,7 +171,7 @@ class Draft:
         chooser = self._choosers[phrase.network]
         checks = chooser.role_checks(phrase) + chooser.structure_checks(phrase)
         for slot, word in phrase.items:
-            if slot in chooser.words:
+            if slot in chooser.words and word not in self.untested:
                 text = word.registers["text"]
                 checks.append(Check(Topic.WORD, (slot,), chooser.words[slot], self.around(phrase, word), text))
         for role, decider in chooser.attributes.items():

@@ -143,7 +143,7 @@ class Outliner:
         known[id(node), absent] = found
 
     def _is_barred(self, move: Move, absent: frozenset[str]) -> bool:
-        if (move.kind != SKIP and move.rule.arc.slot in absent) or (move.concept and HEADLESS in absent):
+        if (move.kind != SKIP and move.rule.slot in absent) or (move.concept and HEADLESS in absent):
             return True
         return not self._may_hold and (move.act is Act.HOLD or any(it.act is Act.GAP for it in move.joins))
 
@@ -178,10 +178,10 @@ class Outliner:
             if isinstance(filler, list):
                 if rule.act is Act.ATTACH and chooser.choices.fillers:
                     cost -= chooser.fits(concept, rule.arc.action.link, rule.arc.label)
-                if rule.arc.slot == MODIFIER:
+                if rule.slot == MODIFIER:
                     modifiers.append(filler[0])
             elif filler is not None and rule.words:
-                if (more := weigh_word(chooser, structure, concept, rule.arc.slot, filler.word.text)) < inf:
+                if (more := weigh_word(chooser, structure, concept, rule.slot, filler.text)) < inf:
                     cost += more
                 else:
                     failures += 1
@@ -197,7 +197,7 @@ class Outliner:
 
 def _outward(outline: Outline) -> tuple[str, ...]:
     """Its concept, and then its slots."""
-    return outline.concept, *[rule.arc.slot for rule in outline.rules if rule.arc.slot]
+    return outline.concept, *[rule.slot for rule in outline.rules if rule.slot]
 
 
 def _variants(network: str, path: _Path, cost: float, most: float) -> list[Outline]:

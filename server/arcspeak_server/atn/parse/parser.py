@@ -37,12 +37,13 @@ def understand(atn: Atn, sentence: str, *, limit: int = 1, explain: bool = False
     return _understood(atn, sentence, limit, explain, check, True)
 
 
-def is_understood(atn: Atn, sentence: str) -> bool:
-    """It spends nothing on why not."""
+def meaning_of(atn: Atn, sentence: str) -> Meaning | None:
+    """The first that `understand` gives, if any. It spends nothing on why not."""
     try:
-        return bool(_understood(atn, sentence, 1, False, None, False).results)
+        results = _understood(atn, sentence, 1, False, None, False).results
     except LimitError:
-        return False
+        return None
+    return results[0].meaning if results else None
 
 
 def _understood(atn: Atn, sentence: str, limit: int, explain: bool, check: Check | None, blames: bool) -> Answer:

@@ -9,6 +9,7 @@ from typing import Final
 from arcspeak_server.atn.compiled.choosers import Check, Chooser, Topic
 from arcspeak_server.atn.compiled.deciders import NO_BINDINGS, Decision, Fork, Holders
 from arcspeak_server.atn.compiled.partials import ANYTHING, OPEN, STRUCTURAL, Partial
+from arcspeak_server.atn.parse.drafts import Draft
 from arcspeak_server.atn.phrases import OUTER, PARENT, Holder, Phrase
 
 USUAL: Final = 0.25
@@ -43,11 +44,13 @@ class Presolved:
         self.left: list[Leftover] = []
 
 
-def presolve(chooser: Chooser, phrase: Phrase, checks: list[Check]) -> Presolved | None:
+def presolve(chooser: Chooser, draft: Draft, phrase: Phrase) -> Presolved | None:
     """None if it fails a check. The result holds for every phrase with the same place, concept, arcs and words."""
-    alone, fillers = _alone(chooser, phrase)
+    checks, texts = draft.checks_on(phrase), draft.tested_words(phrase)
+    fillers = [ANYTHING if texts[at] is OPEN else item.filler for at, item in enumerate(phrase.items)] + [ANYTHING]
+    alone = _alone(phrase, fillers)
     positions = {item.filler: at for at, item in enumerate(phrase.items)}
-    words = iter([at for at, item in enumerate(phrase.items) if item.slot in chooser.words])
+    words = iter([at for at, text in enumerate(texts) if text is not OPEN])
     left = []
     for check in checks:
         first = second = -1
@@ -83,17 +86,16 @@ def presolve(chooser: Chooser, phrase: Phrase, checks: list[Check]) -> Presolved
     return found
 
 
-def _alone(chooser: Chooser, phrase: Phrase) -> tuple[Partial, list[Holder]]:
-    """The phrase without its kin and its open values; and what is then known of each item, and of one beyond them."""
+def _alone(phrase: Phrase, words: list[Holder]) -> Partial:
+    """The phrase without its open values, and with no kin but these words."""
     alone = Partial({name: phrase.registers.get(name, "") for name in ("concept", "network", *PLACE)}, _CLOSED)
     for name, value in phrase.registers.items():
         if alone.is_closed(name):
             alone.registers[name] = OPEN if name[0] == ":" else value
-    fillers = [filler if slot in chooser.words else ANYTHING for slot, filler in phrase.items]
-    alone.kin = {step: kin if kin in fillers else ANYTHING for step, kin in phrase.kin.items()}
+    alone.kin = {step: kin if kin in words else ANYTHING for step, kin in phrase.kin.items()}
     if phrase.kin[OUTER] is phrase:
         alone.kin[OUTER] = alone
-    return alone, [*fillers, ANYTHING]
+    return alone
 
 
 def _narrow(chooser: Chooser, alone: Partial, left: list[Leftover], domains: dict[str, list[str] | None]) -> bool:

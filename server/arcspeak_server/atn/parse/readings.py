@@ -17,8 +17,14 @@ _CONCEPT, _ATTRIBUTE, _ATTACH, _HOLD = Act.CONCEPT, Act.ATTRIBUTE, Act.ATTACH, A
 
 _cost = attrgetter("cost")
 
-_Frame = tuple[Node | None, int, Move, "_Frame"] | None
-"""The callers of a call, as a linked list: where the nearest goes on, its node, its move, and the rest."""
+
+class _Frame:
+    """A caller: where it goes on, its node, the move that made the call, and its own caller."""
+
+    __slots__ = ("before", "caller", "move", "node")
+
+    def __init__(self, before: Node | None, node: int, move: Move, caller: "_Frame | None") -> None:
+        self.before, self.node, self.move, self.caller = before, node, move, caller
 
 
 class Reading(NamedTuple):
@@ -41,10 +47,10 @@ def read(node: Node | None, choices: list[int], forks: list[int], explain: bool)
     edges: list[Edge] = []
     attributes: list[tuple[int, str, str]] = []
     mention: list[int] = []
-    joins: list[tuple[int, Action, _Frame]] = []
-    holds: list[tuple[str, int, _Frame]] = []
+    joins: list[tuple[int, Action, _Frame | None]] = []
+    holds: list[tuple[str, int, _Frame | None]] = []
     taken: list[Taken] = []
-    frame: _Frame = None
+    frame: _Frame | None = None
     here = cost = 0
     while node or frame:
         if node:
@@ -65,7 +71,7 @@ def read(node: Node | None, choices: list[int], forks: list[int], explain: bool)
                     else:
                         role, inverse = move.link
                         edges.append((here, role, parent) if inverse else (parent, role, here))
-                frame = before, parent, move, frame
+                frame = _Frame(before, parent, move, frame)
                 continue
             node = before
             if entry is not None:
@@ -79,7 +85,7 @@ def read(node: Node | None, choices: list[int], forks: list[int], explain: bool)
                     taken.append(Taken(move.rule, here, entry.word, entry.width))
         else:
             assert frame
-            node, here, move, frame = frame
+            node, here, move, frame = frame.before, frame.node, frame.move, frame.caller
             if explain:
                 taken.append(Taken(move.rule, here))
         cost += move.cost
@@ -130,7 +136,7 @@ def _edge(node: int, link: Link, other: int) -> Edge:
 
 
 def _joined(
-    meaning: Meaning, joins: list[tuple[int, Action, _Frame]], holds: list[tuple[str, int, _Frame]]
+    meaning: Meaning, joins: list[tuple[int, Action, _Frame | None]], holds: list[tuple[str, int, _Frame | None]]
 ) -> Meaning | None:
     """Add the edges of gaps, and then those of shares."""
     held = {(name, id(frame)): node for name, node, frame in holds}
@@ -142,7 +148,7 @@ def _joined(
             continue
         while (action.value, id(frame)) not in held:
             assert frame
-            frame = frame[3]
+            frame = frame.caller
         edges.append(_edge(node, action.link, held[action.value, id(frame)]))
     tree = unfold(Meaning(meaning.concepts, tuple(edges)))
     if len(tree.order) < len(meaning.concepts):

@@ -11,7 +11,6 @@ from typing import Final
 from arcspeak_server.atn.choices import SURE
 from arcspeak_server.atn.compiled.choosers import Check, Chooser, Topic, outcome_of
 from arcspeak_server.atn.compiled.deciders import NO_BINDINGS, Bindings, Decision, Fork, Holders, Outcome, Variable
-from arcspeak_server.atn.compiled.lexicon import Entry
 from arcspeak_server.atn.compiled.partials import OPEN
 from arcspeak_server.atn.doubts import Passed
 from arcspeak_server.atn.effort import Effort
@@ -91,14 +90,10 @@ class Settler:
         return self._ways()
 
     def _presolved(self, draft: Draft, phrase: Phrase) -> Presolved | None:
-        chooser, outline, registers = self._choosers[phrase.network], draft.outlines[phrase.node], phrase.registers
-        words = [
-            it.word.text for at, it in enumerate(outline.fillers) if isinstance(it, Entry) and outline.rules[at].words
-        ]
-        place = phrase.link, registers.get("under"), registers.get("placing")
-        return chooser.store.by_key(
-            (chooser, place, phrase.concept, outline.rules, *words), _presolve, chooser, draft, phrase
-        )
+        chooser, rules = self._choosers[phrase.network], draft.outlines[phrase.node].rules
+        place = phrase.link, phrase.registers.get("under"), phrase.registers.get("placing")
+        key = chooser, place, phrase.concept, rules, tuple(draft.tested_words(phrase))
+        return chooser.store.by_key(key, presolve, chooser, draft, phrase)
 
     def _ways(self) -> list[Way]:
         ways = [Way(self._cost, {})]
@@ -203,10 +198,6 @@ def _bound(bindings: Bindings, variable: Variable, value: str) -> Bindings:
     more = bindings.copy()
     more[variable] = value
     return more
-
-
-def _presolve(chooser: Chooser, draft: Draft, phrase: Phrase) -> Presolved | None:
-    return presolve(chooser, phrase, draft.checks_on(phrase))
 
 
 def fixed(way: Way, checks: list[Check]) -> list[Passed]:
