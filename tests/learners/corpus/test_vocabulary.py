@@ -10,9 +10,10 @@ from arcspeak_server.atn import Name, from_data, speak, to_data, understand, wit
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.learners import Course, Lesson, corpus
 from arcspeak_server.meaning import from_json, read_penman
+from tests.reference import scoring
 from tests.rig.bundled import bundled, called, made_up
 from tests.rig.lessons import GRAMMARS
-from tests.rig.records import grammar, pairs_in, read, said
+from tests.rig.records import CORPORA, grammar, pairs_in, read, said
 
 FAN = {"intent": "turn_on", "device": "fan"}
 
@@ -44,6 +45,28 @@ def test_vocabulary_made_of_the_lessons_own_words_changes_no_answer(seed):
     for sentence, meaning in lessons:
         assert understand(atn, sentence) == understand(plain, sentence)
         assert speak(atn, from_json(meaning)) == speak(plain, from_json(meaning))
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_words_for_concepts_change_no_answer_without_them_nor_each_others(language):
+    rng, folder = random.Random(0), CORPORA / f"written/everyday-{language}"
+    lessons, tests = pairs_in(folder / "train.jsonl")[:50], [it for it in pairs_in(folder / "dev.jsonl") if it[1]]
+    texts = [rng.choice([str, str.title])(it) + rng.choice(["", "e", "er", "s"]) for it in made_up(60, 1)]
+    words = [(it, f"(x / {it.replace(' ', '-')}{rng.choice(['', '-1'])})") for it in texts]
+
+    def answers(atn, pairs):
+        found = [it for text, meaning in pairs for it in (understand(atn, text), speak(atn, read_penman(meaning)))]
+        return [(it.results, it.failure and it.failure.unsure) for it in found]
+
+    plain, some, many = (scoring.grammar(lessons + words[:count]) for count in (0, 10, 60))
+    assert answers(plain, tests) == answers(many, tests)
+    uses = [
+        (own.replace("Paul", it), meaning.replace("Paul", concept[5:-1]))
+        for own, meaning in [it for it in lessons if "Paul" in it[0]][:4]
+        for it, concept in words[:10]
+    ]
+    assert answers(some, uses) == answers(many, uses)
+    assert sum(bool(results or unsure) for results, unsure in answers(some, uses)) > len(uses) / 4
 
 
 def test_a_word_joins_a_list_and_a_value_may_have_several_wordings():

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,14 @@ _CONCEPT = Register((), "concept")
 _Table = dict[str, dict[str, Option]]
 
 
+class Citations(NamedTuple):
+    """Forms that were taught outside any sentence."""
+
+    words: Cell
+    models: Cell
+    """Other lexemes, as they would be taught so. Only the guesses for `words` use them."""
+
+
 class Lexemes(NamedTuple):
     """What a test with a key knows of its lexemes beyond its own cases."""
 
@@ -38,8 +47,7 @@ class Lexemes(NamedTuple):
     other_cells: Sequence[Cell] = ()
     names: Sequence[Cell] = ()
     """Spellings that may be like the forms, such as the concepts' own."""
-    citations: Cell | None = None
-    """Forms that were taught outside any sentence."""
+    citations: Sequence[Citations] = ()
 
 
 class _Way(NamedTuple):
@@ -78,7 +86,7 @@ class Writer:
         self._forms: dict[str, set[str]] = defaultdict(set)
         for lexeme, form, _ in outcomes:
             self._forms[lexeme].add(form)
-        for cell in (*lexemes.other_cells, lexemes.citations or {}) if lexemes else ():
+        for cell in (*lexemes.other_cells, *(it.words for it in lexemes.citations)) if lexemes else ():
             for lexeme, form in cell.items():
                 self._forms[lexeme].add(form)
 
@@ -198,11 +206,14 @@ class Writer:
         cells = [
             {lexeme: max(row, key=lambda it: row[it].frequency) for lexeme, row in table.items()} for table in tables
         ]
-        analogy = Analogy(
-            [*(cells[it] for it in sources), *lexemes.other_cells, lexemes.citations or {}], lexemes.names
-        )
-        for table, cell, reach in zip(tables, cells, self._reach, strict=True):
-            for lexeme, guesses in analogy.guesses(cell, sorted(reach - cell.keys())).items():
+        firm = [*(cells[it] for it in sources), *lexemes.other_cells]
+        analogies = [
+            (own.keys(), Analogy([*firm, {**models, **own}], lexemes.names)) for own, models in lexemes.citations
+        ]
+        uncited = self._forms.keys() - {it for own in lexemes.citations for it in own.words}
+        groups = [(uncited, Analogy(firm, lexemes.names)), *analogies]
+        for (table, cell, reach), (own, analogy) in product(zip(tables, cells, self._reach, strict=True), groups):
+            for lexeme, guesses in analogy.guesses(cell, sorted((reach & own) - cell.keys())).items():
                 row = {form: round(chance, 2) for form, chance in guesses.items() if chance >= LEAST_GUESS}
                 if max(row.values(), default=0) < SURE:
                     row = dict.fromkeys(sorted(self._forms[lexeme]), KNOWN_FORM) | row

@@ -16,7 +16,7 @@ from arcspeak_server.learners.corpus.decisions.analogy import Cell, change
 from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
 from arcspeak_server.learners.corpus.decisions.novelty import questions_of
 from arcspeak_server.learners.corpus.decisions.trees import Committee, committee
-from arcspeak_server.learners.corpus.decisions.writing import Lexemes, Writer
+from arcspeak_server.learners.corpus.decisions.writing import Citations, Lexemes, Writer
 from arcspeak_server.learners.corpus.graphs.bracket.bracketing import Brackets
 from arcspeak_server.learners.corpus.graphs.bracket.turning import turned_sample
 from arcspeak_server.learners.corpus.graphs.choose.agreement import features_of, set_features
@@ -118,13 +118,9 @@ def _tests(
             mine = {outcome.lexeme for outcome in problem.outcomes}
             others = [it for name in cells if name != problem.network for it in cells[name]]
             others = [{concept: it[concept] for concept in it if concept in mine} for it in others]
-            others.append(
-                _citations(problem, {it: word for it, word in vocabulary.items() if it in mine or it not in concepts})
-            )
-            names = {it.lexeme for it in set(problem.outcomes) if it.lexeme[:2] == it.form[:2]} | (
-                others[-1].keys() - mine
-            )
-            lexemes = Lexemes(CONCEPT, others[:-1], [{concept: concept for concept in sorted(names)}], others[-1])
+            words = {it: word for it, word in vocabulary.items() if it in mine or it not in concepts}
+            names = {it.lexeme for it in set(problem.outcomes) if it.lexeme[:2] == it.form[:2]} | (words.keys() - mine)
+            lexemes = Lexemes(CONCEPT, others, [{it: it for it in sorted(names)}], _citations(problem, words))
         suspects = suspects_of(problem, [it for it in uses if it[0].network == problem.network])
         tests[problem[:3]] = Writer(problem.cases, problem.outcomes, own, knowledge, suspects, lexemes).test()
     return tests
@@ -135,15 +131,16 @@ def _cells(problem: Problem, found: Committee) -> list[Cell]:
     return [dict(problem.outcomes[row][:2] for row in leaf.rows.tolist()) for leaf in leaves]
 
 
-def _citations(problem: Problem, vocabulary: Cell) -> Cell:
+def _citations(problem: Problem, vocabulary: Cell) -> list[Citations]:
     """Words taught alone, beside the others as they would be taught: in their shortest forms, or as their concepts."""
     forms = sorted(set(problem.outcomes), key=lambda it: (-len(it.form), it.form))
     shortest = {it.lexeme: it.form for it in forms}
-    if not vocabulary or len(vocabulary.keys() & shortest) > 5:
-        return vocabulary
-    if 2 * sum(concept == word for concept, word in vocabulary.items()) >= len(vocabulary):
-        shortest |= {concept: concept for concept, form in shortest.items() if change(concept, form)}
-    return {**shortest, **vocabulary}
+    if len(taught := {it: word for it, word in vocabulary.items() if it in shortest}) > 5:
+        return [Citations(vocabulary, taught)]
+    spelt = {it: word for it, word in vocabulary.items() if it == word}
+    named = {concept: concept for concept, form in shortest.items() if change(concept, form)}
+    rest = {it: word for it, word in vocabulary.items() if it != word}
+    return [Citations(spelt, shortest | named), Citations(rest, shortest)]
 
 
 def _heads(problems: Sequence[Problem]) -> dict[str, str]:

@@ -10,19 +10,22 @@ from arcspeak_server.learners.corpus.decisions.knowledge import IN_SENTENCES, Di
 def first_knowledge(
     classes: Sequence[frozenset[str]], heads: Mapping[str, str], used: frozenset[str], words: Iterable[str]
 ) -> Knowledge:
-    """`heads` gives each concept's usual word. `used` are the concepts of sentences, as opposed to vocabulary."""
+    """`heads` gives each concept's usual word. `used` are the concepts of sentences, as opposed to vocabulary.
+
+    Vocabulary gets its chances from the others, and has no say in theirs.
+    """
     spelled = {word: "".join(word_registers(it)["start"] or " " for it in word) for word in words}
     letters = frozenset(letter for word in spelled.values() for letter in word if letter.isalpha())
     vowels = _vowels(spelled.values())
     by_letter = [Division(vowels, letters - vowels)] if vowels else []
-    names = frozenset(concept for concept, word in heads.items() if word[0].isupper())
-    classes = [*classes, names] if 1 < len(names & used) < len(used) - 1 else classes
+    names = frozenset(concept for concept, word in heads.items() if word[0].isupper()) & used
+    classes = [*classes, names] if 1 < len(names) < len(used) - 1 else classes
     divisions = {"concept": [Division(it, used - it) for it in classes], "start": by_letter, "end": by_letter}
     spellings: dict[object, set[str]] = defaultdict(set)
     for concept, word in heads.items():
         for mark in word[-1:], word[-2:], word[0].isupper():
             spellings[mark].add(concept)
-    alike = [frozenset(it) for it in spellings.values() if len(it) > 2]
+    alike = [frozenset(it) for it in spellings.values() if len(it & used) > 2]
     return Knowledge(
         {"concept": used | set(heads), IN_SENTENCES: used, "start": letters, "end": letters}, divisions, alike
     )
