@@ -53,8 +53,9 @@ class Directory:
     def _model(self, name: Name) -> Model | None:
         place = self.places.of(name.key)
         if place and not place.keys:
-            is_word = any(word.text == name.key for _, word in place.words[name.key])
-            return Model(name.key, name.key if is_word else place.taught.get(name.key, name.key))
+            texts = sorted((word.text for _, word in place.words[name.key]), key=lambda it: (len(it), it))
+            own = next((it for it in (name.key, place.taught.get(name.key)) if it in texts), None)
+            return Model(name.key, own or next(iter(texts), name.key))
         return place.model(name.like) if place and name.like else None
 
     def within(self, keys: Sequence[str]) -> Iterator[tuple[int, int, list[Listing]]]:

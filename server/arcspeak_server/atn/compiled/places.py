@@ -126,6 +126,7 @@ class Places:
     def __init__(self, states: States) -> None:
         self._states = states
         self._found: dict[str, Place] = {}
+        self._shared: dict[tuple[int, ...], Place] = {}
 
     def of(self, key: str) -> Place | None:
         """None if the grammar has no such key or concept."""
@@ -139,8 +140,10 @@ class Places:
         return next((key for key, rules in self.keys.items() if rule in rules), role) if role == FIRST else role
 
     def of_concept(self, concept: str) -> Place | None:
-        classes = self._concepts.get(concept)
-        return Place(read=classes, said=classes) if classes else None
+        """Concepts of the same classes share one."""
+        if (classes := self._concepts.get(concept)) and (key := tuple(it.bit for it in classes)) not in self._shared:
+            self._shared[key] = Place(read=classes, said=classes)
+        return self._shared[key] if classes else None
 
     def _of_key(self, key: str) -> Place:
         lists = {_values(it.words) for it in self.keys[key] if it.words and it in self._reading}
