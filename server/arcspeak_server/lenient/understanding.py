@@ -42,21 +42,18 @@ LIKELY = 0.5
 REFUSED = 0.9
 """A guess is not given if it is doubted so much for being like a `null` lesson."""
 
-_word_counts: WeakKeyDictionary[Atn, int] = WeakKeyDictionary()
+_counts: WeakKeyDictionary[Atn, tuple[int, int]] = WeakKeyDictionary()
+"""The sentences that each grammar knows by rote, and its words."""
 
 
 def rote_share(atn: Atn, lesson_count: int) -> float:
     """Of the lessons that are sentences, so that no amount of vocabulary changes it."""
-    words = _word_count(atn)
-    return (len(atn.rote) - words) / max(lesson_count - len(atn.vocabulary) - words, 1)
-
-
-def _word_count(atn: Atn) -> int:
-    """In a grammar of graphs, a word that is taught alone is known by rote."""
-    if (count := _word_counts.get(atn)) is None:
-        words = (not (it.meaning.edges or it.meaning.attributes) for it in atn.rote)
-        count = _word_counts[atn] = sum(words) if atn.choices else 0
-    return count
+    if (counts := _counts.get(atn)) is None:  # a grammar of graphs knows by rote each word that is taught alone
+        alone = [it.sentence for it in atn.rote if atn.choices and not (it.meaning.edges or it.meaning.attributes)]
+        named = {it.text for it in atn.vocabulary}
+        counts = _counts[atn] = len(atn.rote) - len(alone), len(atn.vocabulary) + sum(it not in named for it in alone)
+    sentences, words = counts
+    return sentences / max(lesson_count - words, 1)
 
 
 def is_tidy(atn: Atn, lesson_count: int) -> bool:

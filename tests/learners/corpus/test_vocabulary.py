@@ -9,6 +9,7 @@ import pytest
 from arcspeak_server.atn import Name, from_data, speak, to_data, understand, with_names
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.learners import Course, Lesson, corpus
+from arcspeak_server.lenient import is_tidy
 from arcspeak_server.meaning import from_json, read_penman
 from tests.reference import scoring
 from tests.rig.bundled import bundled, called, made_up
@@ -144,3 +145,15 @@ def test_a_concept_is_taught_as_like_a_known_one():
     assert speak(atn, reading.meaning).results[0].sentence == "the barn owl sleeps"
     with pytest.raises(InvalidInputError, match="no lesson has the word 'cow'"):
         corpus.learn(Course((*lessons, Lesson("owl", read_penman("(x / owl :@like cow)")))), known=3, previous=plain)
+
+
+def test_a_concept_may_have_several_wordings_with_a_space_or_a_hyphen():
+    pairs = [(f"the {it} sleeps", f"(s / sleep :agent (x / {it}))") for it in ("cat", "dog", "hen", "fox")]
+    words = [("barn owl", "(x / owl)"), ("screech owl", "(x / owl)"), ("moggy", "(x / cat)")]
+    atn = scoring.grammar(pairs + words)
+    owls = [(it, "owl", "barn owl") for it in ("barn owl", "barn-owl", "screech-owl")]
+    for text, concept, usual in [*owls, ("moggy", "cat", "cat")]:
+        [reading] = understand(atn, f"the {text} sleeps").results
+        assert reading.meaning == read_penman(f"(s / sleep :agent (x / {concept}))")
+        assert speak(atn, reading.meaning).results[0].sentence == f"the {usual} sleeps"
+    assert is_tidy(atn, len(pairs + words))

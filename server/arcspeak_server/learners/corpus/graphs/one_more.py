@@ -16,7 +16,7 @@ from arcspeak_server.atn.phrases import HEAD
 from arcspeak_server.learners.corpus.attempts import Attempts
 from arcspeak_server.learners.corpus.decisions.analogy import DOUBT, change
 from arcspeak_server.learners.corpus.graphs.emit.paths import class_name
-from arcspeak_server.learners.corpus.graphs.likenesses import is_likeness, with_likenesses
+from arcspeak_server.learners.corpus.graphs.likenesses import is_likeness, is_word, with_likenesses
 from arcspeak_server.learners.protocol import Course, Lesson
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.text import shared_start, tidy
@@ -34,14 +34,14 @@ def with_vocabulary(atn: Atn, lesson: Lesson, course: Course) -> Atn | None:
     meaning, text = lesson.meaning, tidy(lesson.sentence)
     if is_likeness(lesson):
         return with_likenesses(atn, course.lessons, len(course.lessons) - 1)
-    if meaning.edges or meaning.attributes or not _new_concepts(atn, meaning):
+    if not is_word(lesson):
         return None
-    for network in atn.choices:
+    for network in atn.choices if _new_concepts(atn, meaning) else ():
         words = sorted(_heads(atn, network), key=lambda it: (-len(it.text), it.text))
         shortest = {it.meaning: it.text for it in words if it.text[0].isupper() == text[0].isupper()}
         alike = sorted(shortest, key=lambda it: -shared_start([shortest[it][:-3:-1], text[:-3:-1]]))[:MOST_MODELS]
         atn = with_word(atn, network, meaning.concepts[0], text, {it: shortest[it] for it in alike}) if alike else atn
-    return replace(atn, rote=(*atn.rote, Pair(text, meaning)))
+    return with_likenesses(replace(atn, rote=(*atn.rote, Pair(text, meaning))), course.lessons, 0)
 
 
 def with_new_word(atn: Atn, lesson: Pair, course: Course, attempts: Attempts) -> Atn | None:

@@ -118,8 +118,11 @@ def _tests(
             mine = {outcome.lexeme for outcome in problem.outcomes}
             others = [it for name in cells if name != problem.network for it in cells[name]]
             others = [{concept: it[concept] for concept in it if concept in mine} for it in others]
-            words = {it: word for it, word in vocabulary.items() if it in mine or it not in concepts}
-            names = {it.lexeme for it in set(problem.outcomes) if it.lexeme[:2] == it.form[:2]} | (words.keys() - mine)
+            words = {it: word for it, word in vocabulary.items() if it not in concepts}
+            cited = sorted({it[:2] for it in problem.outcomes if it.lexeme in vocabulary})
+            words |= {it: vocabulary[it] for it, form in cited if change(vocabulary[it], form)}  # and is no synonym
+            names = {it.lexeme for it in set(problem.outcomes) if it.lexeme[:2] == it.form[:2]}
+            names |= {it for it, word in words.items() if it not in mine and it[:2].lower() == word[:2].lower()}
             lexemes = Lexemes(CONCEPT, others, [{it: it for it in sorted(names)}], _citations(problem, words))
         suspects = suspects_of(problem, [it for it in uses if it[0].network == problem.network])
         tests[problem[:3]] = Writer(problem.cases, problem.outcomes, own, knowledge, suspects, lexemes).test()
