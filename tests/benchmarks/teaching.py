@@ -16,6 +16,7 @@ from time import perf_counter, process_time, sleep
 
 from arcspeak import Client, Verdict
 from arcspeak_server.files import read_lessons
+from arcspeak_server.learners.corpus.size import MOST_SENTENCES
 from arcspeak_server.meaning import read_meaning
 from arcspeak_server.service import local_client
 from tests.rig.bundled import made_up
@@ -88,6 +89,7 @@ def trivial(store, count):
     }
     with local_client(store) as client:
         for name, form in forms.items():
+            count = min(count, MOST_SENTENCES - 1) if name == "records" else count
             lessons, start = [form(at, *names[at * 7919 % len(names)]) for at in range(count + 1)], process_time()
             client.learn(name, lessons[1:])
             learned = process_time()

@@ -3,6 +3,8 @@ import pytest
 
 from arcspeak import Lesson, LimitError
 from arcspeak.v1 import language_pb2, language_pb2_grpc
+from arcspeak_server.learners.corpus import size
+from arcspeak_server.learners.corpus.records import one_more
 from arcspeak_server.service import limits
 
 DEEP = "".join(f"(x{n} / a :r " for n in range(20_000)) + "(y / b" + ")" * 20_001
@@ -55,3 +57,15 @@ def test_a_stream_is_limited(client, name, monkeypatch):
 def test_long_quoted_input_does_not_hide_the_status(client, name):
     with pytest.raises(LimitError, match="^𝔞+ … .*limit of"):
         client.learn(name, [Lesson("𝔞" * 50_000, "(x / a)", origin="𝔞" * 50_000)])
+
+
+def test_a_grammar_of_json_meanings_has_a_limit_on_its_sentences_and_none_on_its_words(client, name, monkeypatch):
+    for module in size, one_more:
+        monkeypatch.setattr(module, "MOST_SENTENCES", 30)
+    lessons = [(f"wait {it} in the hall", {"do": "wait", "minutes": it, "room": "hall"}) for it in range(31)]
+    with pytest.raises(LimitError, match="sentences in a grammar of JSON meanings, 31,"):
+        client.learn(name, lessons)
+    client.learn(name, [*lessons[1:], ("attic", {"room": "attic"})])
+    with pytest.raises(LimitError, match="limit"):
+        client.learn(name, lessons[:1])
+    assert client.learn(name, [("cellar", {"room": "cellar"})]).revision == 2

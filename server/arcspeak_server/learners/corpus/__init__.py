@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.learners.corpus import graphs, records
+from arcspeak_server.learners.corpus.size import check_size
 from arcspeak_server.learners.corpus.vocabulary import vocabulary_changes
 from arcspeak_server.learners.protocol import EDITION, Course, Learned, Progress, no_progress
 
@@ -12,6 +13,7 @@ __all__ = ["learn", "trace"]
 
 def learn(course: Course, *, known: int = 0, previous: Atn | None = None, progress: Progress = no_progress) -> Learned:
     if records.suits(course):
+        check_size(course)
         learned = records.learn(course, progress)
     else:
         learned = graphs.learn(course, known, previous, progress)

@@ -10,6 +10,7 @@ from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.learners.corpus.attempts import Attempts
 from arcspeak_server.learners.corpus.records.vocabulary import has_place, names_among
+from arcspeak_server.learners.corpus.size import MOST_SENTENCES
 from arcspeak_server.learners.corpus.vocabulary import in_order
 from arcspeak_server.learners.protocol import Course, Lesson
 from arcspeak_server.meaning import is_json, to_json, value_of
@@ -31,6 +32,8 @@ def with_vocabulary(atn: Atn, lesson: Lesson, course: Course) -> Atn | None:
         name = names_among([(it.sentence.strip(), to_json(it.meaning)) for it in (lesson, *others)], schema).get(0)
     if schema and (not has_place(name, schema) if name else schema.fault(to_json(lesson.meaning))):
         raise InvalidInputError("the meaning breaks the schema")
+    if not name and len(course.lessons) - len(atn.vocabulary) > MOST_SENTENCES:
+        raise InvalidInputError("the grammar is at its limit")
     return _with_name(atn, name) if name else None
 
 
