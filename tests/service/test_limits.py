@@ -63,6 +63,7 @@ def test_a_grammar_of_json_meanings_has_a_limit_on_its_sentences_and_none_on_its
     for module in size, one_more:
         monkeypatch.setattr(module, "MOST_SENTENCES", 30)
     lessons = [(f"wait {it} in the hall", {"do": "wait", "minutes": it, "room": "hall"}) for it in range(31)]
+    lessons[1] = "stop for 5", {"do": "stop", "minutes": 5}
     with pytest.raises(LimitError, match="sentences in a grammar of JSON meanings, 31,"):
         client.learn(name, lessons)
     client.learn(name, [*lessons[1:], ("attic", {"room": "attic"})])
