@@ -67,6 +67,9 @@ class Finish(NamedTuple):
     """Those that are left, with the pop."""
     concepts: tuple[str, ...]
     """Those that the phrase may then have."""
+    holds: frozenset[str]
+    gaps: frozenset[str]
+    """The names of those among its arcs."""
 
 
 def finishes(chooser: Chooser, begun: Beginning, effort: Effort) -> list[Finish]:
@@ -136,10 +139,14 @@ def _finishes(chooser: Chooser, begun: Beginning) -> list[Finish]:
         costs = sorted((cost_of_phrase(chooser, begun, rest, it), it) for it in concepts)
         if costs and (best := costs[0][0]) < _WINDOW:
             likely = tuple(it for cost, it in costs if cost < best + _WINDOW / 4)
-            found.append(Finish(best, rest, likely))
+            found.append(Finish(best, rest, likely, _names(rest, Act.HOLD), _names(rest, Act.GAP)))
         if len(found) == _FINISHES // 2:
             break
     return sorted(found, key=lambda it: it.cost + len(it.rules) + 3 * sum(bool(rule.callee) for rule in it.rules))
+
+
+def _names(rules: Rules, act: Act) -> frozenset[str]:
+    return frozenset([rule.arc.action.value for rule in rules if rule.act is act])
 
 
 def _is_habit(chooser: Chooser, concept: str, link: Link | None, rules: Rules) -> bool:

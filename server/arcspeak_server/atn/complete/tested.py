@@ -46,6 +46,7 @@ _NEXT_WORDS = 12
 """Where a word depends on a function word to come, as "d'" does on "un", so many of those are tried."""
 
 _PUSH = 1.0
+_NO_NAMES: frozenset[str] = frozenset()
 _Option = TypeVar("_Option")
 _Parts = tuple[tuple[Rule, Filler], ...]
 
@@ -79,6 +80,7 @@ class Stacks:
         others = [at for at, key in enumerate(keys) if columns[at] is not tables.columns.get(key)]
         self._own_tokens = min([*others, 0 if _copies_text(tables) else len(keys)])
         """How far the text has only the grammar's own words. Those stacks are kept for the next keystroke."""
+        self._barren: set[Hashable] = set()
         self._ready: list[list[tuple[float, _Stack, Rule]]] = []
 
     def openings(self, position: int) -> Iterator[Opening]:
@@ -174,12 +176,24 @@ class Stacks:
                     yield Entry(Word(text, written), self._keys[start:end])
 
     def _endings(self, stack: _Stack, rule: Rule, tries: int, entry: Entry) -> Iterator[Ending]:
-        """It gives up early if the words so far fail the same test with each of the first few."""
-        stack, drawer, tried = (
-            _after(stack, rule, entry),
-            _Drawer(self._tables, self._effort),
-            set[tuple[int | str, ...]](),
+        """Where no ending suits one word, others of its kind get only the likeliest."""
+        kind = (
+            id(stack),
+            rule,
+            self._tables.store.by_key(
+                (rule, entry.meaning, entry.text) if rule.words else rule, _kind, self._tables, rule, entry
+            ),
         )
+        is_barren = True
+        for ending in self._drawn(_after(stack, rule, entry), 1 if kind in self._barren else tries):
+            is_barren = False
+            yield ending
+        if is_barren and self._cost(_after(stack, rule, entry)) < inf:
+            self._barren.add(kind)
+
+    def _drawn(self, stack: _Stack, tries: int) -> Iterator[Ending]:
+        """It gives up early if the words so far fail the same test with each of the first few."""
+        drawer, tried = _Drawer(self._tables, self._effort), set[tuple[int | str, ...]]()
         faults: set[Hashable] | None = None
         for turn in range(tries if self._cost(stack) < inf else 0):
             outline = drawer.sentence(stack, turn)
@@ -199,7 +213,7 @@ class Stacks:
             if (ending := self._settled(draft)) is not None:
                 faults = set()
                 yield ending
-            elif faults is None or faults:
+            elif tries > _STRIKES and (faults is None or faults):
                 own = self._faults(_OpenDraft(outline, self._choosers, drawer.words))
                 faults = own if faults is None else faults & own
                 if faults and len(tried) >= _STRIKES:
@@ -284,10 +298,11 @@ class _Drawer:
         while stacks[-1].caller:
             stacks.append(stacks[-1].caller)
         outline = None
+        has_holds = any(rule.act is Act.HOLD for stack in stacks for rule in stack.begun.rules)
         for at, stack in enumerate(stacks):
             parts = (*stack.parts, (stack.begun.rules[-1], outline)) if outline else stack.parts
-            own, gaps = _unfilled(parts)
-            outer = frozenset().union(*(_holds(it) for it in stacks[at + 1 :])) - gaps
+            own, gaps = _unfilled(parts) if has_holds else (_NO_NAMES, _NO_NAMES)
+            outer = _NO_NAMES.union(*[_holds(it) for it in stacks[at + 1 :]]) - gaps if has_holds else _NO_NAMES
             if not (outline := self._phrase(stack.network, stack.begun, parts, own, outer, 0)):
                 return None
         return outline
@@ -308,8 +323,8 @@ class _Drawer:
             concept = self._one_of(finish.concepts, 0)
         else:  # the typed words depend most on the nearest, so each has its turn
             self.drawn.append(concept := finish.concepts[self._turn % len(finish.concepts)])
-        needed |= _names(finish, Act.HOLD)
-        needed -= _names(finish, Act.GAP)
+        needed |= finish.holds
+        needed -= finish.gaps
         last_child = next((it for it in reversed(finish.rules) if it.act is Act.ATTACH), None)
         for rule in finish.rules:
             filler: Filler = None
@@ -347,6 +362,17 @@ def _is_likely(passed: Sequence[Passed], least: float) -> bool:
     return all(it.belief and it.check.topic is Topic.WORD and it.check.value in it.decision.best for it in guessed)
 
 
+def _kind(tables: Tables, rule: Rule, entry: Entry) -> Hashable:
+    """Equal for words that have the same uses, and stand in the same cells of their paradigms."""
+    if rule.words is None:
+        return None
+    test = tables.choosers[rule.network].words[rule.slot].test
+    rows = [table.values() if rule.act is not Act.CONCEPT else [table.get(entry.meaning, {})] for table in test.tables]
+    return tables.sieve(True, True)[0].uses(rule.words.bit, entry), *[
+        any(entry.text in it for it in own) for own in rows
+    ]
+
+
 def _copies_text(tables: Tables) -> bool:
     return any(how.kind == "text" for chooser in tables.choosers.values() for _, how in chooser.copies.values())
 
@@ -359,13 +385,13 @@ def _after(stack: _Stack, rule: Rule, entry: Entry | None) -> _Stack:
     return stack._replace(begun=stack.begun.then(rule, entry), parts=(*stack.parts, (rule, entry)))
 
 
-def _names(finish: Finish, act: Act) -> frozenset[str]:
-    return frozenset(rule.arc.action.value for rule in finish.rules if rule.act is act)
-
-
 def _can_fill(finish: Finish, needed: frozenset[str], allowed: frozenset[str]) -> bool:
-    needed, gaps = needed | _names(finish, Act.HOLD), _names(finish, Act.GAP)
-    return gaps <= needed | allowed and (needed <= gaps or any(it.act is Act.ATTACH for it in finish.rules))
+    if not (needed or finish.holds or finish.gaps):
+        return True
+    needed |= finish.holds
+    return finish.gaps <= needed | allowed and (
+        needed <= finish.gaps or any(it.act is Act.ATTACH for it in finish.rules)
+    )
 
 
 def _holds(stack: _Stack) -> frozenset[str]:
