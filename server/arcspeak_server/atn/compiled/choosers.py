@@ -71,7 +71,7 @@ class Chooser:
         def compiled(tests: Mapping[_Name, Test]) -> dict[_Name, Decider]:
             return {name: Decider(test, features, store) for name, test in tests.items()}
 
-        self.network, self.choices, self.store = network, choices, store
+        self.network, self.choices, self.features, self.store = network, choices, features, store
         self.attributes: dict[str, Decider] = compiled(choices.attributes)
         self.open_attributes = {f":{role}": OPEN for role in self.attributes}
         self.settings = {
@@ -96,6 +96,8 @@ class Chooser:
             if rule.arc.open_value
         }
         """By slot, the attribute that is copied from the sentence, and how."""
+        said = [f":{rule.arc.action.link.role}" for rule in self.rules if rule.act is Act.ATTRIBUTE]
+        self.attribute_registers = list(dict.fromkeys([*self.open_attributes, *said]))
         self.concepts = {it for rule in self.rules if rule.act is Act.CONCEPT for it in _concepts(rule)}
         self.concepts |= {it.arc.action.value for it in states.rules if it.act is Act.IMPLY and it.arc.label == network}
         self.callees: dict[str, list[str]] = {}

@@ -35,14 +35,14 @@ class Outcome(NamedTuple):
 class _Reader:
     """One register as a test sees it."""
 
-    __slots__ = ("feature", "is_own", "kinds", "name", "origin", "register", "steps")
+    __slots__ = ("feature", "is_own", "kinds", "name", "origin", "steps")
 
     def __init__(self, register: Register, feature: "Decider | None") -> None:
         route = register.route
-        self.register, self.name, self.feature = register, register.name, feature
+        self.name, self.feature = register.name, feature
         self.origin = NEIGHBOURS.get(route[0], 0) if route else 0
         self.steps = route[1:] if self.origin else route
-        self.is_own = not route and feature is None
+        self.is_own = not route
         self.kinds: dict[str, str] = {}
         """For each value that the trees name, one that they cannot tell from it."""
 
@@ -124,7 +124,7 @@ def _voted(
     return outcomes, risks
 
 
-_Known = dict[Register, str | None]
+_Known = dict[_Reader, str | None]
 """The registers that have been read. One that could hold anything has None."""
 
 _Spot = tuple[int, Tree, float]
@@ -152,7 +152,9 @@ class Decider:
     def __init__(self, test: Test, features: Mapping[str, "Decider"], store: Store) -> None:
         self.test, self._features, self._store = test, features, store
         self._readers: dict[Register, _Reader] = {}
-        self._chances: dict[Question, dict[str, float]] = {}
+        self._asked: dict[int, tuple[_Reader, dict[str, float]]] = {}
+        """By the identity of a question: its register, and each value's chance of a yes."""
+        self._row = _Reader(test.key, features.get(test.key.name)) if test.key else None
         self.branches_on: list[Register] = []
         self._ends: dict[object, Fork] = {}
         self._guards: dict[tuple[Question, bool], _Guard] = {}
@@ -171,19 +173,19 @@ class Decider:
 
     def _read_questions(self) -> None:
         answers: dict[Register, dict[str, list[tuple[int, float]]]] = defaultdict(lambda: defaultdict(list))
-        asked = (it.question for _, tree in self.test.trees for it in parts_of(tree) if isinstance(it, Branch))
-        ruled = (it.question for ruling in self.test.rulings for it in ruling.conditions)
-        for number, question in enumerate(dict.fromkeys([*asked, *ruled])):
-            self._chances[question] = chances = dict(question.perhaps) | dict.fromkeys(question.values, 1.0)
+        asked = [it.question for _, tree in self.test.trees for it in parts_of(tree) if isinstance(it, Branch)]
+        asked += [it.question for ruling in self.test.rulings for it in ruling.conditions]
+        for number, question in enumerate(asked):
+            chances = dict(question.perhaps) | dict.fromkeys(question.values, 1.0)
+            self._asked[id(question)] = self._reader(question.register), chances
             for value, chance in chances.items():
                 answers[question.register][value].append((number, chance))
         self.branches_on = list(answers)
         for register, by_value in answers.items():
             first: dict[tuple[tuple[int, float], ...], str] = {}
             self._reader(register).kinds = {it: first.setdefault(tuple(by_value[it]), it) for it in sorted(by_value)}
-        if key := self.test.key:
-            kinds = self._reader(key).kinds
-            kinds |= {value: value for value in [*kinds, *(row for table in self.test.tables for row in table)]}
+        if self._row:
+            self._row.kinds = {row: row for table in self.test.tables for row in table}
 
     def advance(self, fork: Fork, holders: Holders, bindings: Bindings, hopeful: bool = False) -> Fork:
         """As far as the registers are known. If `hopeful`, an open one holds whatever suits each outcome best."""
@@ -198,7 +200,7 @@ class Decider:
             kind = None if value is None else reader.kinds.get(value, _UNNAMED)
             following = fork.next.get(kind)
             if following is None:
-                following = fork.next[kind] = self._fork({**fork.known, reader.register: kind}, fork.spots)
+                following = fork.next[kind] = self._fork({**fork.known, reader: kind}, fork.spots)
             fork = following
         return fork
 
@@ -214,6 +216,13 @@ class Decider:
         fork = self.advance(self.root, holders, bindings)
         return fork.decision or self.wanted(fork, holders, bindings)
 
+    def feature_of(self, holder: Holder, bindings: Bindings) -> str | Variable:
+        """Of a test that gives a feature its value."""
+        found = self.decide((holder, None, None), bindings)
+        if not isinstance(found, Decision):
+            return found
+        return found.settled[0] if found.settled else UNSETTLED
+
     def hope(self, holders: Holders, bindings: Bindings = NO_BINDINGS) -> Decision:
         """The decision if each open register holds whatever suits each outcome best."""
         decision = self.advance(self.root, holders, bindings, True).decision
@@ -226,7 +235,7 @@ class Decider:
         own, unset = holders[0].registers, OPEN if isinstance(holders[0], Partial) else ""
         for guard in decision.guards:
             reader = guard.reader
-            value: str | Variable = own.get(reader.name, unset) if reader.is_own else OPEN
+            value: str | Variable = own.get(reader.name, OPEN if reader.feature else unset) if reader.is_own else OPEN
             if value is OPEN:
                 value = _read(reader, holders, bindings)
             if isinstance(value, str) and (value in guard.values) != guard.answer:
@@ -260,35 +269,40 @@ class Decider:
         return value
 
     def _fork(self, known: _Known, spots: list[_Spot]) -> Fork:
-        """The key is read first, then what the rulings ask, and then each tree is followed to its leaves."""
+        """Rulings come first, and then each tree is followed to its leaves.
+
+        The key is read last, so that all concepts share the way there, unless it is an attribute, which may be open.
+        """
         self._store.size += 1
-        key = self.test.key
-        if key and key not in known:
-            return Fork(self._readers[key], None, known, spots)
-        row, ruled = known[key] if key else "", list[_Reached]()
+        key = self._row
+        if key and key not in known and key.name.startswith(":"):
+            return Fork(key, None, known, spots)
+        ruled: list[_Reached] = []
         for ruling, leaf in self._rulings:
             is_certain = True
             for question, answer, _ in ruling.conditions:
-                if question.register not in known:
-                    return Fork(self._readers[question.register], None, known, spots)
-                if (value := known[question.register]) is None:
+                if (reader := self._asked[id(question)][0]) not in known:
+                    return Fork(reader, None, known, spots)
+                if (value := known[reader]) is None:
                     is_certain = False
                 elif (value in question.values) != answer:
                     break
             else:  # a ruling that may or may not apply counts in full, beside the trees
                 ruled.append(_Reached(1.0, [(leaf, 1.0)]))
                 if is_certain:
-                    return self._end(row, ruled)
+                    spots = []
+                    break
         spots, unread = self._descended(spots, known)
-        if unread:
-            return Fork(self._readers[unread], None, known, spots)
+        if unread or (key and key not in known):
+            return Fork(unread or key, None, known, spots)
+        row = known[key] if key else ""
         reached = [_Reached(vote, []) for vote, _ in self.test.trees]
         for number, tree, share in spots:
             assert isinstance(tree, Leaf)
             reached[number].leaves.append((tree, share))
         return self._end(row, ruled + reached)
 
-    def _descended(self, spots: list[_Spot], known: _Known) -> tuple[list[_Spot], Register | None]:
+    def _descended(self, spots: list[_Spot], known: _Known) -> tuple[list[_Spot], _Reader | None]:
         """Up to the first register that is unread. One that could hold anything sends a phrase both ways in full."""
         found: list[_Spot] = []
         stack = spots[::-1]
@@ -298,11 +312,11 @@ class Decider:
             if isinstance(tree, Leaf):
                 found.append(spot)
                 continue
-            question = tree.question
-            if question.register not in known:
-                return [*found, spot, *stack[::-1]], question.register
-            value = known[question.register]
-            chance = 1.0 if value is None else self._chances[question].get(value, 0.0)
+            reader, chances = self._asked[id(tree.question)]
+            if reader not in known:
+                return [*found, spot, *stack[::-1]], reader
+            value = known[reader]
+            chance = 1.0 if value is None else chances.get(value, 0.0)
             if chance > 0:
                 stack.append((number, tree.yes, share * chance))
             if value is None or chance < 1:
@@ -339,13 +353,10 @@ def _read(reader: _Reader, holders: Holders, bindings: Bindings) -> str | Variab
                 return ""
             kin = ANYTHING
         holder = kin
-    if reader.feature is not None:
-        found = reader.feature.decide((holder, None, None), bindings)
-        if not isinstance(found, Decision):
-            return found
-        return found.settled[0] if found.settled else UNSETTLED
     value = holder.registers.get(reader.name)
     if value is None:
+        if reader.feature is not None:
+            return reader.feature.feature_of(holder, bindings)
         if not isinstance(holder, Partial) or holder.is_closed(reader.name):
             return ""
     elif value is not OPEN:

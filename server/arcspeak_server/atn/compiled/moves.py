@@ -26,7 +26,7 @@ Trail = tuple[tuple[Rule, Entry | None], ...]
 class Move:
     __slots__ = (
         *("act", "attributes", "biases", "concept", "cost", "joins", "kind", "link"),
-        *("narrowing", "returns", "rule", "rules", "silent", "target", "trail", "value", "word"),
+        *("narrowing", "returns", "rule", "rules", "silent", "target", "texts", "trail", "value", "word"),
     )
     returns: Return
     """Of a call."""
@@ -43,7 +43,8 @@ class Move:
         self.biases = rule.arc.biases
         self.rules = tuple([it for it, _ in trail] + [rule] * (kind != SKIP))
         self.silent = tuple([it for _, it in trail])
-        """All its arcs, and the words of those in the trail."""
+        self.texts = tuple([it.text for _, it in trail if it])
+        """All its arcs; and the words of those in the trail, and their texts."""
         self.concept = ""
         self.attributes: tuple[tuple[str, str], ...] = ()
         self.joins: tuple[Action, ...] = ()

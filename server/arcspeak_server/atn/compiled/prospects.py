@@ -150,10 +150,11 @@ def may_say(chooser: Chooser, link: Link | None, concept: str, slot: str, text: 
 class Structure:
     """What a sequence of arcs shows of a phrase."""
 
-    __slots__ = ("belief", "cost", "failures", "registers", "roles", "words")
+    __slots__ = ("belief", "cost", "failures", "modifiers", "phrases", "registers", "roles", "words")
 
     def __init__(self, roles: tuple[str, ...], registers: dict[str, str]) -> None:
         self.roles, self.registers = roles, registers
+        self.modifiers = roles.count(MODIFIER)
         self.cost = 0.0
         self.failures = 0
         """The tests that it is bound to fail."""
@@ -161,6 +162,8 @@ class Structure:
         """The least that its tests have in it."""
         self.words: dict[tuple[str, str, str], float] = {}
         """By concept, slot and text, the costs of words in it that have been worked out."""
+        self.phrases: dict[tuple[str, tuple[str, ...]], tuple[float, int]] = {}
+        """By concept and texts, what `weigh_phrase` has given."""
 
 
 def weigh_structure(chooser: Chooser, rules: tuple[Rule, ...], link: Link | None, concept: str = OPEN) -> Structure:
@@ -202,6 +205,26 @@ def _may_displace(rule: Rule, phrase: Phrase, link: Link | None) -> bool:
     if rule.act not in (Act.HOLD, Act.GAP) or len(way) < 2:
         return True
     return f"has {way[0]}" in phrase.registers if rule.act is Act.HOLD else link is None or link.label == way[-2]
+
+
+def weigh_phrase(
+    chooser: Chooser,
+    structure: Structure,
+    rules: tuple[Rule, ...],
+    link: Link | None,
+    concept: str,
+    texts: tuple[str, ...],
+) -> tuple[float, int]:
+    """The cost of a structure with its concept and the texts of its words, and the tests that it is bound to fail."""
+    cost, failures, words = structure.cost, structure.failures, iter(texts)
+    for rule in rules:
+        if rule.words is not None:
+            more = weigh_word(chooser, structure, concept, rule.slot, next(words))
+            cost, failures = (cost + more, failures) if more < inf else (cost, failures + 1)
+        elif rule.act is Act.ATTACH and chooser.choices.fillers:
+            cost -= chooser.fits(concept, rule.arc.action.link, rule.arc.label)
+    chooser.store.size += 1
+    return cost - chooser.usual(concept, "*" if link is None else link.label, structure.roles), failures
 
 
 def weigh_word(chooser: Chooser, structure: Structure, concept: str, slot: str, text: str) -> float:

@@ -147,8 +147,9 @@ class Draft:
     def meaning(self, bindings: Bindings) -> Meaning:
         attributes = []
         for phrase in self.phrases:
-            for name, value in phrase.registers.items():
-                if value and name[0] == ":" and (value := bindings[phrase, name] if value is OPEN else value):
+            for name in self._choosers[phrase.network].attribute_registers:
+                value = phrase.registers.get(name, "")
+                if value := bindings[phrase, name] if value is OPEN else value:
                     attributes.append((phrase.node, name[1:].removesuffix(member_role("", value)), value))
         return Meaning(tuple([it.concept for it in self.phrases]), tuple(self._edges), tuple(attributes))
 

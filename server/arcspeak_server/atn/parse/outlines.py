@@ -13,8 +13,8 @@ from typing import Final
 
 from arcspeak_server.atn.compiled.choosers import Chooser
 from arcspeak_server.atn.compiled.lexicon import Entry
-from arcspeak_server.atn.compiled.moves import SKIP, Move
-from arcspeak_server.atn.compiled.prospects import HEADLESS, out_of_place, weigh_order, weigh_structure, weigh_word
+from arcspeak_server.atn.compiled.moves import SCAN, SKIP, Move
+from arcspeak_server.atn.compiled.prospects import HEADLESS, out_of_place, weigh_order, weigh_phrase, weigh_structure
 from arcspeak_server.atn.compiled.states import Rule
 from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.networks import Act
@@ -55,15 +55,19 @@ _Options = Entry | list[Outline] | None
 class _Path:
     """The arcs of a call so far, each with its word or its ranked outlines."""
 
-    __slots__ = ("concept", "cost", "fillers", "rules", "slots")
+    __slots__ = ("concept", "cost", "fillers", "rules", "slots", "texts")
 
-    def __init__(
-        self, cost: float, concept: str, slots: int, rules: tuple[Rule, ...], fillers: tuple[_Options, ...]
-    ) -> None:
-        self.cost, self.concept, self.slots, self.rules, self.fillers = cost, concept, slots, rules, fillers
+    def __init__(self) -> None:
+        self.cost = 0.0
+        self.concept = ""
+        self.slots = 0
+        self.rules: tuple[Rule, ...] = ()
+        self.fillers: tuple[_Options, ...] = ()
+        self.texts: tuple[str, ...] = ()
+        """Those of its words, apart from open values."""
 
 
-_START: Final = [_Path(0.0, "", 0, (), ())]
+_START: Final = [_Path()]
 _NO_SLOTS: Final[frozenset[str]] = frozenset()
 _cost: Final = attrgetter("cost")
 
@@ -115,7 +119,7 @@ class Outliner:
                 paths = known[id(before), absent]
             if not paths:
                 continue
-            concept, cost = move.concept, 0.0
+            concept, cost, texts = move.concept, 0.0, move.texts
             fillers: tuple[_Options, ...] = move.silent
             if below is not None:
                 link = move.link if move.act is Act.ATTACH else None
@@ -126,17 +130,17 @@ class Outliner:
                 fillers, cost = (*fillers, outlines), outlines[0].cost
             elif entry is not None:
                 fillers, concept = (*fillers, entry), entry.meaning if move.act is Act.CONCEPT else concept
-            slots = int(move.kind != SKIP)
+                texts = (*texts, entry.text) if move.kind == SCAN else texts
             for it in paths:
-                found.append(
-                    _Path(
-                        it.cost + cost,
-                        it.concept or concept,
-                        it.slots + slots,
-                        it.rules + move.rules,
-                        it.fillers + fillers,
-                    )
+                longer = _Path()
+                longer.cost, longer.concept = it.cost + cost, it.concept or concept
+                longer.slots = it.slots if move.kind == SKIP else it.slots + 1
+                longer.rules, longer.fillers, longer.texts = (
+                    it.rules + move.rules,
+                    it.fillers + fillers,
+                    it.texts + texts,
                 )
+                found.append(longer)
         self._effort.spend(len(found))
         if len(found) > MOST_PATHS:
             found = sorted(found, key=lambda it: it.cost + _UNPAID * it.slots)[:MOST_PATHS]
@@ -168,31 +172,25 @@ class Outliner:
         self._outlines[id(node), link] = sorted(found, key=_cost)[:MOST_OUTLINES] if len(found) > 1 else found
 
     def _weigh(self, chooser: Chooser, path: _Path, link: Link | None) -> float:
-        most, concept = MOST_FAILED if self._forgiving else 0, path.concept
+        most = MOST_FAILED if self._forgiving else 0
         structure = chooser.store.remembered(weigh_structure, chooser, path.rules, link)
-        cost, failures = structure.cost, structure.failures
-        modifiers: list[Outline] = []
-        for rule, filler in zip(path.rules, path.fillers):  # noqa: B905
-            if failures > most:
-                return inf
-            if isinstance(filler, list):
-                if rule.act is Act.ATTACH and chooser.choices.fillers:
-                    cost -= chooser.fits(concept, rule.arc.action.link, rule.arc.label)
-                if rule.slot == MODIFIER:
-                    modifiers.append(filler[0])
-            elif filler is not None and rule.words:
-                if (more := weigh_word(chooser, structure, concept, rule.slot, filler.text)) < inf:
+        if structure.failures > most:
+            return inf
+        if (known := structure.phrases.get((path.concept, path.texts))) is None:
+            known = structure.phrases[path.concept, path.texts] = weigh_phrase(
+                chooser, structure, path.rules, link, path.concept, path.texts
+            )
+        cost, failures = known
+        if structure.modifiers > 1:
+            modifiers = [
+                it[0] for at, it in enumerate(path.fillers) if isinstance(it, list) and path.rules[at].slot == MODIFIER
+            ]
+            for one, other in pairwise(modifiers):
+                if (more := chooser.store.remembered(weigh_order, chooser, _outward(one), _outward(other))) < inf:
                     cost += more
                 else:
                     failures += 1
-        for one, other in pairwise(modifiers) if len(modifiers) > 1 else ():
-            if (more := chooser.store.remembered(weigh_order, chooser, _outward(one), _outward(other))) < inf:
-                cost += more
-            else:
-                failures += 1
-        if failures > most:
-            return inf
-        return cost + FAILING * failures - chooser.usual(concept, "*" if link is None else link.label, structure.roles)
+        return cost + FAILING * failures if failures <= most else inf
 
 
 def _outward(outline: Outline) -> tuple[str, ...]:
@@ -202,10 +200,15 @@ def _outward(outline: Outline) -> tuple[str, ...]:
 
 def _variants(network: str, path: _Path, cost: float, most: float) -> list[Outline]:
     """The path with each good choice of outlines for its children."""
-    best = tuple([it[0] if isinstance(it, list) else it for it in path.fillers])
-    chosen = [Outline(cost, network, path.concept, path.rules, best)]
-    for at, options in enumerate(path.fillers):
-        if isinstance(options, list) and len(options) > 1:
+    best: list[Filler] = []
+    choices: list[tuple[int, list[Outline]]] = []
+    for filler in path.fillers:
+        if isinstance(filler, list) and len(filler) > 1:
+            choices.append((len(best), filler))
+        best.append(filler[0] if isinstance(filler, list) else filler)
+    chosen = [Outline(cost, network, path.concept, path.rules, tuple(best))]
+    for at, options in choices:
+        if cost + options[1].cost - options[0].cost < most:
             chosen = [
                 Outline(total, network, path.concept, path.rules, (*it.fillers[:at], option, *it.fillers[at + 1 :]))
                 for it in chosen

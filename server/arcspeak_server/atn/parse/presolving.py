@@ -34,11 +34,11 @@ class Leftover:
 
 
 class Presolved:
-    __slots__ = ("attributes", "cost", "left")
+    __slots__ = ("cost", "left", "registers")
 
     def __init__(self) -> None:
-        self.attributes: dict[str, str] = {}
-        """The registers that can have only one value."""
+        self.registers: dict[str, str] = {}
+        """The attributes that can have only one value, and the features that follow."""
         self.cost = 0.0
         """Of the checks that are passed for good."""
         self.left: list[Leftover] = []
@@ -66,7 +66,10 @@ def presolve(chooser: Chooser, draft: Draft, phrase: Phrase) -> Presolved | None
     domains = {f":{it.slots[0]}": None for it in checks if it.topic is Topic.ATTRIBUTE}
     if not _narrow(chooser, alone, left, dict(domains)):
         return None
-    found.attributes = {name: alone.registers[name] for name in domains if alone.registers[name] is not OPEN}
+    found.registers = {name: alone.registers[name] for name in domains if alone.registers[name] is not OPEN}
+    for name, decider in chooser.features.items():
+        if isinstance(value := decider.feature_of(alone, NO_BINDINGS), str):
+            found.registers[name] = value
     chooser.store.size += 2
     for it in left:
         check, decision = it.check, it.fork.decision

@@ -73,7 +73,7 @@ class Settler:
         for phrase in reversed(draft.phrases):
             if (own := self._presolved(draft, phrase)) is None:
                 return []
-            phrase.registers.update(own.attributes)
+            phrase.registers.update(own.registers)
             self._cost += own.cost
             for it in own.left:
                 holders: Holders = phrase, None, None
