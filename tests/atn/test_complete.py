@@ -81,6 +81,11 @@ def test_names_are_offered_and_the_sentence_goes_on_after_one():
     assert [it.text for it in complete(called("shapes-en", {"circle": {"ring": "ring"}}), "The ri").offers] == ["ring"]
 
 
+def test_one_name_vouches_for_another_only_if_the_schema_has_its_value():
+    atn = called("home-en", {"cover": {"gabla": "door", "gable": "hatch", "gablo": "window"}})
+    assert [it.text for it in complete(atn, "open the gab").offers] == ["gabla", "gablo"]
+
+
 def test_a_full_stop_may_have_more_after_it():
     lessons = [
         (f"It is {sky}. Expect {n} degrees.", {"sky": sky, "degrees": n}) for sky in ("wet", "dry") for n in (3, 8)

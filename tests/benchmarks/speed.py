@@ -1,40 +1,40 @@
-"""Arcspeak's speed beside Lark's and NLTK's, its growth with the input, and its speed through each way in.
+"""Arcspeak's speed beside Lark's and NLTK's, on real sentences, as input grows, and through each way in.
 
-    python -m tests.benchmarks.speed CORPORA [peers] [stages] [growth] [cogs] [service]
+    python -m tests.benchmarks.speed CORPORA [peers] [phrasebook] [complete] [growth] [cogs] [service]
 
-CORPORA is a folder with foods/en/train.jsonl and, for `cogs`, cogs/train.jsonl and cogs/gen-sample.jsonl. With no part
-named, all are run. In-process figures are CPU time on one thread; the contestants take turns, so that a busy spell on
-the machine falls on all of them.
+CORPORA is a folder with foods/en, phrasebook/LANGUAGE and cogs as lesson files. With no part named, all are run.
+In-process figures are CPU time on one thread, with the garbage collector set as the server sets it.
 """
 
 import argparse
+import gc
 import json
 import statistics
 import time
 import tracemalloc
-from collections import deque
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from math import log
 from pathlib import Path
 
 from arcspeak_server.atn import from_data, speak, to_data, understand
-from arcspeak_server.atn.compiled.tables import tables_of
-from arcspeak_server.atn.effort import Effort
-from arcspeak_server.atn.generate.wordings import NARROWEST_BEAM, Search
-from arcspeak_server.atn.parse.chart import Chart
-from arcspeak_server.atn.parse.readings import read_all
+from arcspeak_server.atn.complete.blame import Blamer
+from arcspeak_server.atn.complete.offers import complete
 from arcspeak_server.errors import LimitError
 from arcspeak_server.learners import corpus
 from arcspeak_server.learners.protocol import Course
-from arcspeak_server.meaning import read_meaning, unfold
+from arcspeak_server.meaning import read_meaning
+from arcspeak_server.service.hosting.server import YOUNG_OBJECTS
 from tests.benchmarks import speed_peers, speed_service
 from tests.reference.small_atns import COMPOUNDS, ENGLISH
+from tests.rig.bundled import bundled
 from tests.rig.lessons import lessons_in
 
-PARTS = ("peers", "stages", "growth", "cogs", "service")
+PARTS = ("peers", "phrasebook", "complete", "growth", "cogs", "service")
+LANGUAGES = ("en", "fr", "de", "fi", "ja")
 SENTENCES, WARM_UP, TURNS = 3000, 300, 10
-YARDSTICK = "Lark Earley"
+YARDSTICK = "Lark LALR"
 
 
 def learned(lessons):
@@ -75,45 +75,44 @@ def peers(atn):
             warm[name] += times(work, inputs[WARM_UP + turn :: TURNS])
     words = statistics.mean(len(sentence.split()) for sentence in sentences)
     print(f"{SENTENCES} distinct sentences of {words:.1f} words, after {WARM_UP} others from cold")
-    print(f"{'':20}{'per s':>9}{'× Earley':>9}{'cold ×':>9}{'p50 µs':>9}{'p90 µs':>9}{'p99 µs':>9}{'peak kB':>9}")
+    print(f"{'':20}{'per s':>9}{'× LALR':>9}{'cold ×':>9}{'p50 µs':>9}{'p90 µs':>9}{'p99 µs':>9}{'peak kB':>9}")
     for name, found in warm.items():
         fresh, inputs = contestants[name]
         cuts = statistics.quantiles(found, n=100)
         ratios = sum(warm[YARDSTICK]) / sum(found), sum(cold[YARDSTICK]) / sum(cold[name])
         rest = cuts[49] * 1e6, cuts[89] * 1e6, cuts[98] * 1e6, peak_kilobytes(fresh(), inputs[:WARM_UP])
-        print(f"{name:20}{len(found) / sum(found):9.0f}{ratios[0]:9.1f}{ratios[1]:9.1f}", end="")
+        print(f"{name:20}{len(found) / sum(found):9.0f}{ratios[0]:9.2f}{ratios[1]:9.2f}", end="")
         print("".join(f"{figure:9.0f}" for figure in rest))
 
 
-def stages(atn):
-    """Each stage is run by itself on what the one before it made."""
-    tables, sentences = tables_of(atn), speed_peers.sentences(SENTENCES)
+def rate(work, inputs):
+    return len(inputs) / sum(times(work, inputs))
 
-    turns = {}
 
-    def stage(name, work, inputs):
-        turns[name] = lambda _: deque(map(work, inputs), 0), []
-        return list(map(work, inputs))
+def phrasebook(folder):
+    """The 1,000 sentences of `train` that are not learned fill the tables, and those of `dev` are then timed once."""
+    print(f"{'per s':20}{'first 300':>10}{'dev':>10}{'p50 µs':>10}{'p99 µs':>10}")
+    for language in LANGUAGES:
+        lessons = lessons_in(folder / language / "train.jsonl")
+        atn, tests = replace(learned(lessons[:1000])), lessons_in(folder / language / "dev.jsonl")
+        for work, part in (understand, "sentence"), (speak, "meaning"):
+            cold = times(partial(work, atn), [getattr(it, part) for it in lessons[1000:]])[:300]
+            warm = times(partial(work, atn), [getattr(it, part) for it in tests])
+            cuts = statistics.quantiles(warm, n=100)
+            figures = len(cold) / sum(cold), len(warm) / sum(warm), cuts[49] * 1e6, cuts[98] * 1e6
+            print(f"{language} {work.__name__:17}" + "".join(f"{it:10.0f}" for it in figures), flush=True)
 
-    def chart(keys):
-        columns = [tables.columns[key] for key in [*keys, ""]]
-        return Chart("", keys, columns, atn.spelling, Effort("", None)).parse(tables.configurations.start)
 
-    def search(pair):
-        return Search(tables.planner(1, NARROWEST_BEAM), *pair, (), 1, Effort("", None)).run()
-
-    stage("Understand", partial(understand, atn), sentences)
-    forests = stage("  chart", chart, stage("  tokens", atn.spelling.keys, sentences))
-    meanings = [it[0].meaning for it in stage("  meaning", lambda root: read_all(root, 8, False), forests)]
-    stage("Speak", partial(speak, atn), meanings)
-    wordings = stage("  search", search, list(zip(meanings, stage("  tree", unfold, meanings), strict=True)))
-    stage("  spelling", lambda found: atn.spelling.join(found[0][1]), wordings)
-    stage("reading PENMAN", read_meaning, stage("writing PENMAN", str, meanings))
-    for _ in range(TURNS):
-        for work, found in turns.values():
-            found += times(work, [None])
-    for name, (_, found) in turns.items():
-        print(f"{name:36}{min(found) / SENTENCES * 1e6:6.1f} µs")
+def completion(foods, folder):
+    """Each keystroke of 10 sentences that no lesson has, after those of 10 others."""
+    print(f"{'Complete, ms':20}{'p50':>10}{'mean':>10}{'p90':>10}{'most':>10}")
+    everyday = [it.sentence for it in lessons_in(folder / "written/everyday-en/dev.jsonl")[:20]]
+    cases = {"Foods": (foods, speed_peers.sentences(20)), "everyday-en": (bundled("everyday-en"), everyday)}
+    for name, (atn, sentences) in cases.items():
+        for own in sentences[:10], sentences[10:]:
+            found = times(partial(complete, atn), [it[:end] for it in own for end in range(1, len(it) + 1)])
+        figures = statistics.median(found), statistics.mean(found), statistics.quantiles(found, n=10)[8], max(found)
+        print(f"{name:20}" + "".join(f"{it * 1000:10.1f}" for it in figures), flush=True)
 
 
 def growth(atn):
@@ -145,9 +144,13 @@ def growth(atn):
 
 
 def _curve(name, work, inputs, sizes):
-    best = [min(times(work, [item] * 7)) for item in inputs]
-    exponent = log(best[-1] / best[0]) / log(sizes[-1] / sizes[0])
-    print(f"{name:36}" + "".join(f"{seconds * 1e6:9.0f}" for seconds in best) + f"{exponent:9.2f}")
+    best = []
+    with suppress(LimitError):
+        for item in inputs:
+            best.append(min(times(work, [item] * 7)))
+    exponent = log(best[-1] / best[0]) / log(sizes[len(best) - 1] / sizes[0])
+    cells = [f"{seconds * 1e6:9.0f}" for seconds in best] + [f"{'refused':>9}"] * (len(sizes) - len(best))
+    print(f"{name:36}" + "".join(cells) + f"{exponent:9.2f}")
 
 
 def cogs(folder):
@@ -158,9 +161,17 @@ def cogs(folder):
     understand(atn, tests[0].sentence)
     print(f"COGS: {len(stored) / 1000:.0f} kB read, checked and first used in {time.thread_time() - start:.3f} s")
     for work, inputs in (understand, [it.sentence for it in tests]), (speak, [it.meaning for it in tests]):
-        cold, warm = (len(inputs) / sum(times(partial(work, atn), inputs)) for _ in range(2))
+        cold, warm = (rate(partial(work, atn), inputs) for _ in range(2))
         answered = sum(bool(work(atn, item).results) for item in inputs)
         print(f"{work.__name__}: {cold:.0f}/s from cold, {warm:.0f}/s again; {answered} of {len(inputs)} answered")
+    swapped = [
+        " ".join([*words[:2], words[3], words[2], *words[4:]])
+        for it in tests[::20]
+        if (words := it.sentence.split())[4:]
+    ]
+    failures = [(it, failure) for it in swapped if (failure := understand(atn, it).failure)]
+    found = times(lambda it: Blamer().blamed(atn, *it), failures)
+    print(f"blame, two words swapped: p50 {statistics.median(found):.3f} s, mean {statistics.mean(found):.3f} s")
 
 
 def main():
@@ -170,11 +181,13 @@ def main():
     arguments = parser.parse_args()
     if not set(arguments.parts) <= set(PARTS):
         parser.error(f"the parts are {', '.join(PARTS)}")
+    gc.set_threshold(YOUNG_OBJECTS)
     foods = lessons_in(arguments.corpora / "foods/en/train.jsonl")[:100]
     atn = learned(foods)
     parts = {
         "peers": partial(peers, atn),
-        "stages": partial(stages, atn),
+        "phrasebook": partial(phrasebook, arguments.corpora / "phrasebook"),
+        "complete": partial(completion, atn, arguments.corpora),
         "growth": partial(growth, atn),
         "cogs": partial(cogs, arguments.corpora / "cogs"),
         "service": partial(speed_service.report, foods),

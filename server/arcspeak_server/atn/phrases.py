@@ -227,6 +227,13 @@ def link_outer(phrases: Iterable[Phrase]) -> None:
         phrase.kin[OUTER] = parent.kin[OUTER] if parent and inside else phrase
 
 
+def dissolve(phrases: Iterable[Phrase]) -> None:
+    """Cut the cycles among phrases that are done with. Left to the garbage collector, they take a fifth of the time."""
+    for phrase in phrases:
+        phrase.parent = None
+        phrase.kin.clear()
+
+
 def holding(parent: Phrase, link: Link, placing: str) -> tuple[Phrase, str] | None:
     """The phrase that holds a displaced one, and the name under which it does; None if there is none so high."""
     line = [parent, *parent.above()]

@@ -351,7 +351,7 @@ def _read(reader: _Reader, holders: Holders, bindings: Bindings) -> str | Variab
         if kin is None:
             if not isinstance(holder, Partial) or holder.is_closed(step):
                 return ""
-            kin = ANYTHING
+            return ANYTHING, reader.name
         holder = kin
     value = holder.registers.get(reader.name)
     if value is None:

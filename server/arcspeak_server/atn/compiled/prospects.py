@@ -24,6 +24,9 @@ _DISSENT = 2.0
 _OPEN_MINDED = -0.8
 """The weight of a new habit above which a concept is too rare to have habits."""
 
+MOST_FAILED: Final = 2
+"""The tests that one phrase may fail, where failures are forgiven."""
+
 _MISFIT = 100
 """As many failures as can never be forgiven."""
 
@@ -157,7 +160,7 @@ class Structure:
         self.modifiers = roles.count(MODIFIER)
         self.cost = 0.0
         self.failures = 0
-        """The tests that it is bound to fail."""
+        """The tests that it is bound to fail, counted until they are too many to forgive."""
         self.belief = 1.0
         """The least that its tests have in it."""
         self.words: dict[tuple[str, str, str], float] = {}
@@ -183,13 +186,15 @@ def weigh_structure(chooser: Chooser, rules: tuple[Rule, ...], link: Link | None
             items.append(Item(rule.arc.slot, ANYTHING))
     phrase.arrange(items)
     phrase.parent = None
-    checks = chooser.structure_checks(phrase) + (chooser.role_checks(phrase) if concept is not OPEN else [])
     structure = Structure(tuple(sorted(phrase.roles)), phrase.registers)
     repeated = {role for role in phrase.roles if role != MODIFIER and phrase.roles.count(role) > 1}
     structure.failures += _MISFIT * sum((role, role) not in chooser.order for role in repeated)
     structure.failures += _MISFIT * sum(not _may_displace(rule, phrase, link) for rule in rules)
     partial = Partial(phrase.registers, STRUCTURAL)
+    checks = chooser.structure_checks(phrase) + (chooser.role_checks(phrase) if concept is not OPEN else [])
     for check in checks:
+        if structure.failures > MOST_FAILED:
+            break
         if outcome := check.outcome(check.decider.hope((partial, check.holders[1], check.holders[2]))):
             structure.cost += _cost(outcome)
         else:

@@ -27,6 +27,9 @@ from arcspeak_server.atn.networks import Act, Kind
 from arcspeak_server.atn.phrases import TOP
 from arcspeak_server.meaning import Link
 
+_LONGEST = 16
+"""The arcs of one call that are followed. The rest of a long list is let through, so that its cost stays linear."""
+
 _Place = tuple[str, str, Link | None]
 """A network, one of its slots, and the link that the phrase hangs by. That of a displaced phrase is not known yet."""
 
@@ -106,7 +109,11 @@ class Progress(NamedTuple):
         elif rule.act is Act.CONCEPT:
             bounds = sieve.bounds(rule.network, rule.arc.action.value, link)
             bounds = None if bounds is None or HEADLESS in bounds.absent else bounds
-        if bounds is None or not self._is_hopeful(sieve.choosers[rule.network], bounds, rules):
+        if bounds is None or rule.slot in bounds.absent - {HEADLESS}:
+            return None
+        if len(rules) > _LONGEST:
+            rules = self.rules
+        elif not self._is_hopeful(sieve.choosers[rule.network], bounds, rules):
             return None
         is_idle = rule.kind is Kind.JUMP or (uses is not None and uses.is_silent)
         return Progress(sieve, link, bounds, rules, (*self.idle, rule) if is_idle else ())

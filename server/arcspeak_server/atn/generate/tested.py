@@ -15,7 +15,7 @@ from arcspeak_server.atn.generate.read_back import values_read_back
 from arcspeak_server.atn.generate.unsayable import listed
 from arcspeak_server.atn.mentions import Mentions
 from arcspeak_server.atn.networks import Act, Word
-from arcspeak_server.atn.phrases import Holder, Phrase
+from arcspeak_server.atn.phrases import Holder, Phrase, dissolve
 from arcspeak_server.atn.results import Answer, Doubt, Failure, Result, Step
 from arcspeak_server.atn.steps import Taken, placed
 from arcspeak_server.atn.turns import turned
@@ -56,6 +56,7 @@ def tested_sentences(
         return Answer((), failure=Failure("every sentence for this meaning would be read back as something else"))
     if doubts := tuple(speaker.unheard(results[0].sentence)):
         results = [it._replace(doubts=it.doubts + doubts, confidence=it.confidence * _UNHEARD) for it in results]
+    dissolve(speaker.cast.phrases)
     if own is not meaning:
         results = [it._replace(meaning=meaning) for it in results]
     if taught:
@@ -76,14 +77,14 @@ def _failure(lack: Unsayable) -> Failure:
 class _Speaker:
     def __init__(self, tables: Tables, meaning: Meaning, tree: Tree, explain: bool, effort: Effort) -> None:
         self._tables, self._meaning, self._tree, self._explain, self._effort = tables, meaning, tree, explain, effort
-        self._cast = Cast(tables, meaning, tree)
+        self.cast = Cast(tables, meaning, tree)
         self._installed: dict[Phrase, Layout] = {}
 
     def results(self, mention: Sequence[int], keep: int) -> list[Result]:
-        tables, top = self._tables, self._cast.phrases[0]
+        tables, top = self._tables, self.cast.phrases[0]
         ranks = Mentions(self._tree, mention).ranks if mention else None
         found: list[tuple[float, str, Result]] = []
-        for layout in Arranger(tables.choosers, self._cast, ranks, keep + _SPARE, self._effort).layouts():
+        for layout in Arranger(tables.choosers, self.cast, ranks, keep + _SPARE, self._effort).layouts():
             if len(found) >= keep and round(layout.cost, 6) > found[keep - 1][0]:
                 break
             passed = self._install(layout)
@@ -100,7 +101,7 @@ class _Speaker:
 
     def _install(self, layout: Layout) -> list[Passed]:
         """Make a layout the one that the phrases have. The result is the checks that it is not certain to pass."""
-        layouts = [(self._cast.phrases[0], layout)]
+        layouts = [(self.cast.phrases[0], layout)]
         passed: list[Passed] = []
         for phrase, own in layouts:
             if self._installed.get(phrase) is not own:
@@ -114,7 +115,7 @@ class _Speaker:
 
     def _result(self, texts: list[str], score: float, passed: list[Passed]) -> Result | None:
         """None if the sentence would not be read back as these words."""
-        tables, top = self._tables, self._cast.phrases[0]
+        tables, top = self._tables, self.cast.phrases[0]
         spelling, full_stop = tables.spelling, tables.choosers[top.network].full_stop
         if full_stop and not any(full_stop.hope((top, None, None)).best[:1]):
             spelling = spelling.unstopped
@@ -142,7 +143,7 @@ class _Speaker:
     def _arcs(self) -> list[tuple[Rule, Phrase, Holder | None]]:
         """Those of the installed layout, in order, each with its phrase and its word or child."""
         found: list[tuple[Rule, Phrase, Holder | None]] = []
-        stack = [(self._cast.phrases[0], 0)]
+        stack = [(self.cast.phrases[0], 0)]
         while stack:
             phrase, done = stack.pop()
             arcs = self._installed[phrase].arcs
@@ -156,7 +157,7 @@ class _Speaker:
         return found
 
     def _taken(self, arcs: list[tuple[Rule, Phrase, Holder | None]]) -> list[Taken]:
-        push = next(it for it in self._tables.states.start.rules if it.arc.label == self._cast.phrases[0].network)
+        push = next(it for it in self._tables.states.start.rules if it.arc.label == self.cast.phrases[0].network)
         taken = [Taken(push, 0)]
         for rule, phrase, filler in arcs:
             if filler is None or isinstance(filler, Phrase):
@@ -171,7 +172,7 @@ class _Speaker:
         """An attribute that such a node never has in the lessons, and that makes no difference to the sentence."""
         meaning = self._meaning
         for node, role, value in meaning.attributes:
-            phrase = self._cast.phrases[node]
+            phrase = self.cast.phrases[node]
             chooser = self._tables.choosers[phrase.network]
             name = chooser.role_of(role, value)
             if name not in chooser.attributes or f"says ={role}" in phrase.registers:

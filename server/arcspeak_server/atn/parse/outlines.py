@@ -14,7 +14,14 @@ from typing import Final
 from arcspeak_server.atn.compiled.choosers import Chooser
 from arcspeak_server.atn.compiled.lexicon import Entry
 from arcspeak_server.atn.compiled.moves import SCAN, SKIP, Move
-from arcspeak_server.atn.compiled.prospects import HEADLESS, out_of_place, weigh_order, weigh_phrase, weigh_structure
+from arcspeak_server.atn.compiled.prospects import (
+    HEADLESS,
+    MOST_FAILED,
+    out_of_place,
+    weigh_order,
+    weigh_phrase,
+    weigh_structure,
+)
 from arcspeak_server.atn.compiled.states import Rule
 from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.networks import Act
@@ -33,8 +40,7 @@ _UNPAID: Final = 4.0
 """What a slot is expected to cost in a path that has yet to be weighed."""
 
 FAILING: Final = 4.0
-MOST_FAILED: Final = 2
-"""The cost of a failed test, where that is forgiven; and how many one phrase may fail."""
+"""The cost of a failed test, where that is forgiven."""
 
 
 class Outline:

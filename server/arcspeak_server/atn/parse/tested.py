@@ -24,7 +24,7 @@ from arcspeak_server.atn.parse.drafts import Draft
 from arcspeak_server.atn.parse.outlines import Outliner
 from arcspeak_server.atn.parse.readings import Reading
 from arcspeak_server.atn.parse.settling import Settler, Way
-from arcspeak_server.atn.phrases import Phrase, frame_of
+from arcspeak_server.atn.phrases import Phrase, dissolve, frame_of
 from arcspeak_server.atn.results import Failure
 from arcspeak_server.atn.steps import Taken
 from arcspeak_server.atn.turns import turned
@@ -89,6 +89,7 @@ class TestedParse:
     def __init__(self, tables: Tables, sentence: str, keys: list[str], columns: list[Column], effort: Effort) -> None:
         self._tables, self._sentence, self._keys, self._columns, self._effort = tables, sentence, keys, columns, effort
         self._may_hold = tables.displaced is None or not tables.displaced.isdisjoint(keys)
+        self._phrases: list[Phrase] = []
         self._unsifted: tuple[Node, int] | None = None
         self._forgiven: dict[float, list[Found]] = {}
 
@@ -127,6 +128,8 @@ class TestedParse:
             taken = [Taken(it.start[0], 0), *it.draft.taken(), Taken(it.start[1], 0)] if explain else []
             mention, doubts = tuple(it.draft.mention), doubts_of(it.way.fix().passed) if it.way.passed else ()
             readings.append(Reading(meaning, cost_of(-it.cost), mention, taken, confidence, doubts))
+        if readings:
+            dissolve(self._phrases)
         return sorted(readings, key=lambda it: not _is_clear(it))[:count] if len(readings) > 1 else readings
 
     def ways(self, reach: Reach, window: float) -> list[Found]:
@@ -151,6 +154,7 @@ class TestedParse:
             if outline.cost > most:
                 break
             draft, settler = Draft(outline, choosers), Settler(choosers, effort, forgiving)
+            self._phrases += draft.phrases
             if draft.is_whole and (ways := settler.settle(draft)):
                 miscased = _miscased(tables, draft, self._sentence)
                 cost = _usual_cost(tables, draft) + OTHER_CASE * miscased
