@@ -1,12 +1,14 @@
 """Scores the learner for JSON meanings on folders that hold `train.jsonl`, `dev.jsonl` and `schema.json`.
 
-    python -m tests.benchmarks.records [--told both|language|neither] [--errors] [FOLDER...]
+    python -m tests.benchmarks.records [--told both|language|neither] [--errors] [--check] [FOLDER...]
 
-A folder's name ends with its language. With no folder, the model-written sets of `tests/corpora` are scored.
+A folder's name ends with its language. With no folder, the model-written sets of `tests/corpora` are scored. With
+--check, as in CI, it fails if a set or the mean falls below its floor.
 """
 
 import argparse
 import json
+import sys
 import time
 from collections import Counter
 from pathlib import Path
@@ -15,6 +17,8 @@ from arcspeak_server.text import tidy
 from tests.rig.records import CORPORA, grammar, pairs_in, read, rows, said
 
 STATES = ("right", "wrong", "refused")
+FLOORS = {"a set": (80, 4), "the mean": (96, 0.5)}
+"""For each task, in percent: the least that must be right, and the most that may be wrong."""
 
 
 def learned(folder, told, more=(), refused=()):
@@ -52,6 +56,7 @@ def main():
     parser.add_argument("folders", nargs="*", type=Path, default=sorted(CORPORA.glob("written/*/schema.json")))
     parser.add_argument("--told", choices=("both", "language", "neither"), default="both")
     parser.add_argument("--errors", action="store_true")
+    parser.add_argument("--check", action="store_true")
     options = parser.parse_args()
     print(f"{'':16}{'Understand':>27}{'Speak':>27}\n{'':16}" + "".join(f"{it:>9}" for it in (*STATES * 2, "seconds")))
     table = []
@@ -66,7 +71,12 @@ def main():
         for task, state, test, got in sorted(found, key=lambda it: it[:2]) if options.errors else ():
             if state != "right":
                 print(f"    {task} {state}: {test['sentence']}" + f" -> {got}" * (got is not None))
-    print(row("mean", [sum(column) / len(table) for column in zip(*table, strict=True)]))
+    mean = [sum(column) / len(table) for column in zip(*table, strict=True)]
+    print(row("mean", mean))
+    for what, own in {"a set": table, "the mean": [mean]}.items() if options.check else ():
+        right, wrong = FLOORS[what]
+        if any(it[task] < right or it[task + 1] > wrong for it in own for task in (0, len(STATES))):
+            sys.exit(f"{what} is under {right}% right or over {wrong}% wrong")
 
 
 if __name__ == "__main__":
