@@ -7,7 +7,7 @@ import pytest
 from arcspeak import Client, InvalidRequestError, Verdict
 from arcspeak_server.guard.choices import learning
 from arcspeak_server.meaning import to_json
-from arcspeak_server.service import background, drafts, hosting, local_client, models
+from arcspeak_server.service import background, hosting, local_client, models
 from arcspeak_server.store import open_store
 from tests.reference import shapes
 from tests.reference.loose_lessons import drink, made
@@ -16,8 +16,8 @@ from tests.rig.lessons import GRAMMARS
 from tests.rig.programs import eventually
 from tests.rig.records import pairs_in
 
-SHAPES = list(shapes.lessons("en", 36, 0))
-HOME = pairs_in(GRAMMARS / "home-en/lessons.jsonl")[::2] + pairs_in(GRAMMARS / "home-en/lessons.jsonl")[1:8:2]
+SHAPES = list(shapes.lessons("en", 26, 0))
+HOME = pairs_in(GRAMMARS / "home-en/lessons.jsonl")[:52:2]
 ARROW = "The arrow is red.", "(p / red :subject (s / arrow :definite +))"
 ATTIC = "turn on the fan in the attic", {"intent": "turn_on", "device": "fan", "room": "attic"}
 
@@ -50,8 +50,8 @@ def served(tmp_path_factory):
 def test_lessons_taught_one_at_a_time_by_programs_that_end_give_the_grammar_of_all_at_once(kind, lessons, tmp_path):
     url = new_store(kind, tmp_path)
     with local_client(url) as client:
-        client.learn("slow", lessons[:32])
-    for number, lesson in enumerate(lessons[32:], 2):
+        client.learn("slow", lessons[:22])
+    for number, lesson in enumerate(lessons[22:], 2):
         with local_client(url) as client:
             update, answer = client.learn("slow", [lesson]), client.understand("slow", lesson[0])
             assert (update.revision, update.provisional, answer.provisional) == (number, True, True)
@@ -61,23 +61,23 @@ def test_lessons_taught_one_at_a_time_by_programs_that_end_give_the_grammar_of_a
         assert not client.understand("slow", "none of the lessons").provisional
         assert not is_draft(url, "slow") and is_draft(url, "slow", 2)
         client.learn("all", lessons)
-        client.learn("some", lessons[:33])
+        client.learn("some", lessons[:23])
         client.import_grammar("moved", client.export_grammar("slow"))
         assert not is_draft(url, "moved")
         assert networks(client, "slow") == networks(client, "moved") == networks(client, "all")
         assert networks(client, "moved", 2) == networks(client, "some")
-        assert len(client.list_revisions("slow")) == len(lessons) - 31
+        assert len(client.list_revisions("slow")) == len(lessons) - 21
 
 
-@pytest.mark.parametrize("large", [33, 500])
+@pytest.mark.parametrize("large", [23, 500])
 def test_a_revision_does_not_depend_on_when_the_ones_before_it_were_settled(url, monkeypatch, large):
     monkeypatch.setattr(learning, "LARGE", large)
     wrong = Verdict("The star is a red.", "(p / red :subject (s / star :definite +))", False)
     with local_client(url) as client:
-        client.learn("hasty", SHAPES[:32])
+        client.learn("hasty", SHAPES[:22])
         client.copy_grammar("hasty", "patient")
         for name, probes in ("hasty", 0), ("patient", 1):
-            for lesson in SHAPES[32], ARROW, ("The star is.", None):
+            for lesson in SHAPES[22], ARROW, ("The star is.", None):
                 assert client.learn(name, [lesson], probes=probes).provisional == (not probes)
             assert client.judge_probes(name, [wrong]).provisional == (not probes)
         assert networks(client, "hasty") == networks(client, "patient")
@@ -102,7 +102,7 @@ def test_a_server_uses_a_new_word_at_once_and_waits_rather_than_refuse(served, m
 
 def test_a_server_settles_a_draft_unasked_even_one_that_another_process_left(served):
     client, url = served
-    client.learn("own", HOME[:32])
+    client.learn("own", HOME[:22])
     client.copy_grammar("own", "left")
     assert client.learn("own", [ATTIC]).provisional
     with local_client(url) as other:
@@ -113,7 +113,7 @@ def test_a_server_settles_a_draft_unasked_even_one_that_another_process_left(ser
 
 def test_a_call_with_little_time_takes_the_drafts_refusal(served):
     client, url = served
-    client.learn("busy", HOME[:32])
+    client.learn("busy", HOME[:22])
     store = open_store(url)
     with store.settling("busy", lambda: None):
         client.learn("busy", [ATTIC])
@@ -132,11 +132,11 @@ def test_a_lesson_that_cannot_be_learned_is_refused_by_its_write(url):
 
 @pytest.mark.parametrize(("lessons", "lesson"), [(SHAPES, ARROW), (HOME, ATTIC)])
 def test_a_large_grammar_takes_each_kind_of_step_without_being_learned_again(url, monkeypatch, lessons, lesson):
-    monkeypatch.setattr(learning, "LARGE", 30)
+    monkeypatch.setattr(learning, "LARGE", 20)
     with local_client(url) as client:
-        client.learn("g", lessons[:33])
+        client.learn("g", lessons[:23])
         monkeypatch.setattr(learning, "named", pytest.fail)
-        (confirmed, meaning), (refuted, other), (nonsense, _) = lessons[33:36]
+        (confirmed, meaning), (refuted, other), (nonsense, _) = lessons[23:26]
         updates = [
             client.learn("g", [lesson]),
             client.judge_probes("g", [Verdict(f"oh {confirmed}", meaning, True)]),
@@ -151,7 +151,7 @@ def test_a_large_grammar_takes_each_kind_of_step_without_being_learned_again(url
         assert [len(it.results) for it in answers] == [1, 1, 0, 0, 2]
 
 
-@pytest.mark.parametrize("lessons", [SHAPES[:20], HOME[:20]])
+@pytest.mark.parametrize("lessons", [SHAPES[:18], HOME[:18]])
 def test_a_sentence_that_means_nothing_is_refused_though_the_networks_could_read_it(url, lessons):
     with local_client(url) as client:
         client.learn("g", lessons)
@@ -164,7 +164,7 @@ def test_the_last_lenient_model_serves_until_the_next_is_learned(served, monkeyp
     client, _ = served
     monkeypatch.setattr(models, "_learned_in_a_child", lambda *it: models._learned(*it, lambda *stage: None))
     monkeypatch.setattr(background, "QUIET_SECONDS", 60)
-    client.learn("loose", [(it.sentence, to_json(it.meaning)) for it in made(drink, drafts.FEWEST_LESSONS + 5, 1)])
+    client.learn("loose", [(it.sentence, to_json(it.meaning)) for it in made(drink, 30, 1)])
     sentence, odd = "Zoé wants tea right away , erm , make it 12", "blorf the tea for Ana"
     before = client.understand("loose", sentence, lenient=True)
     client.learn("loose", [(odd, {"do": "Cancel", "drink": "tea", "who": "Ana"})])

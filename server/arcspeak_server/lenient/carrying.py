@@ -16,6 +16,8 @@ from arcspeak_server.lenient.sentences import Sentence
 
 class Carried(NamedTuple):
     model: Model
+    added: int
+    """The lessons that its statistics lack."""
     new_words: frozenset[str]
     """Those of the new lessons that the statistics do not know."""
 
@@ -36,4 +38,4 @@ def carried_over(model: Model, course: Course, added: Sequence[str]) -> Carried:
     sentences = [Sentence(text, model.spelling) for text in added]
     known = model.statistics.familiarity.words if model.statistics else ()
     words = frozenset(word for it in sentences for word in it.words if word[0].isalpha() and word not in known)
-    return Carried(replace(model, taught=model.taught | {it.checksum for it in sentences}), words)
+    return Carried(replace(model, taught=model.taught | {it.checksum for it in sentences}), len(added), words)

@@ -63,7 +63,7 @@ def is_tidy(atn: Atn, lesson_count: int) -> bool:
 def understand_leniently(
     atn: Atn,
     sentence: str,
-    model: "Callable[[], Model] | None" = None,
+    model: "Callable[[], Model | None] | None" = None,
     *,
     tidy: bool = False,
     limit: int = 1,
@@ -73,6 +73,7 @@ def understand_leniently(
     """Up to `limit` distinct meanings, best first. If there is none, the failure is that of strict understanding.
 
     The model is not asked for if a `tidy` grammar reads the sentence strictly. With none, there is only mending.
+    If it is asked for and not to be had, there is only the strict answer.
     """
     wanted, check = max(limit, 2), check or no_check
 
@@ -87,8 +88,11 @@ def understand_leniently(
 
     names = _call_names(atn, sentence)
     if model and not ((tidy or names or _is_long(atn, sentence)) and strictly().results):
-        weighing = _Weighing(atn, sentence, model(), wanted, check)
-        results, objection = [_with_values(it, names) for it in weighing.readings(strictly)], weighing.objection
+        if own := model():
+            weighing = _Weighing(atn, sentence, own, wanted, check)
+            results, objection = [_with_values(it, names) for it in weighing.readings(strictly)], weighing.objection
+        else:
+            results, objection = list(strictly().results), ""
     else:
         results = list(best_guesses(strictly(), wanted).results) or mended_readings(atn, sentence, wanted, 1.0, check)
         objection = ""

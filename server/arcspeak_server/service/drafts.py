@@ -20,7 +20,7 @@ from arcspeak_server.store import AnyLesson, Draft, Event, Revision, Store, Taug
 if TYPE_CHECKING:
     from arcspeak_server.guard import Guarded
 
-FEWEST_LESSONS = 30
+FEWEST_LESSONS = 20
 """A smaller grammar is learned within the write. That is quick, and the reply then has the learner's whole report."""
 
 

@@ -32,6 +32,8 @@ MANY_LESSONS, LOOSE = 100, 0.1
 """A write learns the model if it adds so many lessons, and the grammar knows such a share of all only by rote."""
 MODELS_SHARE, CARRIED_SHARE = 0.15, 0.04
 """Of the memory for caches."""
+MOST_CARRIED = 1000
+"""The revisions over which a model is carried."""
 CARRIED_BYTES = 10_000_000
 """A carried model is small, but keeps alive the one that it came from."""
 BYTES_IN_USE = 20
@@ -54,7 +56,7 @@ def _carried() -> "Cache[Carried]":
 
 
 def read_leniently(
-    revision: Revision, sentence: str, model: "Callable[[], Model]", limit: int, explain: bool, check: Check
+    revision: Revision, sentence: str, model: "Callable[[], Model | None]", limit: int, explain: bool, check: Check
 ) -> Answer:
     """The papers' learners have no model."""
     from arcspeak_server.lenient import is_tidy, understand_leniently
@@ -65,21 +67,19 @@ def read_leniently(
     )
 
 
-def earlier_model(store: Store, revision: Revision, most_new: float) -> "Carried | None":
-    """For a revision that has no statistics yet: an earlier one's, if no more than such a share was added since."""
+def earlier_model(store: Store, revision: Revision) -> "Carried | None":
+    """For a revision that has no statistics yet: an earlier one's, if lessons and verdicts are all that came since."""
     if _models().get(revision.stamp) or revision.lesson_count <= FEWEST_LESSONS:
         return None
     source = store.last_derived(revision)
-    if source is None or not 0 < revision.number - source.number <= most_new * revision.lesson_count:
+    if source is None or not 0 < revision.number - source.number <= MOST_CARRIED:
         return None
     if carried := _carried().get(revision.stamp):
         return carried
     from arcspeak_server.lenient.carrying import carried_over
 
     events = [it for own in store.events(revision, revision.number - source.number) for it in own]
-    is_alike = len(events) <= most_new * revision.lesson_count and all(
-        isinstance(it, AnyLesson | Verdict) for it in events
-    )
+    is_alike = all(isinstance(it, AnyLesson | Verdict) for it in events)
     if not (is_alike and (model := _stored(store, source)) and model.statistics):
         return None
     added = [it.sentence for it in events if isinstance(it, Lesson) or (isinstance(it, Verdict) and it.correct)]

@@ -90,23 +90,21 @@ class Sources:
         if self._drafts:
             raise _UnsettledError
 
-    def model(self, grammar: Revision, sentence: str) -> "Model":
-        """The revision's lenient model, or while that is being learned, an earlier one's."""
-        from arcspeak_server.lenient.model import Model
-
+    def model(self, grammar: Revision, sentence: str) -> "Model | None":
+        """The revision's lenient model, or while that is being learned, an earlier one's. None is to read strictly."""
         background, own = self._call.background, partial(model_of, self._store, grammar)
-        earlier = None if grammar.stamp in self._pinned else earlier_model(self._store, grammar, MOST_UNLEARNED)
+        earlier = None if grammar.stamp in self._pinned else earlier_model(self._store, grammar)
         if earlier is None and not grammar.draft:
             return own(self._call.check)
-        is_enough = earlier and background and not earlier.lacks_a_word_of(sentence)
-        if not (is_enough or any(self._taught(grammar, sentence))):
+        is_enough = earlier and background and _is_few(earlier.added, grammar) and not earlier.lacks_a_word_of(sentence)
+        if not (is_enough or list(self._taught(grammar, sentence))):
             self.want_settled()
             if not grammar.draft and (model := self._in_time(own)):
                 return model
         if background:
             background.notice(grammar)
         self.is_provisional, self._stood_in = True, earlier is not None
-        return earlier.model if earlier else Model(grammar.atn.spelling)
+        return earlier.model if earlier else None
 
     def _is_as_taught(self, grammar: Revision, given: str | Meaning, answer: Answer, is_found: bool) -> bool:
         """A lesson or a verdict explains a refusal only if it denies something."""
