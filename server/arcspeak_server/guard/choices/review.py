@@ -28,6 +28,10 @@ from arcspeak_server.text import tidy
 POOL, POOL_PER_PROBE, LARGEST_POOL = 60, 8, 2000
 """Meanings drawn to choose probes from. More finds rarer faults, and makes every Learn slower."""
 
+LOOKS = 3
+"""For each meaning of the pool: the times that a search may look up to see whether it is cancelled. Where wording is so
+slow that these run out, the rest of the pool is passed over."""
+
 LISTED = 30
 
 
@@ -69,9 +73,18 @@ class ChoiceGuard:
         known = {*asked, *(key_of(spelling, sentence, meaning) for sentence, meaning, _ in self._verdicts)}
         usage = Usage([it.sentence for it in self._sentences] + [it.sentence for it in standing.confirmed], spelling)
         questions: list[Question] = []
-        for meaning in [it for it in sources if it not in settled and it not in standing.impossible]:
+        looks = 0
+
+        def look() -> None:
+            nonlocal looks
+            looks += 1
             check()
-            own = questions_on(self._atn, meaning, usage, check)
+
+        for meaning in [it for it in sources if it not in settled and it not in standing.impossible]:
+            if not meanings and looks > LOOKS * len(sources) and len(questions) >= 2 * limit:
+                break
+            look()
+            own = questions_on(self._atn, meaning, usage, look)
             questions += [
                 it for it in own if (meanings or it.pair.sentence) and key_of(spelling, *it.pair) not in known
             ]
