@@ -13,7 +13,7 @@ from typing import Any
 
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.text.number_words import NumberWords
-from arcspeak_server.text.tokens import fold
+from arcspeak_server.text.tokens import fold, token_pattern
 
 _LONGEST_TAG = 64
 
@@ -62,6 +62,14 @@ class Language:
     def month(self, text: str) -> int | None:
         """The number of the month that has this name. Names such as 3月 are left to be read as numbers."""
         return self._month_numbers.get(fold(text).rstrip("."))
+
+    def may_begin_month(self, key: str) -> bool:
+        """A name may be several tokens, where a script has no spaces."""
+        return key in self._month_starts
+
+    @cached_property
+    def _month_starts(self) -> frozenset[str]:
+        return frozenset(token_pattern(name, False).findall(name)[0] for name in self._month_numbers)
 
     @cached_property
     def _month_numbers(self) -> dict[str, int]:

@@ -58,14 +58,14 @@ class NumberReader:
             readings = self.read(sentence[first.start : tokens[end - 1].end])
             yield from (Found(start, end, value, kind) for value, kind in readings)
             misses = 0 if readings else misses + 1
-            if misses > (3 if len(first.key) > 1 or first.key.isascii() else 6):
+            if misses > (3 if is_word(first.key) or first.key.isascii() else 8):
                 return
 
     def may_begin(self, key: str) -> bool:
         if key.isdecimal() or key in ("+", "-"):
             return True
         language = self.language
-        return language is not None and (language.number_words.may_begin(key) or language.month(key) is not None)
+        return language is not None and (language.number_words.may_begin(key) or language.may_begin_month(key))
 
     def read(self, text: str) -> list[tuple[Decimal, str]]:
         """Each number that the whole text can be, with its kind."""

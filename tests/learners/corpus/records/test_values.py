@@ -43,6 +43,12 @@ def test_a_time_is_written_without_a_space_where_the_same_mark_has_one_elsewhere
     assert said(atn, {"type": "late", "by": 9}) == f"late{mark} 9 min"
 
 
+def test_a_month_may_be_several_tokens_where_there_are_no_spaces():
+    days = [("มีนาคม", 3, 14), ("เมษายน", 4, 9), ("มิถุนายน", 6, 21)]
+    atn = grammar([(f"วันที่ {day} {name}", {"month": month, "day": day}) for name, month, day in days], language="th")
+    assert read(atn, "วันที่ 4 กุมภาพันธ์") == {"month": 2, "day": 4}
+
+
 def test_a_minus_may_touch_a_script_without_spaces():
     atn = grammar([(f"気温は{it}度です", {"degrees": it}) for it in (3, 18, -4, 25)], language="ja")
     assert read(atn, "気温は-12度です") == {"degrees": -12}

@@ -18,6 +18,7 @@ from arcspeak_server.learners.corpus.records.trees import Catalogue
 from arcspeak_server.meaning import OBJECT, literal
 from arcspeak_server.meaning.schema import Choice, Number
 from arcspeak_server.text.number_words import COUNT
+from arcspeak_server.text.numbers import Found
 
 BACKWARD = "-"
 """Ends a shift from which the number is taken away: `60-`."""
@@ -29,8 +30,8 @@ _SUMS = (
 )
 _SHIFTS = (12, -1, -12, 11)
 _HOUR = 60
-_NEAR = 4
-"""The most tokens between two terms of a sum."""
+_NEAR, _NEAR_LETTERS = 4, 12
+"""The most tokens between two terms of a sum, or characters where each is a token."""
 _CLOCK_AND_CALENDAR = {"00:00": (23, 59), "00:00:00": (23, 59, 59), "0000-00-00": (9999, 12, 31), "00-00": (31, 31)}
 """The greatest values of the fields of ISO 8601's times and dates."""
 _DIGITS = re.compile("[0-9]{1,9}")
@@ -120,7 +121,7 @@ def _templated(node: Node, templates: dict[Shape, str], catalogue: Catalogue) ->
 class _Splitter:
     def __init__(self, catalogue: Catalogue, tree: Node, sentence: Sentence, ordinary: set[tuple[str, ...]]) -> None:
         """`ordinary` are words that lessons have with no number to scale, and pairs that they have with no 1."""
-        self._catalogue = catalogue
+        self._catalogue, self._sentence = catalogue, sentence
         leaves = [node for _, _, node in tree.walk() if node.shape.is_scalar]
         wanted = {Decimal(it.code) for it in leaves if it.shape.sort == Sort.NUMBER}
         texts = " ".join(it.code.casefold() for it in leaves if it.shape.sort == Sort.TEXT)
@@ -160,11 +161,14 @@ class _Splitter:
         is_shared = len(self._catalogue.references.get(leaf.shape, ())) > 1 and not is_month
         return [(key, _sum(leaf, [("1", value)], self._catalogue) if is_shared else leaf)]
 
+    def _are_apart(self, one: Found, other: Found) -> bool:
+        return other.start - one.end > _NEAR and len(self._sentence.source(one.end, other.start)) > _NEAR_LETTERS
+
     def _ways(self, owner: Node, key: Key, leaf: Node, value: Decimal) -> Iterator[_Parts]:
         if owner.shape.concept in (OBJECT, "[]"):
             for scales in (*_SUMS, *((it,) for it in _SCALES)):
                 for found in combinations(self._spare[:6], len(scales)):
-                    is_apart = any(b.start - a.end > _NEAR for a, b in pairwise(found))
+                    is_apart = any(self._are_apart(*it) for it in pairwise(found))
                     if is_apart or (len(found) == 1 and found[0] in self._articles):
                         continue
                     numbers = [it.value for it in found]

@@ -132,7 +132,7 @@ class Analogy:
             cores = {
                 other: [it for it in self._cores.get(other, ()) if it and it in text] for other, text in donors.items()
             }
-            votes = [(text.replace(cores[other][0], word, 1), text) for other, text in donors.items() if cores[other]]
+            votes = [(text.replace(cores[other][-1], word, 1), text) for other, text in donors.items() if cores[other]]
             is_safe = not self._inflects
         else:
             votes, is_safe = self._named(code, donors), True

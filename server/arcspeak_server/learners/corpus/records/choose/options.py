@@ -71,6 +71,7 @@ class _Maker:
         for features, outcome in observations:
             self._company[outcome].add(tuple(features.get(it, "") for it in context.habits))
             self._forms[features[table.features[0]] if context.is_own else ""][outcome] += 1
+        self._words = {word for it in observations for word in it.outcome.split()}
         self._is_agreement = table.steady and context.is_exact
 
     def attested(self) -> Iterator[tuple[Cell, Option]]:
@@ -94,13 +95,10 @@ class _Maker:
                 option = Option(outcome, (), _GUESS * (1 + rank), True)
                 if found[0].sure or (is_new and not self._context.is_exact and not self._table.features[1:]):
                     yield cell, option
-                elif not rank:
-                    yield (
-                        cell,
-                        self._doubted(option, cell)
-                        if self._is_agreement or is_new
-                        else option._replace(cost=_FALLBACK - 1),
-                    )
+                elif not rank and (self._is_agreement or is_new):
+                    yield cell, self._doubted(option, cell)
+                elif not rank and self._words.issuperset(outcome.split()):  # an unsure guess must coin no word
+                    yield cell, option._replace(cost=_FALLBACK - 1)
 
     def fallbacks(self) -> Iterator[Option]:
         """For any cell at all. A value that has one form in several lessons is taken to have no other."""

@@ -6,8 +6,8 @@ and read. Those named "…, freely" recombine the same pieces more widely, and o
 
 from dataclasses import replace
 
-from arcspeak_server.atn import Atn
-from arcspeak_server.atn.networks import ATTEMPT, ATTEMPTS
+from arcspeak_server.atn import Atn, Word
+from arcspeak_server.atn.networks import ATTEMPT, ATTEMPTS, Lookahead
 from arcspeak_server.learners.corpus.records.choose import Choices
 from arcspeak_server.learners.corpus.records.emit.builder import Builder, registers
 from arcspeak_server.learners.corpus.records.emit.reading import write_reading
@@ -37,7 +37,11 @@ def emitted(frames: Frames, choices: Choices | None, schema: str, spelling: Spel
         speaking.write()
     start.pop(end)
     write_reading(builder, frames, settings)
-    atn = Atn(START, builder.finished(), builder.classes, spelling, schema=schema)
+    classes = {
+        name: tuple(_going_on(it) if frames.leading & {*spelling.word_keys(it.text)[-1:]} else it for it in words)
+        for name, words in builder.classes.items()
+    }
+    atn = Atn(START, builder.finished(), classes, spelling, schema=schema)
     return (
         replace(
             atn,
@@ -49,3 +53,8 @@ def emitted(frames: Frames, choices: Choices | None, schema: str, spelling: Spel
         if choices
         else atn
     )
+
+
+def _going_on(word: Word) -> Word:
+    """It cannot end the sentence."""
+    return word._replace(lookaheads=(Lookahead(frozenset([""]), wanted=False),))

@@ -103,6 +103,7 @@ class Builder:
             words = self.classes.get(arc.label, ()) if arc.kind is Kind.WORD else ()
             traits = arc.open_value.traits if arc.open_value else ()
             found.update(it for it, _ in (*arc.registers, *arc.agrees, *traits))
+            found.update(arc.given)
             found.update(it for word in words for it, _ in word.registers)
         return found
 

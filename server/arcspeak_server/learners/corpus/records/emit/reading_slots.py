@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from arcspeak_server.atn import Act, Action, OpenValue, Word
-from arcspeak_server.atn.networks import ATTEMPT, ATTEMPTS, Lookahead
+from arcspeak_server.atn.networks import ATTEMPT, ATTEMPTS
 from arcspeak_server.atn.value_rules import EXACT, NumberRule, trait_of
 from arcspeak_server.learners.corpus.records.anchors import COPY, PHRASE
 from arcspeak_server.learners.corpus.records.emit.builder import Builder, Network, registers, weight_of
@@ -27,7 +27,6 @@ from arcspeak_server.text.numbers import KINDS
 WRAPPED, MAY_ECHO, UNSHIFTED = "within ", "may echo", "0"
 YES, BARE_TEXT = "yes", "bare text"
 LOOSELY = registers({ATTEMPT: ATTEMPTS[2]})
-_GOES_ON = Lookahead(frozenset([""]), wanted=False)
 _UNLIKELY = 4.0
 _NUMBER = 1.0
 """The costs of a value between markers that only its rival for the phrase is seen with, and of any number."""
@@ -82,12 +81,6 @@ class SlotWriter:
             )
         return self._phrases[phrase]
 
-    def _closing_class(self, phrase: Phrase) -> str:
-        """A marker that ends in a word which leads up to a value cannot end the sentence."""
-        if self._frames.leading.isdisjoint(phrase[-1:]):
-            return self.phrase_class(phrase)
-        return self._builder.word_class(f"“{self.text(phrase)} …”", [Word(self.text(phrase), lookaheads=(_GOES_ON,))])
-
     def write(self, owner: Shape, key: Key) -> tuple[str, list[str]]:
         """Gives the network's name, and the registers that it shares with its object."""
         name = f"{owner}: {'item' if key == ITEM else key}"
@@ -107,7 +100,7 @@ class SlotWriter:
                 network.word(opened[frame.before], label, closing, frame.ways[PHRASE], action=action, biases=biases)
             self._write_open(network, owner, key, frame, opened[frame.before], closing)
             self._write_objects(network, owner, key, frame, opened[frame.before], closing)
-            after, marks = self._closing_class(frame.after), LOOSELY if frame.is_loose else ()
+            after, marks = self.phrase_class(frame.after), LOOSELY if frame.is_loose else ()
             network.word(closing, after, end, frame.cost, guessed=frame.guessed, registers=marks)
         network.pop(end)
         return name, sorted(self._builder.registers_of(name))
@@ -148,7 +141,8 @@ class SlotWriter:
                     traits=tuple(self._traits(owner, key))
                 )
                 marks = registers({shift_register(key): shift} if slot.shifts else {})
-                network.word(source, "", target, cost + _NUMBER, action=action, open_value=value, registers=marks)
+                fields = {"registers": marks, "given": tuple(map(str, frame.follows))}
+                network.word(source, "", target, cost + _NUMBER, action=action, open_value=value, **fields)
 
     def _write_objects(self, network: Network, owner: Shape, key: Key, frame: Frame, source: int, target: int) -> None:
         for option in self._frames.shapes.slots[owner][key].options:

@@ -23,8 +23,9 @@ from arcspeak_server.learners.corpus.records.frames.implications import (
     implications_of,
     is_explained,
 )
+from arcspeak_server.learners.corpus.records.frames.leading import leading_words
 from arcspeak_server.learners.corpus.records.frames.leeway import Leeway, leeways_in
-from arcspeak_server.learners.corpus.records.frames.lexicon import Lexicon, Sense
+from arcspeak_server.learners.corpus.records.frames.lexicon import Lexicon, Sense, tied_phrases
 from arcspeak_server.learners.corpus.records.frames.markers import Frame, frames_of, trimmed_frames
 from arcspeak_server.learners.corpus.records.frames.usage import Phrase, Usage
 from arcspeak_server.learners.corpus.records.settings import Settings
@@ -66,7 +67,7 @@ class Frames(NamedTuple):
     """Those that they may change with leeway."""
     known: frozenset[str]
     leading: frozenset[str]
-    """Words that come before a value as its marker, and never last."""
+    """Words that a sentence cannot end with."""
     spellings: Mapping[Phrase, str]
     """How lessons write each phrase."""
 
@@ -99,7 +100,7 @@ def frames_in(cuttings: Cuttings, shapes: Shapes, spelling: Spelling, settings: 
     slots = [(shape, slot) for shape in used for slot in shapes.slots[shape].values()]
     frames = {(shape, slot.key): frames_of(shape, slot, usage, lexicon, settings) for shape, slot in slots}
     free_text = FreeText(usage, frames, lexicon, spelling, settings)
-    language = spelling.numbers.language
+    tied, language = tied_phrases(usage), spelling.numbers.language
     conjunction = tuple(spelling.word_keys(language.conjunction)) if language else ("",)
 
     def slot_frames(shape: Shape, slot: Slot) -> SlotFrames:
@@ -109,6 +110,7 @@ def frames_in(cuttings: Cuttings, shapes: Shapes, spelling: Spelling, settings: 
             texts = {it.after: free_text.quoted(text, it) for it in own if it.is_fenced}
             texts[None] = free_text.plain(shape, slot, text)
         numbers = [use.placed.value.node.code for use in uses if use.placed.value.node.shape.sort == Sort.NUMBER]
+        senses = (sense for it in slot.options if it.is_scalar for sense in lexicon.senses(slot, it))
         shifted = [
             part.value
             for it in usage.objects.values()
@@ -118,7 +120,7 @@ def frames_in(cuttings: Cuttings, shapes: Shapes, spelling: Spelling, settings: 
         ]
         return SlotFrames(
             own + (trimmed_frames(shape, slot, own, usage, settings) if leeways else ()),
-            tuple(sense for it in slot.options if it.is_scalar for sense in lexicon.senses(slot, it)),
+            tuple(it for it in senses if shape in tied.get((slot.label, it.phrase), {shape})),
             texts,
             tuple(it for it in slot.options if it.sort == Sort.NUMBER),
             any(it.endswith(".0") for it in numbers) and all("." in it for it in numbers),
@@ -147,15 +149,9 @@ def frames_in(cuttings: Cuttings, shapes: Shapes, spelling: Spelling, settings: 
         tuple(changes_among(usage.spread, least=2)),
         rare,
         frozenset(usage.spread),
-        _leading(usage),
+        leading_words(usage),
         _spellings(usage, spelling),
     )
-
-
-def _leading(usage: Usage) -> frozenset[str]:
-    words = {word for uses in usage.slots.values() for use in uses for word in use.before[-1:] if word.isalpha()}
-    spoken = ([word for p, word in enumerate(it.words) if not it.is_pause(p)] for it in usage.sentences)
-    return frozenset(words.difference(*(it[-1:] for it in spoken)))
 
 
 def _spellings(usage: Usage, spelling: Spelling) -> dict[Phrase, str]:

@@ -12,6 +12,7 @@ from arcspeak_server.atn import OpenValue
 from arcspeak_server.atn.value_rules import A_NUMBER, TextRule
 from arcspeak_server.learners.corpus.records.align.layout import FENCES
 from arcspeak_server.learners.corpus.records.anchors import COPY, PHRASE
+from arcspeak_server.learners.corpus.records.frames.leading import leading_words
 from arcspeak_server.learners.corpus.records.frames.lexicon import Lexicon
 from arcspeak_server.learners.corpus.records.frames.markers import Frame
 from arcspeak_server.learners.corpus.records.frames.usage import Phrase, SlotUse, Usage
@@ -124,7 +125,7 @@ class FreeText:
             inside.update(use.phrase[:-1] if use.way == COPY else ())
         small = {it for it in followers if len(it) <= _SMALL_WORD and is_word(it) and len(followers[it]) > 1}
         leading = {it for it in inside if is_word(it) and len(followers[it]) > _ENOUGH}
-        return (small | leading | markers) - finals
+        return (small | leading | markers) - finals | leading_words(self._usage)
 
     def _claimed(self, owner: Shape, slot: Slot) -> set[Phrase]:
         """The one or two tokens that begin each other slot of the object, or of those that hold it."""

@@ -50,6 +50,7 @@ class Lexicon:
                     self._taught[label, node.shape][use.phrase, node.code] += use.weight
                     for word in (*use.before, *use.phrase, *use.after):
                         self._having[word, node.code].add(id(use.sentence))
+        self._strays = {(use.phrase, use.placed.value.node.code) for use in self._find_strays()}
         self._changes = changes_among(usage.spread, least=2)
         self._rare = rare
         self._senses: dict[tuple[str, Shape], tuple[Sense, ...]] = {}
@@ -78,7 +79,7 @@ class Lexicon:
         return self._senses[slot.label, shape]
 
     def _find(self, slot: Slot, shape: Shape) -> list[Sense]:
-        taught = self._taught.get((slot.label, shape), {})
+        taught = {it: n for it, n in self._taught.get((slot.label, shape), {}).items() if it not in self._strays}
         totals: dict[Phrase, float] = defaultdict(float)
         for (phrase, _), count in taught.items():
             totals[phrase] += count
@@ -104,6 +105,16 @@ class Lexicon:
         offer([it for it in rare if not self._is_known(it[0])], self._settings.new_form, True, is_loose=True)
         return found
 
+    def _find_strays(self) -> Iterator[SlotUse]:
+        """Phrases that a few ways of cutting took for a value, though its usual word stands elsewhere in the lesson."""
+        for use in (it for uses in self._usage.slots.values() for it in uses if it.way == PHRASE):
+            node = use.placed.value.node
+            senses, others = self._taught[use.slot.label, node.shape], set(use.sentence.words) - set(use.phrase)
+            if senses[use.phrase, node.code] < 1 and any(
+                senses[(it,), node.code] >= 1 for it in others if ((it,), node.code) in senses
+            ):
+                yield use
+
     def _borrowed(
         self, slot: Slot, shape: Shape, taught: Mapping[tuple[Phrase, str], float]
     ) -> Iterator[tuple[Phrase, str]]:
@@ -113,7 +124,7 @@ class Lexicon:
             counts_alike = other.sort == shape.sort == Sort.NUMBER and not senses.keys().isdisjoint(taught)
             for use in self._usage.slots[label]:
                 node = use.placed.value.node
-                if use.way == PHRASE and node.shape is other:
+                if use.way == PHRASE and node.shape is other and (use.phrase, node.code) not in self._strays:
                     is_own = label == slot.label and (other is shape or node.code in allowed)
                     if (
                         is_own
@@ -139,6 +150,26 @@ class Lexicon:
 
     def _is_known(self, phrase: Phrase) -> bool:
         return all(word in self._usage.spread for word in phrase)
+
+
+def tied_phrases(usage: Usage) -> dict[tuple[str, Phrase], set[Shape]]:
+    """The phrases for a value that also say its object, by their slot's label, with the objects that may have them.
+
+    If "make it brighter" increases the brightness and "make it darker" decreases it, "make" tells nothing, and "darker"
+    cannot serve the other intent. Phrases are tied so where two intents have one carrier, and no phrase for the value
+    in common.
+    """
+    found: dict[tuple[Phrase, str, str], dict[Phrase, set[Shape]]] = defaultdict(lambda: defaultdict(set))
+    for shape, use in ((shape, it) for shape, uses in usage.objects.items() if shape.fixed for it in uses):
+        for key, _, _, value in (it for it in use.said.slots if it.value.mode == PHRASE and use.carrier):
+            phrase = use.cut.example.sentence.words[value.start : value.end]
+            found[use.carrier, usage.shapes.slots[shape][key].label, value.node.code][phrase].add(shape)
+    return {
+        (label, phrase): shapes
+        for (_, label, _), phrases in found.items()
+        if len(set[Shape]().union(*phrases.values())) > 1 and all(len(it) == 1 for it in phrases.values())
+        for phrase, shapes in phrases.items()
+    }
 
 
 def _same(one: Phrase, other: Phrase) -> bool:

@@ -17,7 +17,7 @@ from arcspeak_server.learners.corpus.records.frames.leeway.runs import inner_mar
 from arcspeak_server.learners.corpus.records.frames.lexicon import Lexicon
 from arcspeak_server.learners.corpus.records.frames.usage import Phrase, SlotUse, Usage
 from arcspeak_server.learners.corpus.records.settings import Settings
-from arcspeak_server.learners.corpus.records.shapes import Shape, Slot, Sort
+from arcspeak_server.learners.corpus.records.shapes import Key, Shape, Slot, Sort
 from arcspeak_server.meaning.schema import Choice
 from arcspeak_server.text.number_words import COUNT, ORDINAL
 from arcspeak_server.text.numbers import KINDS, MONTH
@@ -43,6 +43,8 @@ class Frame(NamedTuple):
     guessed: bool = False
     is_loose: bool = False
     """Whether it is read only with leeway."""
+    follows: tuple[Key, ...] = ()
+    """Slots that must come before a number: the 30 of "1 hour 30" needs no unit, but only there."""
 
     @property
     def is_fenced(self) -> bool:
@@ -74,6 +76,8 @@ def frames_of(owner: Shape, slot: Slot, usage: Usage, lexicon: Lexicon, settings
         like = seen.get(pair) or [use for it, found in seen.items() if _overlap(it, pair) for use in found]
         unlikely = tuple(sorted(homonyms.difference(use.placed.value.node.code for use in like)))
         frames.append(Frame(*pair, -log(chance), ways.between(pair, like), unlikely, not local.get(pair)))
+        if pair == BARE and owner.concept == SUM and (earlier := _earlier_terms(owner, uses, usage)):
+            frames[-1] = frames[-1]._replace(follows=earlier)
     return tuple(frame for frame in frames if frame.ways)
 
 
@@ -137,6 +141,17 @@ class _Ways:
             for way in ways
             if _is_fenced(pair) or self._fenced.get(way) != {True}
         }
+
+
+def _earlier_terms(owner: Shape, uses: Sequence[SlotUse], usage: Usage) -> tuple[Key, ...]:
+    """Those that a term always comes after when it has no unit."""
+    units = {it.after[:1] for it in uses if it.after}
+    bare = {
+        id(it.placed) for it in uses if it.way in KINDS and it.sentence.words[it.placed.value.end :][:1] not in units
+    }
+    sums = (use.said.slots for use in usage.objects[owner])
+    earlier = [{it.key for it in slots[:n]} for slots in sums for n, own in enumerate(slots) if id(own) in bare]
+    return tuple(sorted(set.intersection(*earlier))) if earlier else ()
 
 
 def _are_unrelated(one: Slot, other: Slot) -> bool:

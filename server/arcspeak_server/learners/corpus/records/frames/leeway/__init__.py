@@ -57,7 +57,7 @@ def leeways_in(
         forms[stems[word]].append(word)
     polite = [it for it in polite_phrases(usage) if clues.isdisjoint(it)]
     runs = runs_in(usage, stems, polite)
-    cues = cueing.cues_in(runs, spread, {stems[it] for it in clues})
+    cues = cueing.cues_in(runs, usage.shapes, spread, {stems[it] for it in clues})
     telling = cueing.telling_words(runs, cues)
     needs = {shape: _needs(shape, found, usage) for shape, found in runs.items()}
     idle = {it: set(cueing.idle_phrases(found, cues[it], telling.union(needs[it]))) for it, found in runs.items()}

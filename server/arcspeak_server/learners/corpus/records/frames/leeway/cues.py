@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 
 from arcspeak_server.learners.corpus.records.frames.leeway.runs import Run, Runs
 from arcspeak_server.learners.corpus.records.frames.usage import Phrase
-from arcspeak_server.learners.corpus.records.shapes import Shape
+from arcspeak_server.learners.corpus.records.shapes import Shape, Shapes
 
 LONGEST_IDLE = 5
 _NEARLY = 0.75
@@ -19,18 +19,28 @@ Cues = Mapping[Shape, Sequence[frozenset[str]]]
 """For each run."""
 
 
-def cues_in(runs: Runs, spread: Mapping[str, int], clues: Set[str]) -> Cues:
+def cues_in(runs: Runs, shapes: Shapes, spread: Mapping[str, int], clues: Set[str]) -> Cues:
     """`spread` has the number of lessons with each stem. The `clues` to unsaid values are cues in any case."""
     wordings = {shape: {frozenset(it for it, _ in run.marked) for run in found} for shape, found in runs.items()}
+    slots = {shape: {it.label for it in shapes.slots[shape].values()} for shape in runs}
+    needs = {shape: _always_said(found, shapes) for shape, found in runs.items()}
     cues = {}
     for shape, found in runs.items():
         own = {frozenset(run.stems) for run in found}
-        foreign = [it for other in runs if other is not shape for it in wordings[other]]
+        others = (it for it in runs if it is not shape and needs[shape] <= slots[it] and needs[it] <= slots[shape])
+        foreign = [it for other in others for it in wordings[other]]
         best = _most_telling(found, spread)
         cues[shape] = [
             _distinctive(best[frozenset(it.stems)].union(clues & set(it.stems)), it.stems, own, foreign) for it in found
         ]
     return cues
+
+
+def _always_said(runs: Sequence[Run], shapes: Shapes) -> set[str]:
+    """The labels of the slots that an object must have. They tell it from any object that cannot have them."""
+    slots = shapes.slots[runs[0].use.said.node.shape]
+    keys = set.intersection(*({it.key for it in run.use.said.slots} for run in runs))
+    return {slots[key].label for key in keys if slots[key].required}
 
 
 def _most_telling(runs: Sequence[Run], spread: Mapping[str, int]) -> dict[frozenset[str], frozenset[str]]:
