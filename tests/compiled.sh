@@ -9,4 +9,5 @@ HATCH_BUILD_HOOKS_ENABLE=1 MYPYC_OPT_LEVEL=0 uv build -q --wheel --python "$(com
 uv pip install -q --no-deps --target "$scratch/site" "$scratch"/*.whl
 export PYTHONPATH="$scratch/site"
 python -c "from arcspeak_server.atn.parse import chart; assert chart.__file__.endswith('.so'), chart.__file__"
-pytest tests/atn tests/meaning/test_graph.py tests/learners/corpus/test_{everyday,structure}.py tests/service/test_names.py
+pytest tests/atn tests/meaning/test_graph.py tests/lenient/test_mending.py tests/learners/corpus/test_structure.py \
+    tests/service/test_names.py

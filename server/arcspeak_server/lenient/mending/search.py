@@ -13,7 +13,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from arcspeak_server.atn import Answer, Atn, Result, understand
-from arcspeak_server.atn.compiled.lexicon import Lexicon
+from arcspeak_server.atn.compiled.places import Places
 from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.atn.effort import Check
 from arcspeak_server.atn.results import best_guesses
@@ -40,7 +40,7 @@ EFFORT = 20_000
 _SPELLING, _CHECK = 30, 500
 """The effort of looking for the words that are spelt like one, and that of each stretch of a long parse."""
 
-_editors: WeakKeyDictionary[Lexicon, Editor] = WeakKeyDictionary()
+_editors: WeakKeyDictionary[Places, Editor] = WeakKeyDictionary()
 
 
 class _Trial(NamedTuple):
@@ -90,10 +90,10 @@ def _restored(result: Result, sentence: str, edits: tuple[Edit, ...]) -> Result:
 
 class _Mender:
     def __init__(self, atn: Atn, sentence: str, limit: int, effort: float, check: Check) -> None:
-        lexicon = tables_of(atn).lexicon  # which a call with names of its own shares
-        if lexicon not in _editors:
-            _editors[lexicon] = Editor(atn)
-        self._atn, self._editor, self._sentence, self._limit = atn, _editors[lexicon], sentence, limit
+        places = tables_of(atn).places  # which a call with names of its own shares
+        if places not in _editors:
+            _editors[places] = Editor(atn)
+        self._atn, self._editor, self._sentence, self._limit = atn, _editors[places], sentence, limit
         self._effort, self._check = effort, check
         self._tokens = atn.spelling.tokens(sentence)
         self._least = [0] * (len(self._tokens) + 1)
