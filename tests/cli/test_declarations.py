@@ -40,6 +40,14 @@ def test_they_are_kept_changed_restored_copied_and_exported(run, lesson_file):
     assert declared("again")[2:] == first[2:]
 
 
+def test_a_schema_for_an_existing_grammar_brings_the_learners_report(run, lesson_file):
+    run("learn", "t", lesson_file([(f"go {it}", {"way": it}) for it in ("north", "south")]))
+    Path("schema.json").write_text(json.dumps({"properties": {"way": {"enum": ["north", "south", "east"]}}}))
+    report = run("learn", "t", "--schema", "schema.json").out
+    assert "teach next: no lesson has “way” as “east”" in report
+    assert "network" not in report
+
+
 def test_evaluate_counts_the_refusal_of_a_null_line_as_right(run, lesson_file):
     run("learn", "t", lesson_file([("hello there", None), *WAITS]))
     Path("test.csv").write_text("sentence,meaning\nsing a song,null\nwait 3 minutes,null\n")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arcspeak.v1 import teaching_pb2 as pb
 from arcspeak_server.errors import StaleRevisionError
-from arcspeak_server.learners import Change, Course, Lesson, Progress, is_outdated
+from arcspeak_server.learners import DEFAULT, Change, Course, Lesson, Progress, is_outdated
 from arcspeak_server.meaning.literals import shown
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
@@ -226,7 +226,11 @@ def _only_adds(events: Sequence[Event]) -> bool:
 
 def _changes(writer: Writer, plan: Plan, learned: "Guarded", course: Course) -> Iterable[pb.Change]:
     """The learner's own account. One that began again from nothing would call everything new, so compare instead."""
-    if writer.head and not _only_adds(plan.events) and (writer.settings.learner != STEPWISE or not learned.changes):
+    is_declared = writer.settings.learner == DEFAULT and any(
+        isinstance(it, SetSchema | SetLanguage) for it in plan.events
+    )
+    is_new = is_declared or _only_adds(plan.events)
+    if writer.head and not is_new and (writer.settings.learner != STEPWISE or not learned.changes):
         return differences(writer.head.atn, learned.atn)
     return change_messages(learned.changes, course.lessons)
 
