@@ -58,6 +58,11 @@ def stand_ins(text: str, literal: str, spelling: Spelling) -> list[str]:
     return [f"{NUMBER}:{category_of(number, spelling)}:{style}"]
 
 
+def unelided(keys: Sequence[str]) -> list[str]:
+    """An apostrophe must not hide the two tokens that it joins from each other."""
+    return [it for it in keys if it != "'"]
+
+
 def form_of(key: str, forms: Mapping[str, Form]) -> Form:
     """Of a token or a stand-in."""
     parts = key.split(":")

@@ -15,7 +15,18 @@ from typing import NamedTuple
 
 from arcspeak_server.atn.compiled.states import Rule, States
 from arcspeak_server.atn.compiled.tables import tables_of
-from arcspeak_server.atn.concord import END, START, Run, Sequences, form_of, partners, run_with, stand_ins, views_of
+from arcspeak_server.atn.concord import (
+    END,
+    START,
+    Run,
+    Sequences,
+    form_of,
+    partners,
+    run_with,
+    stand_ins,
+    unelided,
+    views_of,
+)
 from arcspeak_server.atn.doubts import quoted
 from arcspeak_server.atn.networks import Atn, OpenValue, Word
 from arcspeak_server.atn.open_values import value_word
@@ -123,7 +134,7 @@ class _Reviser:
         for arc, it, cost in [(rule, word, -_CHANGE), *(() if word.doubt or rule.arc.doubt else others)]:
             is_copied = rule.arc.open_value
             keys = stand_ins(it.text, it.meaning, self._spelling) if is_copied else self._spelling.word_keys(it.text)
-            options.append(_Option(arc, it, tuple(keys), _CHANGE + cost))
+            options.append(_Option(arc, it, tuple(unelided(keys)), _CHANGE + cost))
         return options
 
     def _formats(self, rule: Rule, word: Word) -> Iterator[tuple[Rule, Word, float]]:

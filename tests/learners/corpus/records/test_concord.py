@@ -27,6 +27,10 @@ def test_a_form_that_no_lesson_has_is_made_to_agree(meaning, words):
     assert words not in (said(replace(atn, clashes={}), meaning) or "")
 
 
+def test_a_suffix_agrees_across_its_apostrophe():
+    assert said(written("post-tr"), {"intent": "price", "to": "konya", "item": "letter"}).startswith("Konya'ya ")
+
+
 def test_a_revised_sentence_is_explained_by_its_own_words():
     [result] = speak(written("bar-es"), from_json(order("beer", 1, "medium")), explain=True).results
     words = [it for it in result.steps if it.word and it.word.text]

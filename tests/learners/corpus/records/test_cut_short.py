@@ -1,4 +1,4 @@
-"""A sentence that is cut short, or pairs a word with the wrong intent, is not read as something else."""
+"""A sentence that is cut short, or has a word that the cuts misplaced, is read as it is meant or refused."""
 
 import pytest
 
@@ -16,6 +16,7 @@ from tests.rig.records import read, written
         ("hours-fr", "ajoute 2 heures 20", {"intent": "log", "minutes": 140}),
         ("photos-en", "make it darker", {"steps": [{"op": "decrease", "setting": "brightness"}]}),
         ("photos-en", "turn the photo 3 degrees", {"steps": [{"op": "rotate", "degrees": 3}]}),
+        ("flowers-de", "sind Sonnenblumen vorrätig?", {"intent": "stock", "flower": "sunflower"}),
     ],
 )
 def test_reading(name, sentence, meaning):

@@ -15,6 +15,7 @@ from arcspeak_server.learners.corpus.records.align.lifting import lifted
 from arcspeak_server.learners.corpus.records.align.moves import counted_in, counted_out, move_words, recount, replaced
 from arcspeak_server.learners.corpus.records.align.roles import Roles
 from arcspeak_server.learners.corpus.records.align.search import Alignment, Index, Search
+from arcspeak_server.learners.corpus.records.align.trimming import trimmed
 from arcspeak_server.learners.corpus.records.align.units import with_units
 from arcspeak_server.learners.corpus.records.anchors import Example
 from arcspeak_server.learners.corpus.records.cuts import Cut
@@ -76,7 +77,9 @@ def aligned(
         layouts += later
         kept = aligner.extended(kept, layouts)
     ways = ([Cut(layouts[n].example, layouts[n].said(it.segments)) for n, it in sorted(way.items())] for way in kept)
-    return Cuttings(tuple(tuple(map(lifted, with_units(way, shapes, stems))) for way in ways))
+    found = tuple(tuple(map(lifted, with_units(way, shapes, stems))) for way in ways)
+    other = trimmed(found[0])
+    return Cuttings((*found, other) if found[1:] and other != found[0] else found)
 
 
 class _Aligner:

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import exp, log
 from typing import NamedTuple
 
-from arcspeak_server.atn.concord import END, NUMBER, START, Form, form_of, paired, views_of
+from arcspeak_server.atn.concord import END, NUMBER, START, Form, form_of, paired, unelided, views_of
 from arcspeak_server.meaning.schema.kinds import overlapping
 from arcspeak_server.text.number_words import ORDINAL
 from arcspeak_server.text.tokens import fold
@@ -65,7 +65,7 @@ def _choices(outlines: Sequence[Sequence[str]], forms: Mapping[str, Form]) -> di
     choices = defaultdict(list)
     for outline in outlines:
         contexts: dict[int, list[tuple[_Relation, str]]] = defaultdict(list)
-        keys = [START, *outline, END]
+        keys = [START, *unelided(outline), END]
         for pair in paired(keys, forms):
             for own, other in (it for it in (pair, pair[::-1]) if keys[it[0]] in rivals):
                 relation = other < own, form_of(keys[other], forms).kind

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from decimal import Decimal
 from itertools import pairwise, permutations, zip_longest
 
-from arcspeak_server.atn.concord import END, NUMBER, START, Form, category_of, stand_ins
+from arcspeak_server.atn.concord import END, NUMBER, START, Form, category_of, stand_ins, unelided
 from arcspeak_server.learners.corpus.records.anchors import PHRASE
 from arcspeak_server.learners.corpus.records.choose.tables import are_forms_of_one
 from arcspeak_server.learners.corpus.records.cuts import Cut
@@ -41,7 +41,10 @@ def outline_of(cut: Cut, spelling: Spelling) -> list[str]:
 
 
 def neighbours_in(outlines: Sequence[Sequence[str]]) -> dict[str, int]:
-    return dict(sorted(Counter(" ".join(it) for keys in outlines for it in pairwise([START, *keys, END])).items()))
+    """Those on both sides of an apostrophe count as neighbours too."""
+    pairs = [it for keys in outlines for it in pairwise([START, *unelided(keys), END])]
+    pairs += [it for keys in outlines for it in pairwise(keys) if "'" in it]
+    return dict(sorted(Counter(map(" ".join, pairs)).items()))
 
 
 def forms_in(
@@ -151,11 +154,13 @@ def _mates(cuts: Sequence[Cut], words: Sequence[str], senses: _Senses) -> _Mates
 
 
 def _small_markers(cuts: Sequence[Cut], senses: _Senses) -> list[set[str]]:
-    """For each key and kind, the small words that come just before its values."""
+    """For each key and kind, the small words that come just before its values, and its suffixes after an apostrophe."""
     found = defaultdict(set)
     for cut in cuts:
         words = cut.example.sentence.words
         for placed in (it for said in cut.top.walk() for it in said.slots):
+            if words[placed.value.end : placed.value.end + 1] == ("'",) and placed.value.end + 1 < len(words):
+                found[placed.key, "'"].add(words[placed.value.end + 1])
             first = next((p for p in range(placed.start, placed.end) if words[p] in senses), 0)
             word, is_separator = words[first - 1], first == placed.start and placed.key == ITEM
             if first and not is_separator and word.isalpha() and len(word) <= _SMALL and word not in senses:
