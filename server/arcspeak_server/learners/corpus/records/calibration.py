@@ -6,6 +6,7 @@ it takes several misreadings to bring any limit about; with hundreds, it keeps w
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
+from math import log
 from zlib import crc32
 
 from arcspeak_server.atn import Atn
@@ -18,6 +19,8 @@ from arcspeak_server.meaning import to_json
 
 _HELD_OUT = 3
 """One in so many."""
+_LEAST_BELIEF = 0.9
+"""Where there is a limit, no reading within it is less likely. The full grammar reads more than the one on trial."""
 
 
 def caution_for(
@@ -43,4 +46,5 @@ def caution_for(
     rate = round(wrong / (sum(strains) + settings.trust), 5)
     allowed = 1 - len(held) / settings.held_out / 3
     beyond = (strain for strain, total in zip(strains, accumulate(strains), strict=True) if rate * total > allowed)
-    return Caution(rate, next(beyond, 0.0))
+    limit = next(beyond, 0.0)
+    return Caution(rate, limit and min(limit, round(-log(_LEAST_BELIEF) / rate, 3)))
