@@ -26,7 +26,7 @@ from arcspeak_server.meaning import Meaning
 from arcspeak_server.text import Spelling
 
 MAX_SIZE = 500_000
-"""Objects of about 200 bytes kept for one grammar. Fewer would mean working common paths out again."""
+"""Entries of up to 400 bytes kept for one grammar. With fewer, one of 1,000 lessons would keep starting again."""
 
 
 class Pairs:
