@@ -11,7 +11,7 @@ from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.parse.drafts import Draft
 from arcspeak_server.atn.parse.outlines import Outliner
 from arcspeak_server.atn.parse.settling import Settler
-from arcspeak_server.atn.parse.tested import WIDE, Reach, TestedParse
+from arcspeak_server.atn.parse.tested import WIDE, Reach, ReadingSearch
 from tests.rig.bundled import bundled
 from tests.rig.lessons import GRAMMARS, lessons_in
 
@@ -31,7 +31,7 @@ def sentences_for(name):
 
 def parse_of(atn, sentence):
     tables, keys = tables_of(atn), atn.spelling.keys(sentence)
-    return TestedParse(tables, sentence, keys, [tables.columns[it] for it in [*keys, ""]], Effort("", None))
+    return ReadingSearch(tables, sentence, keys, [tables.columns[it] for it in [*keys, ""]], Effort("", None))
 
 
 @pytest.mark.parametrize("name", NAMES)

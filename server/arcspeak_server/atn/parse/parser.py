@@ -14,7 +14,7 @@ from arcspeak_server.atn.parse.misreadings import why_not_understood
 from arcspeak_server.atn.parse.naming import Naming
 from arcspeak_server.atn.parse.ranking import Ranking
 from arcspeak_server.atn.parse.readings import Reading, read, read_all
-from arcspeak_server.atn.parse.tested import TestedParse, settled
+from arcspeak_server.atn.parse.tested import ReadingSearch, settled
 from arcspeak_server.atn.results import Answer, Failure, Result, refused_as_unsure
 from arcspeak_server.atn.steps import placed
 from arcspeak_server.errors import LimitError
@@ -81,7 +81,7 @@ def _answer(
     rote = _known(tables, tables.rote, sentence, keys) if atn.rote else []
     refuted = _known(tables, tables.refuted, sentence, keys) if atn.refuted else []
     effort = Effort("parsing the sentence", check)
-    tested = TestedParse(tables, sentence, keys, columns, effort) if atn.choices else None
+    tested = ReadingSearch(tables, sentence, keys, columns, effort) if atn.choices else None
     traced = explain or bool(atn.schema)
     root: Node = []
     reached = 0

@@ -81,10 +81,8 @@ _Best = list[tuple[Meaning, Found]]
 _cost = attrgetter("cost")
 
 
-class TestedParse:
+class ReadingSearch:
     """The search for one sentence's readings."""
-
-    __test__ = False  # not for pytest to collect
 
     def __init__(self, tables: Tables, sentence: str, keys: list[str], columns: list[Column], effort: Effort) -> None:
         self._tables, self._sentence, self._keys, self._columns, self._effort = tables, sentence, keys, columns, effort
