@@ -136,6 +136,14 @@ def tables_of(atn: Atn) -> Tables:
     return tables
 
 
+def share_tables(atn: Atn, other: Atn) -> None:
+    """Saves compiling a grammar that has the very networks and words of another, as after a lesson kept by rote."""
+    spelling, old = atn.spelling, _tables.get(other)
+    is_alike = atn.networks is other.networks and atn.classes is other.classes and atn.start == other.start
+    if old and is_alike and not atn.choices and spelling == other.spelling and atn not in _tables:
+        _tables[atn] = Tables(atn, old.lexicon, old.states, Pairs(atn.rote, spelling), Pairs(atn.refuted, spelling))
+
+
 def with_names(atn: Atn, names: Sequence[Name]) -> Atn:
     """The grammar as one call sees it. It shares all that is compiled, and the names go when it does."""
     own, tables = copy(atn), copy(tables_of(atn))
