@@ -5,6 +5,8 @@ import json
 import pytest
 
 from arcspeak import Client, InvalidRequestError, Verdict
+from arcspeak_server.atn import to_data, understand
+from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.guard.choices import learning
 from arcspeak_server.meaning import to_json
 from arcspeak_server.service import background, hosting, local_client, models
@@ -120,6 +122,21 @@ def test_a_call_with_little_time_takes_the_drafts_refusal(served):
         answer = client.understand("busy", "zorp", timeout=1)
     store.close()
     assert answer.provisional and answer.failure.unknown_words == ("zorp",)
+
+
+def test_a_reader_builds_a_draft_on_the_networks_that_it_has_compiled(url):
+    reader = open_store(url)
+    before = reader.read("home-en").atn
+    assert not understand(before, ATTIC[0]).results
+    with local_client(url) as client:
+        client.learn("home-en", [ATTIC])
+        after, fresh = reader.read("home-en").atn, open_store(url)
+        assert tables_of(after).states is tables_of(before).states and understand(after, ATTIC[0]).results
+        assert to_data(after) == to_data(fresh.read("home-en").atn)
+        client.generalize("home-en")
+        assert reader.read("home-en").atn.classes != before.classes
+    reader.close()
+    fresh.close()
 
 
 def test_a_lesson_that_cannot_be_learned_is_refused_by_its_write(url):

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from typing import Any
 from weakref import WeakValueDictionary
 
-from arcspeak_server.atn import from_data
+from arcspeak_server.atn.compiled.tables import share_tables
 from arcspeak_server.store.cache import Cache
 from arcspeak_server.store.event_codec import read_events
 from arcspeak_server.store.history import Event, Taught, replay, restored
 from arcspeak_server.store.packing import unpack, value_in
+from arcspeak_server.store.reuse import atn_from
 from arcspeak_server.store.revisions import Draft, Entry, Given, Revision, revision_at
 from arcspeak_server.store.tables import Tables
 
@@ -59,7 +60,8 @@ class Loader:
                 return cached
             snapshot = self._tables.current_snapshot(entry)
             data = value_in(snapshot)
-            atn, given = from_data(data["atn"]), Given.in_snapshot(data)
+            latest = self._revisions.get(entry.name)
+            atn, given = atn_from(data["atn"], latest.atn if latest else None), Given.in_snapshot(data)
             revision = revision_at(entry, atn, given, data["guard"], Draft.in_snapshot(data))
             return self.keep(revision, len(snapshot), pinned=pinned)
 
@@ -72,6 +74,8 @@ class Loader:
         return self._editions.put(entry.stamp, edition, BYTES_PER_EDITION)
 
     def keep(self, revision: Revision, size: int, *, pinned: bool = False) -> Revision:
+        if latest := self._revisions.get(revision.name):
+            share_tables(revision.atn, latest.atn)
         key = f"@{revision.stamp}" if pinned else revision.name
         return self._revisions.put(key, revision, BYTES_PER_GRAMMAR + BYTES_PER_JSON_BYTE * size)
 

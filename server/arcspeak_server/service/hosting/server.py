@@ -16,6 +16,7 @@ from arcspeak_server.service.hosting.gate import Gate
 from arcspeak_server.service.hosting.health import Health
 from arcspeak_server.service.hosting.logs import Log
 from arcspeak_server.service.hosting.options import Options
+from arcspeak_server.service.isolation import YOUNG_OBJECTS
 from arcspeak_server.service.server import SERVICE_NAMES, Service
 
 if TYPE_CHECKING:
@@ -25,10 +26,6 @@ SPARE_THREADS = 16
 """Beyond the limit on calls in flight, so that a full server still refuses at once and answers health checks."""
 KEEPALIVE_MS = 60_000
 """A client that vanishes without closing is noticed after about this long, and its work stops."""
-
-
-YOUNG_OBJECTS = 50_000
-"""Made between two collections. At Python's 700, walking the grammars' tables takes a third of the time of parsing."""
 
 
 class Server:
