@@ -25,7 +25,7 @@ from arcspeak_server.learners.corpus.graphs.bracket.displacement import with_dis
 from arcspeak_server.learners.corpus.graphs.bracket.expressions import with_expressions
 from arcspeak_server.learners.corpus.graphs.bracket.junctions import with_steady_junctions
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece
-from arcspeak_server.learners.corpus.graphs.bracket.pronouns import with_optional_pronouns
+from arcspeak_server.learners.corpus.graphs.bracket.pronouns import with_unsaid_pronouns_heard
 from arcspeak_server.learners.corpus.graphs.bracket.slips import with_steady_heads
 from arcspeak_server.learners.corpus.graphs.bracket.slots import with_slots
 from arcspeak_server.learners.corpus.graphs.bracket.turning import turns_in
@@ -144,7 +144,7 @@ def test_a_question_word_is_held_at_the_top_and_an_owner_is_not():
 
 def test_an_optional_pronoun_is_its_nodes_word_and_an_auxiliary_is_not():
     texts = [f"[{it} [A/i] {it}o*]" for it in VERBS] + [f"[{it}:perfect [A/i] he {it}ado*]" for it in VERBS]
-    found = after(with_optional_pronouns, [*texts, *(f"[{it} [A/i] yo {it}o*]" for it in VERBS[:2])])
+    found = after(with_unsaid_pronouns_heard, [*texts, *(f"[{it} [A/i] yo {it}o*]" for it in VERBS[:2])])
     assert found[5] == "[he *seeado]" and found[-1] == "[[*yo] *helpo]"
 
 

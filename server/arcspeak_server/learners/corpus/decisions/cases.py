@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,7 +51,12 @@ class Cases:
         column = self.columns[register]
         return frozenset(self.values[column][number] for number in set(self.numbers[rows, column].tolist()))
 
-    def answers(self, question: Question) -> Flags:
+    @cached_property
+    def answers(self) -> Callable[[Question], Flags]:
+        """Which cases say yes to a question."""
+        return cache(self._answers)
+
+    def _answers(self, question: Question) -> Flags:
         if question.register not in self.columns:
             return np.full(len(self), "" in question.values)
         column = self.columns[question.register]

@@ -1,8 +1,9 @@
 """Finds what a leaf's lessons cannot speak for: the questions that may matter, and that they all answer alike.
 
 If "did" was met only with "he", nothing shows that "they" would not need another word, as it does beside "does". The
-leaf then gets a condition, and a phrase that breaks it is unsure. A question may matter for two reasons: it is used
-elsewhere, or the leaf's outcome is never met with its other answer, though chance would have brought them together.
+leaf then gets a condition, and a phrase that breaks it is unsure. A question may matter because a neighbouring subtree
+would ask it of the same cases, because it is used elsewhere, or because the leaf's outcome is never met with its other
+answer, though chance would have brought them together.
 """
 
 from collections import defaultdict
@@ -12,12 +13,22 @@ import numpy as np
 
 from arcspeak_server.atn.choices import SURE, Condition, Question, Register
 from arcspeak_server.learners.corpus.decisions.cases import Cases, Flags
+from arcspeak_server.learners.corpus.decisions.grown import Grown, Split
 from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
 from arcspeak_server.learners.corpus.decisions.likeness import Floats, Integers, numbered
 from arcspeak_server.learners.corpus.decisions.splits import Outcome
 from arcspeak_server.learners.corpus.decisions.trees import Committee
 
-LEAST_RISK, MOST_RISK, MOST_CONDITIONS = 0.06, 0.6, 12
+LEAST_RISK, MOST_RISK, MOST_CONDITIONS = 0.06, 0.6, 30
+
+PARALLEL = 2.5
+"""The weight of the chance that a question does not matter here, against each use of it in a neighbouring subtree."""
+
+FAR = 0.5
+"""The share of its risk that a question keeps if no neighbouring subtree asks it."""
+
+IMPLIED = 8.0
+"""One answer implies another if no case parts them, where chance would have parted them so many times."""
 
 HARMLESS = 1.0
 """The weight of a leaf in which a question is answered both ways with no effect, against that of a use of it."""
@@ -42,7 +53,7 @@ Suspects = Mapping[Question, float]
 def questions_of(found: Committee, knowledge: Knowledge) -> dict[Question, float]:
     """With how much each is used. A question about one concept that saves little is an exception, and no rule."""
     uses: dict[Question, float] = defaultdict(float)
-    for vote, (register, division, _, _, saving) in found.splits():
+    for vote, (register, division, *_, saving) in found.splits():
         if saving > (6 if register.name == "concept" and len(division.inside) == 1 else 0):
             uses[knowledge.question(register, division)._replace(perhaps=())] += vote * min(1, saving / 3)
     return dict(uses)
@@ -80,6 +91,7 @@ class Novelty:
         self.answers: Flags = np.array([cases.answers(it) for it in self.questions], bool).reshape(-1, len(cases)).T
         self._knowledge = knowledge
         self._cases, self._suspected = cases, sum(it.register != key for it in suspects)
+        self._places = {question: at for at, question in enumerate(self.questions)}
         self._prices = np.array([prices.get(it, _DEAREST) for it in self.questions])
         by_kind = np.zeros((self._kinds.max() + 1, len(cases)), np.float32)
         by_kind[self._kinds, np.arange(len(cases))] = 1
@@ -149,14 +161,32 @@ class Novelty:
         found: Floats = np.minimum(1, DANGER * (lacking + 1) / (others.sum(0) + 2))
         return found
 
-    def conditions(self, rows: Integers, asked: frozenset[Question]) -> tuple[Condition, ...]:
-        """`asked` are the questions on the way to the leaf."""
+    def _question(self, split: Split) -> Question:
+        return self._knowledge.question(*split[:2])._replace(perhaps=())
+
+    def _parallels(self, rows: Integers, siblings: Sequence[Grown]) -> Floats:
+        """For each question, the risk that it matters here as it would if the cases had gone another way."""
+        asked, harmless = np.zeros((2, len(self.questions)))
+        for sibling in siblings:
+            for part, _ in sibling.reached_by(rows, lambda split: self._cases.answers(self._question(split))):
+                if not part.split:
+                    harmless[: self._suspected] += np.minimum(self._contrasts(part.rows), 8) ** 0.5
+                elif (at := self._places.get(self._question(part.split))) is not None:
+                    asked[at] += min(1, max(part.split.saving, 0) / 3)
+        found: Floats = asked / (asked + PARALLEL + harmless)
+        return found
+
+    def conditions(
+        self, rows: Integers, asked: frozenset[Question], siblings: Sequence[Grown]
+    ) -> tuple[Condition, ...]:
+        """`asked` are the questions on the way to the leaf, and `siblings` the subtrees of their other answers."""
         answers = self.answers[rows]
-        suspicions, avoidances = self._risks * self._dangers(rows, answers[0]), self._avoidances(rows, answers[0])
+        suspicions = np.maximum(FAR * self._risks * self._dangers(rows, answers[0]), self._parallels(rows, siblings))
+        avoidances = self._avoidances(rows, answers[0])
         risks = np.round(np.minimum(np.maximum(suspicions, avoidances), MOST_RISK), 2)
         alike = np.flatnonzero((answers.all(0) | ~answers.any(0)) & (risks >= LEAST_RISK))
         distinct: dict[Question, Condition] = {}
-        for at in alike[np.lexsort((self._prices[alike], -risks[alike]))].tolist():
+        for at in self._unimplied(rows[0], alike[np.lexsort((self._prices[alike], -risks[alike]))], asked):
             question, answer = self.questions[at], bool(answers[0, at])
             if question not in asked:
                 question, answer = self._restated(rows, at, answer, suspicions[at] < LEAST_RISK)
@@ -165,6 +195,19 @@ class Novelty:
             if len(distinct) == MOST_CONDITIONS:
                 break
         return tuple(distinct.values())
+
+    def _unimplied(self, row: int, questions: Integers, asked: frozenset[Question]) -> Iterator[int]:
+        """Those whose answer in this case follows neither from one that was asked, nor from an earlier one."""
+        answers = np.column_stack([self.answers[:, questions], *map(self._cases.answers, asked)])
+        alike = (answers == answers[row]).astype(np.float32)
+        unlike = 1 - alike[:, : len(questions)]
+        expected = np.outer(unlike.sum(0), alike.sum(0)) / len(alike)
+        implied = (unlike.T @ alike == 0) & (expected >= IMPLIED)
+        known = np.arange(answers.shape[1]) >= len(questions)
+        for place, at in enumerate(questions.tolist()):
+            if not (implied[place] & known).any():
+                known[place] = True
+                yield at
 
     def _restated(self, rows: Integers, at: int, answer: bool, only_avoided: bool) -> tuple[Question, bool]:
         """In the form that is broken by just the values that there is reason to doubt."""

@@ -5,7 +5,6 @@ Where they agree about a new case, the lessons settle it. The draws are seeded.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from math import exp
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ import numpy as np
 
 from arcspeak_server.atn.choices import Register
 from arcspeak_server.learners.corpus.decisions.cases import Cases, Flags
+from arcspeak_server.learners.corpus.decisions.grown import Grown, Split
 from arcspeak_server.learners.corpus.decisions.knowledge import Division, Finding, Knowledge
 from arcspeak_server.learners.corpus.decisions.likeness import Integers
 from arcspeak_server.learners.corpus.decisions.splits import NEW, SINGLE, Offers, Outcome, Splitter
@@ -34,34 +34,6 @@ taken now and then, as in Metropolis's method, at this temperature."""
 
 VOTE_HEAT = 4.0
 """A tree that is so many nats longer than another has 1/e of its vote."""
-
-
-@dataclass(frozen=True, eq=False)
-class Grown:
-    """A leaf, or else a question with its two subtrees."""
-
-    rows: Integers
-    cost: float
-    split: "Split | None" = None
-    sides: tuple["Grown", ...] = ()
-
-    def parts(self) -> Iterator["Grown"]:
-        stack = [self]
-        while stack:
-            yield (part := stack.pop())
-            stack += part.sides
-
-    def leaves(self) -> list["Grown"]:
-        return [part for part in self.parts() if not part.split]
-
-
-class Split(NamedTuple):
-    register: Register
-    division: Division
-    price: float
-    is_new: bool
-    saving: float = 0.0
-    """What the question and those below it save together."""
 
 
 class Committee(NamedTuple):
@@ -98,8 +70,7 @@ def committee(
         and len(set(outcomes)) == len({it.lexeme for it in outcomes})
     ):
         return Committee(((1.0, Grown(rows, 0.0)),))
-    grower = _Grower(Splitter(cases, outcomes, knowledge, key, variety or VARIETY))
-    trees = grower.draws(rows, size)
+    trees = _Grower(Splitter(cases, outcomes, knowledge, key, variety or VARIETY)).draws(rows, size)
     least = min(tree.cost for tree in trees)
     votes: dict[object, tuple[float, Grown]] = {}
     for tree in trees:

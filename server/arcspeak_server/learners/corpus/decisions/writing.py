@@ -11,11 +11,12 @@ from arcspeak_server.atn.choices import SURE, Branch, Leaf, Option, Question, Re
 from arcspeak_server.atn.phrases import GAP_REGISTERS
 from arcspeak_server.learners.corpus.decisions.analogy import Analogy, Cell
 from arcspeak_server.learners.corpus.decisions.cases import Cases, Flags
+from arcspeak_server.learners.corpus.decisions.grown import Grown
 from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
 from arcspeak_server.learners.corpus.decisions.likeness import Integers
 from arcspeak_server.learners.corpus.decisions.novelty import Novelty, Suspects
 from arcspeak_server.learners.corpus.decisions.splits import Outcome
-from arcspeak_server.learners.corpus.decisions.trees import Committee, Grown
+from arcspeak_server.learners.corpus.decisions.trees import Committee
 
 LEAST_GUESS, KNOWN_FORM = 0.08, 0.04
 """The chance from which a guessed form is understood; and that of any known form, in a cell that is unsure."""
@@ -58,6 +59,7 @@ class _Way(NamedTuple):
     """The lexemes that can come this way."""
     kindred: Flags
     """The cases that would come this way if questions of taste were not asked."""
+    siblings: tuple[Grown, ...] = ()
 
 
 class Writer:
@@ -125,7 +127,13 @@ class Writer:
             answers = self._cases.answers(question)
             kindred = [way.kindred & answers, way.kindred & ~answers]
         asked = way.asked | {question._replace(perhaps=())}
-        return Branch(question, *(self._tree(sides[at], _Way(asked, reaches[at], kindred[at])) for at in (0, 1)))
+        return Branch(
+            question,
+            *(
+                self._tree(sides[at], _Way(asked, reaches[at], kindred[at], (*way.siblings, sides[1 - at])))
+                for at in (0, 1)
+            ),
+        )
 
     def _free(self, way: _Way) -> frozenset[str]:
         """The outcomes that vary freely among a leaf's kindred cases.
@@ -140,7 +148,7 @@ class Writer:
         return frozenset(free)
 
     def _leaf(self, rows: Integers, way: _Way) -> Tree:
-        conditions = self._novelty.conditions(rows, way.asked)
+        conditions = self._novelty.conditions(rows, way.asked, way.siblings)
         free = self._free(way)
         key = rows.tobytes(), free
         if key not in self._leaves:

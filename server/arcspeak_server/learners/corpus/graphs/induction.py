@@ -9,6 +9,7 @@ from arcspeak_server.learners.corpus.graphs.bracket.bracketing import Brackets, 
 from arcspeak_server.learners.corpus.graphs.choose.choosing import Chosen, choose
 from arcspeak_server.learners.corpus.graphs.emit.emitting import emit
 from arcspeak_server.learners.corpus.graphs.kinds import concept_classes
+from arcspeak_server.learners.corpus.graphs.review import reviewed
 from arcspeak_server.learners.corpus.graphs.selection import Selection
 from arcspeak_server.learners.protocol import Progress
 
@@ -31,8 +32,12 @@ class Induction:
         return cut_into_words(self.samples, self._spelling)
 
     @cached_property
-    def alignment(self) -> list[Aligned]:
+    def first_alignment(self) -> list[Aligned]:
         return align(self.words, self.classes, self._progress) if self.words else []
+
+    @cached_property
+    def alignment(self) -> list[Aligned]:
+        return reviewed(self.first_alignment, self._spelling, self.classes, self._progress)
 
     @cached_property
     def brackets(self) -> Brackets:

@@ -118,15 +118,25 @@ class _Kinds:
             for node in nodes[1:]:
                 fillers[node.link.label][node.concept in self._predicates and not _is_bare(node)] += 1
         self._clausal = {label for label, seen in fillers.items() if seen[True] > 3 * seen[False]}
-        self._mixed = {label for label, seen in fillers.items() if seen[True]}
-        """The links by which a clause may hang."""
+        self._joiners = self._concepts_that_join(trees)
+
+    def _concepts_that_join(self, trees: Sequence[Sequence[Node]]) -> set[str]:
+        """Those such as "and", whose children are all predicates if one is."""
+        alike: dict[str, Counter[bool]] = defaultdict(Counter)
+        for nodes in trees:
+            for node in nodes:
+                children = [it for it in map(nodes.__getitem__, node.children) if it.concept != node.concept]
+                kinds = [it.concept in self._predicates and not _is_bare(it) for it in children if not it.link.inverse]
+                if len(kinds) > 1 and any(kinds):
+                    alike[node.concept][all(kinds)] += 1
+        return {concept for concept, seen in alike.items() if seen[True] > seen[False]}
 
     def sorted(self, nodes: Sequence[Node]) -> tuple[Node, ...]:
         networks = [TERM] * len(nodes)
         for place, node in reversed(list(enumerate(nodes))):
-            # A node such as "and" is of one kind with what it joins: its links lead to clauses too.
+            # A node such as "and" is of one kind with what it joins.
             joined = [networks[it] for it in node.children if not nodes[it].link.inverse]
-            joins_terms = len(joined) > 1 and CLAUSE not in joined and self._joins(nodes, node)
+            joins_terms = len(joined) > 1 and CLAUSE not in joined and self._joins(node)
             if node.parent < 0:
                 is_clause = node.concept not in self._terms
             else:
@@ -135,8 +145,8 @@ class _Kinds:
             networks[place] = CLAUSE if is_clause else TERM
         return tuple(node._replace(network=network) for node, network in zip(nodes, networks, strict=True))
 
-    def _joins(self, nodes: Sequence[Node], node: Node) -> bool:
-        return node.link.label not in self._clausal and all(nodes[it].link.label in self._mixed for it in node.children)
+    def _joins(self, node: Node) -> bool:
+        return node.concept in self._joiners and node.link.label not in self._clausal
 
 
 def _is_bare(node: Node) -> bool:

@@ -3,6 +3,7 @@ those weights, count what was found, and go round again. The noise that shakes i
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,8 +28,16 @@ SURE_ANCHOR, CLEARLY_BEST = 0.5, 0.95
 
 @dataclass(frozen=True, eq=False)
 class Aligned:
-    lesson: Worded
-    parts: Parts
+    shape: Shape
+    analysis: Analysis
+
+    @property
+    def lesson(self) -> Worded:
+        return self.shape.lesson
+
+    @cached_property
+    def parts(self) -> Parts:
+        return self.shape.parts(self.analysis) or ()
 
     def __str__(self) -> str:
         return self._shown(0)
@@ -85,7 +94,7 @@ def align(lessons: Sequence[Worded], classes: Sequence[frozenset[str]], progress
         for number, pair in changed.items():
             shapes[number], best[number] = pair
         best = revised(shapes, [[it] for it in best], tick)
-    return [Aligned(shape.lesson, shape.parts(it) or ()) for shape, it in zip(shapes, best, strict=True)]
+    return list(map(Aligned, shapes, best))
 
 
 def _label(part: Part, keys: Sequence[str], labels: Sequence[Hashable]) -> Hashable:

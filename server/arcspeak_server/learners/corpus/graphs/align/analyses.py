@@ -1,6 +1,6 @@
 """One way of giving a lesson's words to its nodes, and the small changes that can be made to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from arcspeak_server.learners.corpus.graphs.align.words import Worded
@@ -93,6 +93,21 @@ class Shape:
                     place > places[at - start - 1],
                     analysis._replace(owners=(*owners[: start + 1], *(way[it] for it in moved), *owners[end:])),
                 )
+
+    def handed_over(self, analysis: Analysis, texts: Collection[str], giver: str, backwards: bool) -> Analysis:
+        """Each of these words leaves a network for the first phrase of another that has none of them yet."""
+        nodes, words = self.lesson.sample.nodes, self.lesson.words
+        places = [at for at, word in enumerate(words) if word.text.lower() in texts and not analysis.heads[at]]
+        for at in places[:: -1 if backwards else 1]:
+            taken = {analysis.owners[it] for it in places}
+            options = [
+                shifted
+                for node, _, shifted in self.shifts(analysis, at)
+                if nodes[node].network != giver and node not in taken and self.parts(shifted)
+            ]
+            if options and nodes[analysis.owners[at]].network == giver:
+                analysis = options[-1 if backwards else 0]
+        return analysis
 
     def silenced(self, analysis: Analysis, node: int) -> Analysis | None:
         """If the node is one word, the analysis in which that is a function word of its parent."""

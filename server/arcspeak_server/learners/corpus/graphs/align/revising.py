@@ -24,7 +24,7 @@ from arcspeak_server.meaning import Link
 
 ROUNDS = 4
 SAMPLE = 250
-"""Moves in all lessons are judged on so many."""
+"""Moves in all lessons are judged on so many. Last, those that change no more than half as many are judged on all."""
 
 SURPRISING = 4.0
 """The cost of a phrase from which its lesson is searched for a better analysis."""
@@ -177,9 +177,9 @@ def revised(
         if not moves:
             break
     _count(rest, 1)
-    for _ in range(2):
-        if not _sweep(lessons, tick):
-            break
+    changed = _sweep(lessons, tick)
+    if rest and _make_moves(lessons, refused, tick, SAMPLE // 2) or changed:
+        _sweep(lessons, tick)
     return [lesson.analysis for lesson in lessons]
 
 
@@ -199,14 +199,16 @@ def _sweep(lessons: Sequence[_Lesson], tick: Callable[[], None]) -> int:
     return changed
 
 
-def _make_moves(lessons: Sequence[_Lesson], refused: set[Hashable], tick: Callable[[], None]) -> list[_Move]:
+def _make_moves(
+    lessons: Sequence[_Lesson], refused: set[Hashable], tick: Callable[[], None], most: int = SAMPLE
+) -> list[_Move]:
     """`refused` remembers the sets of changes that were found to lengthen the description."""
     places: dict[_Move, dict[_Lesson, None]] = defaultdict(dict)
     for lesson in lessons:
         for move in lesson.moves():
             places[move][lesson] = None
     made = []
-    for move in sorted(places, key=lambda it: -len(places[it])):
+    for move in sorted((it for it in places if 1 < len(places[it]) <= most), key=lambda it: -len(places[it])):
         tick()
         changes = {it: new for it in places[move] if (new := it.moved(move)) != it.analysis}
         mark = hash(tuple(changes.values()))

@@ -90,7 +90,7 @@ def _joints(tokens: Sequence[Token]) -> Iterator[int]:
 
 
 class _Clitics:
-    """A joiner goes with the piece that is met beside more different ones."""
+    """A joiner goes with the pieces that are never met alone, or else with those met beside more different ones."""
 
     def __init__(self, sentences: Sequence[Sequence[Token]]) -> None:
         self._hosts: dict[tuple[str, int, str], set[str]] = defaultdict(set)
@@ -107,7 +107,11 @@ class _Clitics:
             self._alone |= {it.key for at, it in enumerate(tokens) if at - 1 not in joints and at + 1 not in joints}
         bound = Counter(key[:2] for key in self._hosts if key[2] not in self._alone)
         sides = Counter(key[:2] for key in self._hosts)
-        self._sides = {it: int((sides[it, 1], -bound[it, 1]) <= (sides[it, 0], -bound[it, 0])) for it in _JOINERS}
+
+        def clitic_likeness(joiner: str, side: int) -> tuple[bool, int, int]:
+            return 2 * bound[joiner, side] > sides[joiner, side], -sides[joiner, side], bound[joiner, side]
+
+        self._sides = {it: int(clitic_likeness(it, 1) >= clitic_likeness(it, 0)) for it in _JOINERS}
 
     def starts(self, tokens: Sequence[Token]) -> set[int]:
         starts = set(range(len(tokens)))

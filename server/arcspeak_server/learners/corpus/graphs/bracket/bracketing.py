@@ -11,7 +11,7 @@ from arcspeak_server.learners.corpus.graphs.bracket.expressions import with_expr
 from arcspeak_server.learners.corpus.graphs.bracket.junctions import with_steady_junctions
 from arcspeak_server.learners.corpus.graphs.bracket.modifiers import with_whole_modifiers
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, pieces_of, without_first_capitals
-from arcspeak_server.learners.corpus.graphs.bracket.pronouns import with_optional_pronouns
+from arcspeak_server.learners.corpus.graphs.bracket.pronouns import with_unsaid_pronouns_heard
 from arcspeak_server.learners.corpus.graphs.bracket.slips import with_steady_heads, without_oddities, without_slips
 from arcspeak_server.learners.corpus.graphs.bracket.slots import with_slots
 from arcspeak_server.learners.corpus.graphs.bracket.turning import turns_in, with_turns
@@ -31,7 +31,7 @@ class Brackets(NamedTuple):
 
 def bracket(aligned: Sequence[Aligned], spelling: Spelling) -> Brackets:
     lessons = without_first_capitals([pieces_of(lesson) for lesson in aligned], spelling)
-    lessons = with_steady_junctions(with_whole_modifiers(with_steady_heads(with_optional_pronouns(lessons))))
+    lessons = with_steady_junctions(with_whole_modifiers(with_steady_heads(with_unsaid_pronouns_heard(lessons))))
     lessons = with_commas(lessons, [lesson.lesson.commas for lesson in aligned])
     lessons, open_values = with_open_values(lessons, spelling)
     lessons = with_displacements(without_slips(lessons))

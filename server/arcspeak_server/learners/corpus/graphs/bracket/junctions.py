@@ -1,9 +1,12 @@
 """Settles whose a word is that stands between a phrase and its parent, alike in every lesson.
 
-Either may have the "that" of "said that she ran", but a grammar that has it both ways learns no rule. If every phrase
-with that link has the word, it is the phrase's own. If it comes and goes with the order of the parent's parts, as "to"
-does in "gave it to her" and "gave her it", it is the parent's. If a network was left with no words at all, it gets
-those that mark its phrases' attributes by more than one link. Otherwise it goes where most lessons have it.
+Either may have the "that" of "said that she ran", but a grammar that has it both ways learns no rule.
+
+- It is the phrase's own if every phrase with that link has it, or if it goes with just one head, as in "che cosa".
+- It is the parent's if it comes and goes with the order of the parent's parts, as "to" does in "gave it to her" and
+  "gave her it", or if the parent's network has it too and like phrases seldom do.
+- A network that was left with no words at all gets those that mark its phrases' attributes by more than one link.
+- Any other goes where most lessons have it.
 """
 
 from collections import Counter, defaultdict
@@ -16,6 +19,9 @@ from arcspeak_server.meaning import Link
 
 SLIPS = 0.05
 """The share of its cases that a rule may miss."""
+
+SELDOM = 0.34
+"""A word that the parent's network has too is the parent's, unless so great a share of like phrases have it."""
 
 FREE, ENOUGH = 0.15, 6
 """A word varies freely if the meaning misses so great a share of its cases, of which there must be so many."""
@@ -40,6 +46,7 @@ class _Use(NamedTuple):
     order: Hashable
     meanings: tuple[Hashable, ...]
     """What else might decide its words."""
+    head: str
 
 
 def with_steady_junctions(lessons: Sequence[Bracketed]) -> list[Bracketed]:
@@ -53,7 +60,9 @@ def with_steady_junctions(lessons: Sequence[Bracketed]) -> list[Bracketed]:
                     dict(_junctions(lesson, lesson.phrases, parent, child)),
                 )
                 meanings = (node.concept, node.attributes), above.concept, above.attributes
-                uses[node.link, node.network].append(_Use(junctions, above.network, node.attributes, order, meanings))
+                head = next((it.text for it in lesson.phrases[child.node] if it.slot == HEAD), "")
+                use = _Use(junctions, above.network, node.attributes, order, meanings, head)
+                uses[node.link, node.network].append(use)
     words = Counter((node.network, it.text) for node, pieces in phrases_of(lessons) for it in pieces if it.is_loose)
     met = {junction for own in uses.values() for use in own for junction in use.junctions}
     sizes = Counter(node.network for node, _ in phrases_of(lessons))
@@ -83,10 +92,22 @@ def _marks(junction: _Junction, uses: Sequence[_Use]) -> bool:
 def _is_inside(junction: _Junction, uses: Sequence[_Use], words: Counter[tuple[str, str]]) -> bool:
     having = [use for use in uses if junction in use.junctions]
     seen = Counter(use.junctions[junction] for use in having)
+    is_only_here = len(having) == sum(words[it, junction.word] for it in {junction.network, having[0].parent_network})
+    if (
+        is_only_here
+        and len(having) > 1
+        and having[0].head
+        and having == [it for it in uses if it.head == having[0].head]
+    ):
+        return True
     if words[junction.network, junction.word] < SLIPS * words[having[0].parent_network, junction.word]:
         return False
-    if _fills_a_hole(junction, uses):
+    rivals = _rivals_for_a_hole(junction, uses)
+    if any(it[:2] == junction.word[:2] for it in rivals) or (junction.link.inverse and seen[True] > seen[False]):
         return True
+    is_the_parents_too = words[having[0].parent_network, junction.word] and having[0].parent_network != junction.network
+    if is_the_parents_too and not rivals and max(_share_among_like(having, uses, at) for at in (0, 1)) < SELDOM:
+        return False
     if len(seen) > 1 and len(having) >= (1 - SLIPS) * len(uses):
         return True
     if len(having) >= ENOUGH:
@@ -97,15 +118,21 @@ def _is_inside(junction: _Junction, uses: Sequence[_Use], words: Counter[tuple[s
     return seen[True] > seen[False]
 
 
-def _fills_a_hole(junction: _Junction, uses: Sequence[_Use]) -> bool:
-    """Whether such phrases nearly always have a word there, some spelled like this one, and these lack it."""
+def _share_among_like(having: Sequence[_Use], uses: Sequence[_Use], meaning: int) -> float:
+    """Of the uses that are like those having a word, in one of their `meanings`."""
+    keys = {use.meanings[meaning] for use in having}
+    return len(having) / sum(use.meanings[meaning] in keys for use in uses)
+
+
+def _rivals_for_a_hole(junction: _Junction, uses: Sequence[_Use]) -> set[str]:
+    """The words that such phrases have there, if they nearly always have one and those with this word have no other."""
     inner = [[it.word for it, inside in use.junctions.items() if inside and it.leads == junction.leads] for use in uses]
     others = [words for words, use in zip(inner, uses, strict=True) if junction not in use.junctions]
     is_needed = all(
         words in ([], [junction.word]) for words, use in zip(inner, uses, strict=True) if junction in use.junctions
     )
-    is_alike = any(word[:2] == junction.word[:2] for words in others for word in words)
-    return is_needed and is_alike and sum(map(bool, others)) >= (1 - FREE) * len(others)
+    is_usual = sum(map(bool, others)) >= (1 - FREE) * len(others)
+    return {word for words in others for word in words} if is_needed and is_usual else set()
 
 
 def _misses(keys: Sequence[Hashable], outcomes: Sequence[bool]) -> float:

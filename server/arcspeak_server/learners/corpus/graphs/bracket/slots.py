@@ -10,7 +10,7 @@ from itertools import combinations
 
 import numpy as np
 
-from arcspeak_server.atn.phrases import HEAD
+from arcspeak_server.atn.phrases import HEAD, is_child_slot
 from arcspeak_server.learners.corpus.decisions.likeness import Floats, incidence, spelling_likeness
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece, Pieces, is_mark, phrases_of
 from arcspeak_server.learners.corpus.graphs.samples import Node
@@ -20,6 +20,9 @@ ROUNDS = (4.2, 3.7, 3.3, 2.9, 2.6, 2.3, 2.0)
 
 CAUSES = 1.5
 """The weight of like causes among them."""
+
+ONE_WORD = 0.65
+"""Words spelled so alike may share a slot though they keep to two sides of a child, as a verb does that is inverted."""
 
 SLIPS = 0.03
 """A word that so small a share of its phrases has twice has only one sense."""
@@ -129,6 +132,7 @@ class _Grouping:
         self._uses = having[1:].sum(0)
         fixed = sorted({item for row in self._rows for item in row if isinstance(item, str)})
         items: dict[Hashable, int] = {item: number for number, item in enumerate([*words, *fixed])}
+        self._is_child = np.array([isinstance(item, str) and is_child_slot(item) for item in items])
         self._before = np.zeros((len(items), len(items)))
         for row, count in self._rows.items():
             for one, other in combinations([items[item] for item in row if item in items], 2):
@@ -167,7 +171,8 @@ class _Grouping:
         while likeness.max() > least:
             one, other = pair = sorted(divmod(int(likeness.argmax()), len(likeness)))
             leads = (before[pair] + 0.5) / (before[pair] + before[:, pair].T + 1)
-            if before[one, other] or before[other, one] or (abs(leads[0] - leads[1]) > 0.85).any():
+            apart = (abs(leads[0] - leads[1]) > 0.85) & ~(self._is_child & (self._spelled[one, other] > ONE_WORD))
+            if before[one, other] or before[other, one] or apart.any():
                 likeness[one, other] = likeness[other, one] = -np.inf
                 continue
             shares = np.sqrt(self._uses[pair]) / np.sqrt(self._uses[pair]).sum()

@@ -1,13 +1,14 @@
-"""Finds agreement features, such as person or gender, so that what one word's test has found can serve the others.
+"""Finds agreement features, such as person, gender or case, so that what one word's test has found can serve the others.
 
 "Do" goes with "I", with "you" and with plurals: three questions about the subject, which the verb and the modal would
 each have to learn again. Subjects that never make a difference to a test form one class. Those classes are a feature,
-and one question can then ask for it.
+and one question can then ask for it. Likewise, places that never make a difference to a noun's form are one case.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,14 +16,16 @@ from arcspeak_server.atn.choices import Branch, Leaf, Option, Question, Register
 from arcspeak_server.atn.compiled.choosers import Topic
 from arcspeak_server.atn.compiled.deciders import UNSETTLED, Decider
 from arcspeak_server.atn.compiled.store import Store
-from arcspeak_server.atn.phrases import Phrase
+from arcspeak_server.atn.phrases import OUTER, PARENT, Phrase
+from arcspeak_server.learners.corpus.decisions.grown import Grown
 from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
 from arcspeak_server.learners.corpus.decisions.splits import Outcome
-from arcspeak_server.learners.corpus.decisions.trees import Committee, Grown, committee
+from arcspeak_server.learners.corpus.decisions.trees import Committee, committee
 from arcspeak_server.learners.corpus.graphs.choose.problems import Problem
 from arcspeak_server.learners.corpus.graphs.choose.views import FEATURE
+from arcspeak_server.learners.corpus.graphs.samples import TERM
 
-MOST_FEATURES = 4
+MOST_FEATURES = 5
 LEAST_USES = 3
 """Of one combination of answers, for it to be put in a class."""
 
@@ -54,31 +57,33 @@ def set_features(phrases: Iterable[Phrase], features: Mapping[str, Test]) -> Non
             phrase.registers[name] = next(iter(decider.judge((phrase, None, None)).settled), UNSETTLED)
 
 
+class _Source(NamedTuple):
+    """Where a feature's value may come from."""
+
+    route: tuple[str, ...] | None
+    """To a controller, whose concept and attributes decide. None for a phrase's own place, which decides its case."""
+
+    def has(self, register: Register) -> bool:
+        route, name = register
+        is_meaning = name == "concept" or name[0] == ":"
+        if self.route is not None:
+            return route == self.route and is_meaning
+        is_above = bool(route) and all(step in (PARENT, OUTER) for step in route)
+        return (is_above and is_meaning) or (name == "link" and (is_above or not route))
+
+
 def _features(problem: Problem, found: Committee, knowledge: Knowledge) -> Iterator[tuple[float, Test]]:
     """Each with how many questions it could save."""
-    tree = found.best
-    asked = Counter(knowledge.question(*it.split[:2]) for it in tree.parts() if it.split and it.split.saving > 0)
-    for route in sorted(
-        {it.register.route for it in asked if len(it.register.route) == 1 and it.register.route[0][0] in ">^"}
-    ):
-        own = [
-            it
-            for it in asked
-            if it.register.route == route and (it.register.name == "concept" or it.register.name[0] == ":")
-        ]
+    asked = Counter(knowledge.question(*it.split[:2]) for it in found.best.parts() if it.split and it.split.saving > 0)
+    routes = sorted({route for (route, _), *_ in asked if len(route) == 1 and route[0][0] in ">^"})
+    for source in map(_Source, [*routes, *[None] * (problem.network == TERM)]):
+        own = [it for it in asked if source.has(it.register)]
         if len(own) > 1:
-            others = [it for it in asked if it not in own]
-            atoms = _answers(problem, own)
-            classes = _classes(
-                atoms,
-                list(zip(_answers(problem, others), (it.lexeme for it in problem.outcomes), strict=True)),
-                problem.outcomes,
-            )
+            atoms, others = _answers(problem, own), _answers(problem, [it for it in asked if it not in own])
+            places = list(zip(others, (it.lexeme for it in problem.outcomes), strict=True))
+            classes = _classes(atoms, places, problem.outcomes)
             if 1 < len(set(classes.values())) < len(classes):
-                yield (
-                    sum(asked[it] for it in own),
-                    _test(problem, route, [classes.get(atom) for atom in atoms], knowledge),
-                )
+                yield sum(asked[it] for it in own), _test(problem, source, [classes.get(it) for it in atoms], knowledge)
 
 
 def _answers(problem: Problem, questions: Sequence[Question]) -> list[_Atom]:
@@ -107,10 +112,10 @@ def _support(one: Mapping[Hashable, Outcome], other: Mapping[Hashable, Outcome])
     return alike if len(shared) - alike <= SLIPS * len(shared) else 0
 
 
-def _test(problem: Problem, route: tuple[str, ...], classes: Sequence[int | None], knowledge: Knowledge) -> Test:
-    """The shortest way to tell a controller's class from its own concept and attributes."""
+def _test(problem: Problem, source: _Source, classes: Sequence[int | None], knowledge: Knowledge) -> Test:
+    """The shortest way to tell the class from the source's registers."""
     rows = [row for row, number in enumerate(classes) if number is not None]
-    cases = problem.cases.only(lambda it: it.route == route and (it.name == "concept" or it.name[0] == ":")).rows(rows)
+    cases = problem.cases.only(source.has).rows(rows)
     outcomes = [Outcome("", str(classes[row]), (str(classes[row]),)) for row in rows]
     names: dict[str, int] = {}
 
@@ -121,10 +126,8 @@ def _test(problem: Problem, route: tuple[str, ...], classes: Sequence[int | None
                     Counter(outcomes[row].form for row in grown.rows.tolist()).most_common(1)[0][0], len(names)
                 )
             )
-        return Branch(
-            knowledge.question(Register((), grown.split.register.name), grown.split.division),
-            *map(written, grown.sides),
-        )
+        register = grown.split.register if source.route is None else Register((), grown.split.register.name)
+        return Branch(knowledge.question(register, grown.split.division), *map(written, grown.sides))
 
     tree = written(committee(cases, outcomes, knowledge, 1).trees[0][1])
     return Test(((1.0, tree),), tuple({"": {f"kind {number + 1}": Option(1.0)}} for number in range(len(names))))

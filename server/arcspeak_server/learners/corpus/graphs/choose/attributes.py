@@ -3,8 +3,9 @@
 from collections import Counter
 
 from arcspeak_server.atn.choices import Branch, Leaf, Option, Table, Test, Tree
+from arcspeak_server.learners.corpus.decisions.grown import Grown
 from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
-from arcspeak_server.learners.corpus.decisions.trees import Grown, committee
+from arcspeak_server.learners.corpus.decisions.trees import committee
 from arcspeak_server.learners.corpus.graphs.choose.problems import Problem
 
 VARIETY = 0.5

@@ -1,10 +1,9 @@
-"""Learns all of a grammar's tests from bracketed lessons, in two passes.
+"""Learns all of a grammar's tests from bracketed lessons, in three passes.
 
-The first finds which registers matter and which sets of concepts, such as a gender. The second gets those cheaply, so
-that what one word's agreement shows is used for the next.
+Each finds which registers matter and which sets of concepts, such as a gender. The next gets those cheaply, so that
+what one word's agreement shows is used for the next word. The last may also ask about features, such as case.
 """
 
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -24,17 +23,16 @@ from arcspeak_server.learners.corpus.graphs.choose.attributes import attribute_t
 from arcspeak_server.learners.corpus.graphs.choose.elision import Elision
 from arcspeak_server.learners.corpus.graphs.choose.habits import habits_of, not_in_modifiers
 from arcspeak_server.learners.corpus.graphs.choose.orders import implied_orders
-from arcspeak_server.learners.corpus.graphs.choose.priors import first_knowledge
-from arcspeak_server.learners.corpus.graphs.choose.problems import CONCEPT, Problem, Problems
-from arcspeak_server.learners.corpus.graphs.choose.staging import Staged, staged
+from arcspeak_server.learners.corpus.graphs.choose.posing import Posed
+from arcspeak_server.learners.corpus.graphs.choose.problems import CONCEPT, Problem
+from arcspeak_server.learners.corpus.graphs.choose.staging import Staged
 from arcspeak_server.learners.corpus.graphs.choose.suspects import suspects_of
 from arcspeak_server.learners.corpus.graphs.choose.valency import role_tests
 from arcspeak_server.learners.corpus.graphs.samples import Sample
 from arcspeak_server.learners.corpus.graphs.selection import Selection
 from arcspeak_server.learners.protocol import Progress
-from arcspeak_server.text.tokens import FULL_STOPS, TERMINALS
 
-COMMITTEES = (2, 9)
+COMMITTEES = (1, 2, 9)
 """The trees drawn for each test in each pass."""
 
 
@@ -49,31 +47,16 @@ class Chosen(NamedTuple):
 
 def choose(brackets: Brackets, classes: Sequence[frozenset[str]], selection: Selection, progress: Progress) -> Chosen:
     vocabulary = selection.vocabulary
-    networks = staged(brackets.lessons)
-    ends = [lesson.sample.sentence[-1] for lesson in brackets.lessons]
-    stops = [True if end in FULL_STOPS else None if end in TERMINALS else False for end in ends]
-    roving = _roving(networks)
-
-    def posed() -> tuple[list[Problem], list[Problem]]:
-        problems = [it for name, phrases in networks.items() for it in Problems(name, phrases, roving, stops).all()]
-        return [it for it in problems if it.topic is not Topic.ATTRIBUTE], [
-            it for it in problems if it.topic is Topic.ATTRIBUTE
-        ]
-
-    wordings, attributes = posed()
-    heads = _heads(wordings)
-    knowledge = first_knowledge(
-        classes,
-        {**vocabulary, **heads},
-        frozenset(it.phrase.concept for phrases in networks.values() for it in phrases),
-        sorted({outcome.form for it in wordings if it.topic is Topic.WORD for outcome in it.outcomes}),
-    )
-    found = _committees(wordings, knowledge, COMMITTEES[0], progress)
-    findings = [finding for it in found for finding in it.findings()]
-    features = features_of(wordings, found, knowledge.with_findings(findings, {}))
+    posed = Posed(brackets, classes, vocabulary)
+    networks, wordings, attributes, knowledge = posed.networks, posed.wordings, posed.attributes, posed.knowledge
+    for size in COMMITTEES[:-1]:
+        found = _committees(wordings, knowledge, size, progress)
+        findings = [finding for it in found for finding in it.findings()]
+        knowledge = knowledge.with_findings(findings, {})
+    features = features_of(wordings, found, knowledge)
     if features:
-        set_features((it.phrase for phrases in networks.values() for it in phrases), features)
-        wordings, attributes = posed()
+        set_features(posed.phrases, features)
+        wordings, attributes = posed.problems()
     knowledge = knowledge.with_findings(
         findings,
         {
@@ -81,7 +64,7 @@ def choose(brackets: Brackets, classes: Sequence[frozenset[str]], selection: Sel
             for name, test in features.items()
         },
     )
-    found = _committees(wordings, knowledge, COMMITTEES[1], progress)
+    found = _committees(wordings, knowledge, COMMITTEES[-1], progress)
     tests = _tests(wordings, found, knowledge, vocabulary, progress)
     vowels = next((it.inside for it in knowledge.divisions["start"]), frozenset[str]())
     elision = Elision((it for phrases in networks.values() for it in phrases), vowels)
@@ -144,26 +127,6 @@ def _citations(problem: Problem, vocabulary: Cell) -> list[Citations]:
     named = {concept: concept for concept, form in shortest.items() if change(concept, form)}
     rest = {it: word for it, word in vocabulary.items() if it != word}
     return [Citations(spelt, shortest | named), Citations(rest, shortest)]
-
-
-def _heads(problems: Sequence[Problem]) -> dict[str, str]:
-    counts = Counter(it[:2] for problem in problems if problem.key == CONCEPT for it in problem.outcomes)
-    return dict(sorted(counts, key=lambda it: (counts[it], it)))
-
-
-def _roving(networks: Mapping[str, Sequence[Staged]]) -> frozenset[str]:
-    """Concepts without children that are met in several roles."""
-    links: dict[str, set[str]] = defaultdict(set)
-    parents, counts = set(), Counter[str]()
-    for phrase in (it.phrase for phrases in networks.values() for it in phrases):
-        links[phrase.concept].add(phrase.link.label)
-        counts[phrase.concept] += 1
-        parents |= {phrase.concept} if phrase.children else set()
-    roving = [concept for concept, own in links.items() if len(own) > 1 and concept not in parents]
-    return frozenset(sorted(roving, key=lambda it: (-counts[it], it))[:_MOST_ROVING])
-
-
-_MOST_ROVING = 12
 
 
 def _choices(network: str, own: Sequence[Staged], tests: _Tests, sentences: Sequence[Sample]) -> Choices:

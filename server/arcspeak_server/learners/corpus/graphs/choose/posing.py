@@ -1,0 +1,55 @@
+"""Turns bracketed lessons into the problems of all their networks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from arcspeak_server.atn.compiled.choosers import Topic
+from arcspeak_server.learners.corpus.decisions.analogy import Cell
+from arcspeak_server.learners.corpus.graphs.bracket.bracketing import Brackets
+from arcspeak_server.learners.corpus.graphs.choose.priors import first_knowledge
+from arcspeak_server.learners.corpus.graphs.choose.problems import CONCEPT, Problem, Problems
+from arcspeak_server.learners.corpus.graphs.choose.staging import Staged, staged
+from arcspeak_server.text.tokens import FULL_STOPS, TERMINALS
+
+
+class Posed:
+    """The problems that some bracketed lessons pose, and what is known before any is solved."""
+
+    def __init__(self, brackets: Brackets, classes: Sequence[frozenset[str]], vocabulary: Cell) -> None:
+        self.networks = staged(brackets.lessons)
+        self.phrases = [it.phrase for own in self.networks.values() for it in own]
+        ends = [lesson.sample.sentence[-1] for lesson in brackets.lessons]
+        self._stops = [True if end in FULL_STOPS else None if end in TERMINALS else False for end in ends]
+        self._roving = _roving(self.networks)
+        self.wordings, self.attributes = self.problems()
+        words = {outcome.form for it in self.wordings if it.topic is Topic.WORD for outcome in it.outcomes}
+        heads, concepts = {**vocabulary, **_heads(self.wordings)}, frozenset(it.concept for it in self.phrases)
+        self.knowledge = first_knowledge(classes, heads, concepts, sorted(words))
+
+    def problems(self) -> tuple[list[Problem], list[Problem]]:
+        """Those of wording and those of attributes, with the registers that the phrases have now."""
+        found = [it for pair in self.networks.items() for it in Problems(*pair, self._roving, self._stops).all()]
+        attributes = [it for it in found if it.topic is Topic.ATTRIBUTE]
+        return [it for it in found if it.topic is not Topic.ATTRIBUTE], attributes
+
+
+def _heads(problems: Sequence[Problem]) -> dict[str, str]:
+    counts = Counter(it[:2] for problem in problems if problem.key == CONCEPT for it in problem.outcomes)
+    return dict(sorted(counts, key=lambda it: (counts[it], it)))
+
+
+def _roving(networks: Mapping[str, Sequence[Staged]]) -> frozenset[str]:
+    """Concepts that no one route leads to: they have no children and several roles, or are one of several modifiers."""
+    links: dict[str, set[str]] = defaultdict(set)
+    parents, hidden, counts = set(), set(), Counter[str]()
+    for phrase in (it.phrase for phrases in networks.values() for it in phrases):
+        links[phrase.concept].add(phrase.link.label)
+        counts[phrase.concept] += 1
+        parents |= {phrase.concept} if phrase.children else set()
+        uses = Counter(child.link for child in phrase.children)
+        hidden |= {child.concept for child in phrase.children if uses[child.link] > 1}
+    roving = hidden | {concept for concept, own in links.items() if len(own) > 1 and concept not in parents}
+    return frozenset(sorted(roving, key=lambda it: (-counts[it], it))[:_MOST_ROVING])
+
+
+_MOST_ROVING = 12
