@@ -1,4 +1,4 @@
-"""Finds agreement features, such as person, gender or case, so that what one word's test has found can serve the others.
+"""Finds agreement features, such as person or case, so that what one word's test has found can serve the others.
 
 "Do" goes with "I", with "you" and with plurals: three questions about the subject, which the verb and the modal would
 each have to learn again. Subjects that never make a difference to a test form one class. Those classes are a feature,
