@@ -25,6 +25,13 @@ def numbered(things: Iterable[T]) -> tuple[Integers, dict[T, int]]:
     return np.array([numbers.setdefault(thing, len(numbers)) for thing in things], np.int64), numbers
 
 
+def run_openers(numbers: Integers) -> NDArray[np.bool_]:
+    """Which numbers differ from the one before."""
+    found = np.ones(len(numbers), bool)
+    np.not_equal(numbers[1:], numbers[:-1], out=found[1:])
+    return found
+
+
 def incidence(rows: Sequence[Iterable[Hashable]]) -> tuple[Any, dict[Any, int]]:
     """A sparse matrix with a 1 for each thing in each row, and the columns by thing."""
     listed = [list(row) for row in rows]

@@ -15,7 +15,7 @@ from arcspeak_server.atn.choices import SURE, Condition, Question, Register
 from arcspeak_server.learners.corpus.decisions.cases import Cases, Flags
 from arcspeak_server.learners.corpus.decisions.grown import Grown, Split
 from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
-from arcspeak_server.learners.corpus.decisions.likeness import Floats, Integers, numbered
+from arcspeak_server.learners.corpus.decisions.likeness import Floats, Integers, numbered, run_openers
 from arcspeak_server.learners.corpus.decisions.splits import Outcome
 from arcspeak_server.learners.corpus.decisions.trees import Committee
 
@@ -108,6 +108,9 @@ class Novelty:
                 self._company[leaf.rows] = by_kind[:, leaf.rows].any(1)
         self._explained = [by_kind @ (self._unanimous & it).astype(np.float32) for it in (self.answers, ~self.answers)]
         """By kind of outcome and question, the yeses and the noes of such cases."""
+        self._lacking: dict[int, tuple[Integers, int]] = {}
+        """By kind of outcome, the yeses of the cases whose leaf lacks it, and the number of those cases."""
+        self._known_contrasts: dict[bytes, Floats] = {}
         self._lexeme_of = np.zeros(len(by_kind), np.int64)
         self._lexeme_of[self._kinds] = self._lexemes
         self._risks = np.zeros(len(self.questions))
@@ -134,11 +137,13 @@ class Novelty:
 
     def _contrasts(self, rows: Integers) -> Floats:
         """For each suspect, how many of these cases have their lexeme's rarer answer."""
+        if (key := rows.tobytes()) in self._known_contrasts:
+            return self._known_contrasts[key]
         order = rows[np.argsort(self._lexemes[rows], kind="stable")]
-        starts = np.flatnonzero(np.diff(self._lexemes[order], prepend=-1))
+        starts = run_openers(self._lexemes[order]).nonzero()[0]
         yeses = np.add.reduceat(self.answers[order, : self._suspected].astype(np.int64), starts, 0)
-        found: Floats = np.minimum(yeses, np.diff(starts, append=len(order))[:, None] - yeses).sum(0)
-        return found
+        self._known_contrasts[key] = np.minimum(yeses, np.diff(starts, append=len(order))[:, None] - yeses).sum(0)
+        return self._known_contrasts[key]
 
     def _avoidances(self, rows: Integers, answers: Flags) -> Floats:
         """For each question, the chance that these cases' outcomes cannot go with its other answer."""
@@ -156,9 +161,14 @@ class Novelty:
         """For each question, how often its other answer goes with leaves that lack these cases' chief outcome."""
         if not self._company.size:
             return np.ones(len(answers))
-        others = self.answers != answers
-        lacking = others[~self._company[:, np.bincount(self._kinds[rows]).argmax()]].sum(0)
-        found: Floats = np.minimum(1, DANGER * (lacking + 1) / (others.sum(0) + 2))
+        kind = int(np.bincount(self._kinds[rows]).argmax())
+        if kind not in self._lacking:
+            own = self.answers[~self._company[:, kind]]
+            self._lacking[kind] = own.sum(0), len(own)
+        (yeses, count), all_yeses = self._lacking[kind], self._yeses.sum(0)
+        lacking = np.where(answers, count - yeses, yeses)
+        others = np.where(answers, len(self.answers) - all_yeses, all_yeses)
+        found: Floats = np.minimum(1, DANGER * (lacking + 1) / (others + 2))
         return found
 
     def _question(self, split: Split) -> Question:

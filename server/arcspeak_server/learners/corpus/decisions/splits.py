@@ -15,7 +15,7 @@ from scipy.special import gammaln
 from arcspeak_server.atn.choices import Register
 from arcspeak_server.learners.corpus.decisions.cases import Cases, Flags
 from arcspeak_server.learners.corpus.decisions.knowledge import Division, Knowledge
-from arcspeak_server.learners.corpus.decisions.likeness import Floats, Integers, numbered
+from arcspeak_server.learners.corpus.decisions.likeness import Floats, Integers, numbered, run_openers
 
 NEW_SET, UNKNOWN_MEMBER = 2.0, 0.7
 """The price of a set of values that no test has found, beyond naming them; and of each value that a known set lacks."""
@@ -127,7 +127,7 @@ class Splitter:
     def _costs(self, counts: Integers, kinds: Integers) -> Floats:
         """Of each row of counts by kind of outcome, as Chinese restaurant processes: for forms, and for endings."""
         met = counts > 0
-        starts = np.flatnonzero(np.diff(self._lexemes[kinds], prepend=-1))
+        starts = run_openers(self._lexemes[kinds]).nonzero()[0]
         costs: Floats = self._rising[np.add.reduceat(counts, starts, 1)].sum(1) - self._lowered[counts].sum(1)
         costs -= met.sum(1) * np.log(self._variety)
         for endings in self._endings:
@@ -135,7 +135,7 @@ class Splitter:
                 costs += met.sum(1) * np.log(endings.max() + 1.0) + self._factorial[met.sum(1)]
                 break
             order = np.argsort(endings[kinds], kind="stable")
-            groups = np.flatnonzero(np.diff(endings[kinds][order], prepend=-1))
+            groups = run_openers(endings[kinds][order]).nonzero()[0]
             types = np.add.reduceat(met[:, order].astype(np.int64), groups, 1)
             spelled = (types > 0).sum(1) * np.log(endings.max() + 1.0)
             costs += (self._factorial[types.sum(1)] - self._lowered[types].sum(1) + spelled) / len(self._endings)
@@ -156,7 +156,7 @@ class Splitter:
         table = np.bincount(cells, minlength=(len(present) + 1) * len(kinds)).reshape(-1, len(kinds))[:-1]
         totals, columns = np.bincount(outcomes), self.column_of[present]
         variety = np.bincount(columns, minlength=len(self.registers))
-        singles = np.flatnonzero((variety[columns] > 2) | (np.diff(columns, append=-1) != 0))
+        singles = np.flatnonzero((variety[columns] > 2) | run_openers(columns[::-1])[::-1])
         members, owners, prices, divisions = self._sets(present, table, kinds, totals, variety)
         counts = np.vstack([table[singles], (members @ table.astype(np.float32)).astype(np.int64)])
         owners, divisions = (

@@ -4,7 +4,8 @@ If German "ist" is given to the noun before it, no test can tell which nouns hav
 Such a word is handed to the other network in all lessons. The change stays if the tests become shorter.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from arcspeak_server.atn.compiled.choosers import Topic
@@ -13,7 +14,7 @@ from arcspeak_server.learners.corpus.graphs.align.alignment import Aligned
 from arcspeak_server.learners.corpus.graphs.bracket.bracketing import bracket
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import is_mark
 from arcspeak_server.learners.corpus.graphs.choose.posing import Posed
-from arcspeak_server.learners.corpus.graphs.choose.problems import CONCEPT
+from arcspeak_server.learners.corpus.graphs.choose.problems import CONCEPT, Problem
 from arcspeak_server.learners.protocol import Progress
 from arcspeak_server.text import Spelling
 
@@ -25,6 +26,10 @@ UNEXPLAINED = 20.0
 
 MOST_TRIALS = 4
 LEAST_SAVING = 8.0
+
+FREE_WORDING = 1.0
+"""In nats for each word of the sample's second half. Regular lessons take up to 0.6, and GeoQuery's 1.3 or more."""
+
 LEFT_OUT = 25.0
 """The cost of a lesson that cannot be bracketed."""
 
@@ -38,47 +43,55 @@ class _Handover(NamedTuple):
         return [Aligned(it.shape, it.shape.handed_over(it.analysis, *self)) for it in lessons]
 
 
-class _Judged(NamedTuple):
-    cost: float
-    handovers: list[_Handover]
-    """The likeliest to help first."""
+class _Tests:
+    """The lengths of the tests for one alignment."""
+
+    def __init__(self, lessons: Sequence[Aligned], spelling: Spelling, classes: Sequence[frozenset[str]]) -> None:
+        brackets = bracket(lessons, spelling)
+        self._posed, self._left_out = Posed(brackets, classes, {}), len(lessons) - len(brackets.lessons)
+        self._presence = {
+            (it.network, it.slots): self._length(it) for it in self._posed.wordings if it.topic is Topic.PRESENCE
+        }
+        self.of_presence = sum(self._presence.values())
+
+    def _length(self, problem: Problem) -> float:
+        return committee(problem.cases, problem.outcomes, self._posed.knowledge, 1, problem.key).best.cost
+
+    @cached_property
+    def length(self) -> float:
+        """Heads are left out: they take longest, and have the same forms whoever has the function words."""
+        others = (it for it in self._posed.wordings if it.topic is not Topic.PRESENCE and it.key != CONCEPT)
+        return self.of_presence + sum(map(self._length, others)) + LEFT_OUT * self._left_out
+
+    def handovers(self) -> list[_Handover]:
+        """The likeliest to help come first."""
+        slots = [it for it in self._posed.wordings if it.topic is Topic.WORD and it.key != CONCEPT]
+        return [
+            _Handover(frozenset(outcome.form.lower() for outcome in it.outcomes), it.network, backwards)
+            for it in sorted(slots, key=lambda it: -self._presence[it.network, it.slots])
+            if self._presence[it.network, it.slots] > UNEXPLAINED and not is_mark(it.slots[0])
+            for backwards in (False, True)
+        ]
 
 
 def reviewed(
     lessons: Sequence[Aligned], spelling: Spelling, classes: Sequence[frozenset[str]], progress: Progress
 ) -> list[Aligned]:
-    found = list(lessons)
-    best, tried = _judged(found[:SAMPLE], spelling, classes), {_mark(found[:SAMPLE])}
-    while best.handovers and len(tried) <= MOST_TRIALS:
+    """Empty if the lessons follow no grammar, so that later ones take as long to describe as the first."""
+    found, sample = list(lessons), list(lessons[:SAMPLE])
+    best = _Tests(sample, spelling, classes)
+    if len(sample) == SAMPLE:
+        most = FREE_WORDING * sum(len(it.lesson.words) for it in sample[SAMPLE // 2 :])
+        if most < best.length > most + _Tests(sample[: SAMPLE // 2], spelling, classes).length:
+            return []
+    handovers, tried = best.handovers(), [[it.analysis for it in sample]]
+    while handovers and len(tried) <= MOST_TRIALS:
         progress("reviewing the alignment", len(tried), MOST_TRIALS + 1)
-        handover = best.handovers.pop(0)
+        handover = handovers.pop(0)
         sample = handover.made_in(found[:SAMPLE])
-        if _mark(sample) not in tried:
-            tried.add(_mark(sample))
-            if (rival := _judged(sample, spelling, classes)).cost < best.cost - LEAST_SAVING:
-                best, found = rival, handover.made_in(found)
+        if (analyses := [it.analysis for it in sample]) not in tried:
+            tried.append(analyses)
+            rival = _Tests(sample, spelling, classes)
+            if rival.of_presence < best.of_presence - LEAST_SAVING and rival.length < best.length - LEAST_SAVING:
+                best, found, handovers = rival, handover.made_in(found), rival.handovers()
     return found
-
-
-def _mark(lessons: Sequence[Aligned]) -> object:
-    return tuple(it.analysis for it in lessons)
-
-
-def _judged(lessons: Sequence[Aligned], spelling: Spelling, classes: Sequence[frozenset[str]]) -> _Judged:
-    """Heads are left out: they take longest, and have the same forms whoever has the function words."""
-    brackets = bracket(lessons, spelling)
-    posed = Posed(brackets, classes, {})
-    costs = {
-        problem[:3]: committee(problem.cases, problem.outcomes, posed.knowledge, 1, problem.key).best.cost
-        for problem in posed.wordings
-        if problem.key != CONCEPT
-    }
-    return _Judged(sum(costs.values()) + LEFT_OUT * (len(lessons) - len(brackets.lessons)), [*_handovers(posed, costs)])
-
-
-def _handovers(posed: Posed, costs: dict[tuple[str, Topic, tuple[str, ...]], float]) -> Iterator[_Handover]:
-    slots = [it for it in posed.wordings if it.topic is Topic.WORD and it.key != CONCEPT and not is_mark(it.slots[0])]
-    ranked = sorted(((costs[it.network, Topic.PRESENCE, it.slots], it) for it in slots), key=lambda it: -it[0])
-    for cost, problem in ranked:
-        texts = frozenset(it.form.lower() for it in problem.outcomes)
-        yield from (_Handover(texts, problem.network, it) for it in (False, True) if cost > UNEXPLAINED)

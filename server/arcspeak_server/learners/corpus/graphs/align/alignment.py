@@ -10,7 +10,7 @@ import numpy as np
 from arcspeak_server.learners.corpus.decisions.likeness import Floats
 from arcspeak_server.learners.corpus.graphs.align.analyses import Analysis, Part, Parts, Shape, analysis_of
 from arcspeak_server.learners.corpus.graphs.align.contractions import with_swallowed_words
-from arcspeak_server.learners.corpus.graphs.align.revising import revised
+from arcspeak_server.learners.corpus.graphs.align.revising import Reviser
 from arcspeak_server.learners.corpus.graphs.align.spans import HEAD, Orders, Scores, Span, best_spans
 from arcspeak_server.learners.corpus.graphs.align.statistics import Statistics
 from arcspeak_server.learners.corpus.graphs.align.words import Worded
@@ -85,15 +85,12 @@ def align(lessons: Sequence[Worded], classes: Sequence[frozenset[str]], progress
         statistics.move_towards(found[0][1], found[0][0], found[1], STEP)
     kept = [number for number, own in enumerate(analyses) if own]
     shapes = [Shape(lessons[it], trees[it]) for it in kept]
-
-    def tick() -> None:
-        progress("revising alignments", 0, 1)
-
-    best = revised(shapes, [list(analyses[it]) for it in kept], tick)
+    reviser = Reviser(shapes, lambda: progress("revising alignments", 0, 1))
+    best = reviser.revised(shapes, [list(analyses[it]) for it in kept])
     if changed := with_swallowed_words(shapes, best):
         for number, pair in changed.items():
             shapes[number], best[number] = pair
-        best = revised(shapes, [[it] for it in best], tick)
+        best = reviser.revised(shapes, [[it] for it in best])
     return list(map(Aligned, shapes, best))
 
 

@@ -1,24 +1,19 @@
 """How many nats it takes to describe a phrase's words, given its node and all the other phrases.
 
 A phrase is told from left to right: whether a function word comes next, which one, and otherwise which of the head and
-the children. Each step is predicted in several contexts, such as the node's attributes or the word before. The contexts
-that have been most nearly always right have most say.
+the children. Each step is predicted in several contexts, such as the node's attributes or the word before.
 """
 
-from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from math import log
 from typing import NamedTuple
 
+from arcspeak_server.learners.corpus.graphs.align.evidence import Evidence, Step, Steps
 from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Node
 from arcspeak_server.meaning import Link
 
 FIRST_LETTER, WHICH_WORD = 0.7, 0.2
 """The weights of which function word is said, where that of whether one is said is 1. Its first letter tells "the" from
 "a". The rest is mostly agreement, which is a poor guide to whose word it is."""
-
-_NEW = 0.3
-"""How many cases' worth of evidence each context has for an outcome that it has not met."""
 
 
 class Head(NamedTuple):
@@ -56,42 +51,19 @@ def setting_of(nodes: Sequence[Node], node: Node, subject: Link | None) -> Setti
     )
 
 
-class _Context(dict[Hashable, int]):
-    __slots__ = ("squares", "total")
-
-    def __init__(self) -> None:
-        self.total = self.squares = 0
-
-
-class _Step(NamedTuple):
-    weight: float
-    chance: float
-    """Of the outcome, with no evidence."""
-    outcome: Hashable
-    contexts: tuple[_Context, ...]
-
-
-Steps = list[_Step]
-
-
-class Description:
+class Description(Evidence):
     def __init__(self, vocabulary: int) -> None:
+        super().__init__()
         self._new_word = 1 / (vocabulary + 1)
-        self._contexts: dict[Hashable, _Context] = defaultdict(_Context)
         self._steps: dict[tuple[Setting, Items], Steps] = {}
 
     def steps(self, setting: Setting, items: Items) -> Steps:
         found = self._steps.get((setting, items))
         if found is None:
-            found = self._steps[setting, items] = self._told(setting, items)
+            found = self._steps[setting, items] = self.numbered(self._told(setting, items))
         return found
 
-    def _step(
-        self, weight: float, chance: float, outcome: Hashable, topic: Hashable, contexts: Sequence[Hashable]
-    ) -> _Step:
-        return _Step(weight, chance, outcome, tuple([self._contexts[topic, it] for it in contexts]))
-
-    def _told(self, setting: Setting, items: Items) -> Steps:
+    def _told(self, setting: Setting, items: Items) -> list[Step]:
         network, concept, link, attributes, controller, governor = setting
         head = next((it.key for it in items if isinstance(it, Head)), "")
         senses = [
@@ -101,9 +73,9 @@ class Description:
             (concept, link, governor),
             (concept, attributes, controller),
         ]
-        steps = [self._step(1, 0.9 if head else 0.1, bool(head), "headed", [*senses, (network, link)])]
+        steps = [Step(1, 0.9 if head else 0.1, bool(head), "headed", [*senses, (network, link)])]
         if head:
-            steps += [self._step(0.5, self._new_word, head[:size], size, senses) for size in (3, 99)]
+            steps += [Step(0.5, self._new_word, head[:size], size, senses) for size in (3, 99)]
         kinds = [it if isinstance(it, Link) else "*" if isinstance(it, Head) else "" for it in items]
         last: Hashable = None
         anchor: Hashable = None
@@ -122,12 +94,12 @@ class Description:
                 *((7, place, it) for it in attributes),
             ]
             item = items[at] if at < len(items) else None
-            steps.append(self._step(1, 0.3 if isinstance(item, str) else 0.7, isinstance(item, str), network, contexts))
+            steps.append(Step(1, 0.3 if isinstance(item, str) else 0.7, isinstance(item, str), network, contexts))
             if isinstance(item, str):
                 contexts += [(8, place, controller), (9, place, concept, attributes), (10,)]
-                steps.append(self._step(FIRST_LETTER, 0.05, item[0], (network, "letter"), contexts))
+                steps.append(Step(FIRST_LETTER, 0.05, item[0], (network, "letter"), contexts))
                 steps.append(
-                    self._step(
+                    Step(
                         WHICH_WORD,
                         min(0.3, 20 * self._new_word),
                         item,
@@ -145,30 +117,7 @@ class Description:
                         (4, link, attributes, rest),
                         (5, head, anchor, rest),
                     ]
-                    steps.append(self._step(1, 1 / len(rest), kinds[at], (network, "order"), orders))
+                    steps.append(Step(1, 1 / len(rest), kinds[at], (network, "order"), orders))
                 last = anchor = kinds[at]
                 run = 0
         return steps
-
-
-def cost(steps: Steps) -> float:
-    total = 0.0
-    for weight, chance, outcome, contexts in steps:
-        sum_, say = chance, 1.0
-        for context in contexts:
-            if size := context.total:
-                trust = (1 - context.squares / (size * size) + 1 / (size + 0.5)) ** -2
-                sum_ += trust * (context.get(outcome, 0) + _NEW * chance) / (size + _NEW)
-                say += trust
-        total -= weight * log(sum_ / say)
-    return total
-
-
-def count(steps: Steps, change: int) -> None:
-    """Add a phrase to the evidence, or take it away."""
-    for _, _, outcome, contexts in steps:
-        for context in contexts:
-            before = context.get(outcome, 0)
-            context[outcome] = before + change
-            context.total += change
-            context.squares += change * (2 * before + change)

@@ -5,7 +5,7 @@ One lesson at a time can take a better analysis. But a mistake that all lessons 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from arcspeak_server.atn.phrases import child_slot
@@ -14,11 +14,9 @@ from arcspeak_server.learners.corpus.graphs.align.describing import (
     Description,
     Head,
     Setting,
-    Steps,
-    cost,
-    count,
     setting_of,
 )
+from arcspeak_server.learners.corpus.graphs.align.evidence import Steps
 from arcspeak_server.learners.corpus.graphs.samples import subject_link
 from arcspeak_server.meaning import Link
 
@@ -78,26 +76,24 @@ class _Lesson:
 
     def improve(self) -> bool:
         """Its phrases must be out of the evidence."""
-        costs: dict[int, float] = {}
-
-        def total(analysis: Analysis) -> float:
-            phrases = self.phrases_of(analysis)
-            for steps in phrases or ():
-                if id(steps) not in costs:
-                    costs[id(steps)] = cost(steps)
-            return round(sum(costs[id(steps)] for steps in phrases), 6) if phrases else float("inf")
-
         start = best = self.analysis
-        total(start)
-        if max(costs.values()) < SURPRISING:
+        if max(self._description.costs(self.phrases)) < SURPRISING:
             return False
         while True:
             shifted = (it[2] for at in range(len(self.keys)) for it in self.shape.shifts(best, at))
-            rival = min([best, *self.others, *shifted, *self.shape.other_heads(best)], key=total)
-            if total(rival) > total(best) - _SLACK:
+            totals = self._totals([best, *self.others, *shifted, *self.shape.other_heads(best)])
+            rival = min(totals, key=totals.__getitem__)
+            if totals[rival] > totals[best] - _SLACK:
                 self.take(best)
                 return best != start
             best = rival
+
+    def _totals(self, analyses: Iterable[Analysis]) -> dict[Analysis, float]:
+        """The cost of each that is possible."""
+        possible = {it: phrases for it in analyses if (phrases := self.phrases_of(it))}
+        distinct = {id(steps): steps for phrases in possible.values() for steps in phrases}
+        costs = dict(zip(distinct, self._description.costs(list(distinct.values())), strict=True))
+        return {it: round(sum(costs[id(steps)] for steps in phrases), 6) for it, phrases in possible.items()}
 
     def _kind(self, node: int) -> _Kind:
         return self.nodes[node].network, child_slot(self.nodes[node].link)
@@ -158,87 +154,73 @@ class _Lesson:
         return analysis if self.phrases_of(analysis) else self.analysis
 
 
-def revised(
-    shapes: Sequence[Shape], analyses: Sequence[Sequence[Analysis]], tick: Callable[[], None]
-) -> list[Analysis]:
-    """`analyses` are each lesson's likely ones, the best last."""
-    subject = subject_link(shape.lesson.sample.nodes for shape in shapes)
-    description = Description(len({word.key for shape in shapes for word in shape.lesson.words}))
-    lessons = [_Lesson(*pair, subject, description) for pair in zip(shapes, analyses, strict=True)]
-    sample, rest = lessons[:SAMPLE], lessons[SAMPLE:]
-    _count(sample, 1)
-    refused: set[Hashable] = set()
-    for _ in range(ROUNDS):
-        _sweep(sample, tick)
-        moves = _make_moves(sample, refused, tick)
-        for lesson in rest:
-            for move in moves:
-                lesson.take(lesson.moved(move))
-        if not moves:
-            break
-    _count(rest, 1)
-    changed = _sweep(lessons, tick)
-    if rest and _make_moves(lessons, refused, tick, SAMPLE // 2) or changed:
-        _sweep(lessons, tick)
-    return [lesson.analysis for lesson in lessons]
+class Reviser:
+    def __init__(self, shapes: Sequence[Shape], tick: Callable[[], None]) -> None:
+        self._subject, self._tick = subject_link(shape.lesson.sample.nodes for shape in shapes), tick
+        self._description = Description(len({word.key for shape in shapes for word in shape.lesson.words}))
 
+    def revised(self, shapes: Sequence[Shape], analyses: Sequence[Sequence[Analysis]]) -> list[Analysis]:
+        """`analyses` are each lesson's likely ones, the best last."""
+        lessons = [_Lesson(*pair, self._subject, self._description) for pair in zip(shapes, analyses, strict=True)]
+        sample, rest = lessons[:SAMPLE], lessons[SAMPLE:]
+        self._count(sample, 1)
+        refused: set[Hashable] = set()
+        for _ in range(ROUNDS):
+            self._sweep(sample)
+            moves = self._make_moves(sample, refused, SAMPLE)
+            for lesson in rest:
+                for move in moves:
+                    lesson.take(lesson.moved(move))
+            if not moves:
+                break
+        self._count(rest, 1)
+        changed = self._sweep(lessons)
+        if (rest and self._make_moves(lessons, refused, SAMPLE // 2)) or changed:
+            self._sweep(lessons)
+        self._count(lessons, -1)
+        return [lesson.analysis for lesson in lessons]
 
-def _count(lessons: Iterable[_Lesson], change: int) -> None:
-    for lesson in lessons:
-        for steps in lesson.phrases:
-            count(steps, change)
+    def _count(self, lessons: Iterable[_Lesson], change: int) -> None:
+        self._description.count([steps for lesson in lessons for steps in lesson.phrases], change)
 
+    def _sweep(self, lessons: Sequence[_Lesson]) -> int:
+        changed = 0
+        for lesson in lessons:
+            self._tick()
+            self._count([lesson], -1)
+            changed += lesson.improve()
+            self._count([lesson], 1)
+        return changed
 
-def _sweep(lessons: Sequence[_Lesson], tick: Callable[[], None]) -> int:
-    changed = 0
-    for lesson in lessons:
-        tick()
-        _count([lesson], -1)
-        changed += lesson.improve()
-        _count([lesson], 1)
-    return changed
+    def _make_moves(self, lessons: Sequence[_Lesson], refused: set[Hashable], most: int) -> list[_Move]:
+        """Of those that change at `most` so many lessons. `refused` remembers the changes that saved nothing."""
+        places: dict[_Move, dict[_Lesson, None]] = defaultdict(dict)
+        for lesson in lessons:
+            for move in lesson.moves():
+                places[move][lesson] = None
+        made = []
+        for move in sorted((it for it in places if 1 < len(places[it]) <= most), key=lambda it: -len(places[it])):
+            self._tick()
+            changes = {it: new for it in places[move] if (new := it.moved(move)) != it.analysis}
+            mark = hash(tuple(changes.values()))
+            if len(changes) > 1 and mark not in refused:
+                if self._exchange(changes):
+                    made.append(move)
+                else:
+                    refused.add(mark)
+        return made
 
-
-def _make_moves(
-    lessons: Sequence[_Lesson], refused: set[Hashable], tick: Callable[[], None], most: int = SAMPLE
-) -> list[_Move]:
-    """`refused` remembers the sets of changes that were found to lengthen the description."""
-    places: dict[_Move, dict[_Lesson, None]] = defaultdict(dict)
-    for lesson in lessons:
-        for move in lesson.moves():
-            places[move][lesson] = None
-    made = []
-    for move in sorted((it for it in places if 1 < len(places[it]) <= most), key=lambda it: -len(places[it])):
-        tick()
-        changes = {it: new for it in places[move] if (new := it.moved(move)) != it.analysis}
-        mark = hash(tuple(changes.values()))
-        if len(changes) > 1 and mark not in refused:
-            pairs = [
-                pair for it, new in changes.items() for pair in zip(it.phrases, it.phrases_of(new) or (), strict=True)
-            ]
-            if _exchange([pair for pair in pairs if pair[0] is not pair[1]]):
-                made.append(move)
-                for lesson, analysis in changes.items():
-                    lesson.take(analysis)
-            else:
-                refused.add(mark)
-    return made
-
-
-def _exchange(pairs: Sequence[tuple[Steps, Steps]]) -> bool:
-    """Put the second of each pair in the evidence for the first, if they take fewer nats to tell one after another."""
-    olds, news = [it for it, _ in pairs], [it for _, it in pairs]
-    allowed = -LEAST_SAVING
-    for steps in reversed(olds):
-        count(steps, -1)
-        allowed += cost(steps)
-    for done, steps in enumerate(news):
-        allowed -= cost(steps)
-        if round(allowed, 6) < 0:
-            for added in news[:done]:
-                count(added, -1)
-            for old in olds:
-                count(old, 1)
+    def _exchange(self, changes: Mapping[_Lesson, Analysis]) -> bool:
+        """Make the changes, if the new phrases take fewer nats to tell than the old."""
+        pairs = [zip(it.phrases, it.phrases_of(new) or (), strict=True) for it, new in changes.items()]
+        changed = [(old, new) for own in pairs for old, new in own if old is not new]
+        if not changed:
             return False
-        count(steps, 1)
-    return True
+        olds, news = zip(*changed, strict=True)
+        description = self._description
+        description.count(olds, -1)
+        is_better = round(description.cost_in_turn(olds) - description.cost_in_turn(news), 6) >= LEAST_SAVING
+        description.count(news if is_better else olds, 1)
+        for lesson, analysis in changes.items() if is_better else ():
+            lesson.take(analysis)
+        return is_better
