@@ -12,12 +12,6 @@ from arcspeak_server.atn.compiled.store import Store
 from arcspeak_server.atn.phrases import HEAD, Holder, child_slot
 from arcspeak_server.errors import InvalidInputError, LimitError
 from arcspeak_server.learners import Course, Lesson, corpus, no_progress
-from arcspeak_server.learners.corpus.decisions.analogy import Analogy
-from arcspeak_server.learners.corpus.decisions.cases import tabulated
-from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
-from arcspeak_server.learners.corpus.decisions.splits import Outcome
-from arcspeak_server.learners.corpus.decisions.trees import committee
-from arcspeak_server.learners.corpus.decisions.writing import Writer
 from arcspeak_server.learners.corpus.graphs import STAGES, selection
 from arcspeak_server.learners.corpus.graphs.align.alignment import align
 from arcspeak_server.learners.corpus.graphs.align.words import cut_into_words
@@ -29,6 +23,12 @@ from arcspeak_server.learners.corpus.graphs.bracket.pronouns import with_unsaid_
 from arcspeak_server.learners.corpus.graphs.bracket.slips import with_steady_heads
 from arcspeak_server.learners.corpus.graphs.bracket.slots import with_slots
 from arcspeak_server.learners.corpus.graphs.bracket.turning import turns_in
+from arcspeak_server.learners.corpus.graphs.decisions.analogy import Analogy
+from arcspeak_server.learners.corpus.graphs.decisions.cases import tabulated
+from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Knowledge
+from arcspeak_server.learners.corpus.graphs.decisions.splits import Outcome
+from arcspeak_server.learners.corpus.graphs.decisions.trees import committee
+from arcspeak_server.learners.corpus.graphs.decisions.writing import Writer
 from arcspeak_server.learners.corpus.graphs.samples import Node, Sample, samples_of
 from arcspeak_server.meaning import Link, read_meaning
 from arcspeak_server.text import Spelling

@@ -9,14 +9,9 @@ from arcspeak_server.atn.networks import Atn, Pair, digest_of
 from arcspeak_server.errors import LimitError
 from arcspeak_server.learners.corpus.graphs.samples import Sample
 from arcspeak_server.learners.corpus.graphs.selection import Selection
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.learners.protocol import Progress
 from arcspeak_server.meaning import Meaning
-
-FEW_LESSONS = 30
-"""Networks learned from fewer may be too ambiguous for the parser's beam to find a sentence's own meaning."""
-
-HOPELESS = 10
-"""So many lessons misread, and twice as many as were read, end the check."""
 
 
 class Coverage(NamedTuple):
@@ -44,7 +39,7 @@ def first_sentence(atn: Atn, meaning: Meaning) -> str:
 
 def covered(atn: Atn, selection: Selection, progress: Progress) -> Coverage:
     """A lesson that is not read first is kept by rote. Of one that is read but said otherwise, the sentence is kept."""
-    atn = replace(atn, reads_back=len(selection.studied) < FEW_LESSONS)
+    atn = replace(atn, reads_back=len(selection.studied) < SETTINGS.few_lessons)
     wordings: dict[Meaning, set[tuple[str, ...]]] = defaultdict(set)
     for sample in selection.lessons:
         wordings[sample.meaning].add(tuple(atn.spelling.keys(sample.sentence)))
@@ -58,7 +53,7 @@ def covered(atn: Atn, selection: Selection, progress: Progress) -> Coverage:
         said = first_sentence(atn, sample.meaning) if sample in studied else ""
         is_said = tuple(atn.spelling.keys(said)) in wordings[sample.meaning]
         read[is_read or is_said] += sample in studied
-        if read[False] >= max(HOPELESS, 2 * read[True]):
+        if read[False] >= max(SETTINGS.hopeless, 2 * read[True]):
             break
         if not is_read:
             rote.append(Pair(sample.sentence, sample.meaning))

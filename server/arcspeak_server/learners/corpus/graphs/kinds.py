@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from arcspeak_server.learners.corpus.decisions.likeness import usage_classes
+from arcspeak_server.learners.corpus.graphs.decisions.likeness import usage_classes
 from arcspeak_server.learners.corpus.graphs.samples import Sample
 
 

@@ -14,7 +14,7 @@ from arcspeak_server.atn.choices import SURE, Branch, Choices, Leaf, Option, Que
 from arcspeak_server.atn.networks import Atn, Pair, Word
 from arcspeak_server.atn.phrases import HEAD
 from arcspeak_server.learners.corpus.attempts import Attempts
-from arcspeak_server.learners.corpus.decisions.analogy import DOUBT, change
+from arcspeak_server.learners.corpus.graphs.decisions.analogy import DOUBT, change
 from arcspeak_server.learners.corpus.graphs.emit.paths import class_name
 from arcspeak_server.learners.corpus.graphs.likenesses import is_likeness, is_word, with_likenesses
 from arcspeak_server.learners.protocol import Course, Lesson

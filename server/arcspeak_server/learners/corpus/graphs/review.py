@@ -9,29 +9,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from arcspeak_server.atn.compiled.choosers import Topic
-from arcspeak_server.learners.corpus.decisions.trees import committee
 from arcspeak_server.learners.corpus.graphs.align.alignment import Aligned
 from arcspeak_server.learners.corpus.graphs.bracket.bracketing import bracket
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import is_mark
 from arcspeak_server.learners.corpus.graphs.choose.posing import Posed
 from arcspeak_server.learners.corpus.graphs.choose.problems import CONCEPT, Problem
+from arcspeak_server.learners.corpus.graphs.decisions.trees import committee
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.learners.protocol import Progress
 from arcspeak_server.text import Spelling
-
-SAMPLE = 150
-"""The lessons on which a change is judged."""
-
-UNEXPLAINED = 20.0
-"""In nats: the length of a slot's test of presence from which its words are tried elsewhere."""
-
-MOST_TRIALS = 4
-LEAST_SAVING = 8.0
-
-FREE_WORDING = 1.0
-"""In nats for each word of the sample's second half. Regular lessons take up to 0.6, and GeoQuery's 1.3 or more."""
-
-LEFT_OUT = 25.0
-"""The cost of a lesson that cannot be bracketed."""
 
 
 class _Handover(NamedTuple):
@@ -61,7 +47,7 @@ class _Tests:
     def length(self) -> float:
         """Heads are left out: they take longest, and have the same forms whoever has the function words."""
         others = (it for it in self._posed.wordings if it.topic is not Topic.PRESENCE and it.key != CONCEPT)
-        return self.of_presence + sum(map(self._length, others)) + LEFT_OUT * self._left_out
+        return self.of_presence + sum(map(self._length, others)) + SETTINGS.left_out * self._left_out
 
     def handovers(self) -> list[_Handover]:
         """The likeliest to help come first."""
@@ -69,7 +55,7 @@ class _Tests:
         return [
             _Handover(frozenset(outcome.form.lower() for outcome in it.outcomes), it.network, backwards)
             for it in sorted(slots, key=lambda it: -self._presence[it.network, it.slots])
-            if self._presence[it.network, it.slots] > UNEXPLAINED and not is_mark(it.slots[0])
+            if self._presence[it.network, it.slots] > SETTINGS.unexplained and not is_mark(it.slots[0])
             for backwards in (False, True)
         ]
 
@@ -78,20 +64,23 @@ def reviewed(
     lessons: Sequence[Aligned], spelling: Spelling, classes: Sequence[frozenset[str]], progress: Progress
 ) -> list[Aligned]:
     """Empty if the lessons follow no grammar, so that later ones take as long to describe as the first."""
-    found, sample = list(lessons), list(lessons[:SAMPLE])
+    found, sample = list(lessons), list(lessons[: SETTINGS.reviewed_sample])
     best = _Tests(sample, spelling, classes)
-    if len(sample) == SAMPLE:
-        most = FREE_WORDING * sum(len(it.lesson.words) for it in sample[SAMPLE // 2 :])
-        if most < best.length > most + _Tests(sample[: SAMPLE // 2], spelling, classes).length:
+    if len(sample) == SETTINGS.reviewed_sample:
+        most = SETTINGS.free_wording * sum(len(it.lesson.words) for it in sample[SETTINGS.reviewed_sample // 2 :])
+        if most < best.length > most + _Tests(sample[: SETTINGS.reviewed_sample // 2], spelling, classes).length:
             return []
     handovers, tried = best.handovers(), [[it.analysis for it in sample]]
-    while handovers and len(tried) <= MOST_TRIALS:
-        progress("reviewing the alignment", len(tried), MOST_TRIALS + 1)
+    while handovers and len(tried) <= SETTINGS.trials:
+        progress("reviewing the alignment", len(tried), SETTINGS.trials + 1)
         handover = handovers.pop(0)
-        sample = handover.made_in(found[:SAMPLE])
+        sample = handover.made_in(found[: SETTINGS.reviewed_sample])
         if (analyses := [it.analysis for it in sample]) not in tried:
             tried.append(analyses)
             rival = _Tests(sample, spelling, classes)
-            if rival.of_presence < best.of_presence - LEAST_SAVING and rival.length < best.length - LEAST_SAVING:
+            if (
+                rival.of_presence < best.of_presence - SETTINGS.handover_saving
+                and rival.length < best.length - SETTINGS.handover_saving
+            ):
                 best, found, handovers = rival, handover.made_in(found), rival.handovers()
     return found

@@ -12,13 +12,12 @@ from zlib import crc32
 
 from arcspeak_server.atn.phrases import TOP, member_role
 from arcspeak_server.atn.routes import Routes
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.learners.protocol import Lesson
 from arcspeak_server.meaning import Link, Meaning, Tree, unfold
 from arcspeak_server.text import tidy
 
 CLAUSE, TERM = "clause", "term"
-
-_LONGEST_ROUTE = 4
 
 
 class Node(NamedTuple):
@@ -82,7 +81,7 @@ def _route(tree: Tree, links: dict[int, Link], start: int, end: int) -> tuple[Li
     for node, route in queue:
         if node == end and routes.follow(start, route) == end:
             return route
-        if len(route) < _LONGEST_ROUTE and len(queue) < 1000:
+        if len(route) < SETTINGS.longest_route and len(queue) < 1000:
             up = [(Link(links[node].role, not links[node].inverse), tree.parent[node])] if node else []
             steps = [*up, *tree.children[node], *(tree.shares[node] if node != start else ())]
             queue += [(other, (*route, link)) for link, other in steps]

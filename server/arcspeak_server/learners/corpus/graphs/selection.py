@@ -9,18 +9,9 @@ from typing import NamedTuple
 
 from arcspeak_server.errors import LimitError
 from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Sample, samples_of
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.learners.protocol import Lesson
 from arcspeak_server.text import Spelling, learn_spelling, tidy
-
-MOST_NODES, MOST_TOKENS = 100, 300
-"""A larger lesson is kept whole: aligning it would take long, and teach nothing that short ones do not."""
-
-EVEN_SAMPLE = 2000
-ENOUGH = 2
-"""The uses of a word, or of a concept with some roles, that the studied lessons have if the course does."""
-
-MOST_CELLS = 2_000_000
-"""Of the studied lessons, the sum of words times nodes. Learning takes about 1 kB for each."""
 
 
 class Selection(NamedTuple):
@@ -42,12 +33,14 @@ def selected(lessons: Sequence[Lesson]) -> Selection:
     spelling = learn_spelling(sorted({" ".join(it.sentence.split()) for it in lessons if tidy(it.sentence) in tidied}))
     sizes = {it: len(spelling.keys(it.sentence)) for it in samples}
     sentences = [
-        it for it in samples if it in others and 0 < len(it.nodes) <= MOST_NODES and 0 < sizes[it] <= MOST_TOKENS
+        it
+        for it in samples
+        if it in others and 0 < len(it.nodes) <= SETTINGS.most_nodes and 0 < sizes[it] <= SETTINGS.most_tokens
     ]
     studied = list(_studied(sentences, spelling))
-    if sum(sizes[it] * len(it.nodes) for it in studied) > MOST_CELLS:
+    if sum(sizes[it] * len(it.nodes) for it in studied) > SETTINGS.most_cells:
         raise LimitError(
-            "the number of pairs of a word and a node in the lessons that each teach something new", MOST_CELLS
+            "the number of pairs of a word and a node in the lessons that each teach something new", SETTINGS.most_cells
         )
     words = sorted((it for it in alone if sizes[it]), key=lambda it: (-len(it.sentence), it.sentence))
     return Selection(
@@ -69,6 +62,6 @@ def _studied(sentences: Sequence[Sample], spelling: Spelling) -> Iterator[Sample
         for node in sample.nodes:
             links = tuple(sample.nodes[child].link for child in node.children)
             things |= {(node.concept, links if node.network == CLAUSE else ()), (node.link, links, node.shares)}
-        if number < EVEN_SAMPLE or any(met[thing] < ENOUGH for thing in things):
+        if number < SETTINGS.even_sample or any(met[thing] < SETTINGS.enough_uses for thing in things):
             met.update(things)
             yield sample

@@ -6,10 +6,8 @@ from dataclasses import replace
 
 from arcspeak_server.atn.choices import Option, Test
 from arcspeak_server.atn.networks import Atn
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.meaning.cd import is_dictionary, keys_of, read_dictionary
-
-BEHIND = 0.9
-"""A synonym's frequency, as a share of the taught word's."""
 
 
 def with_synonyms(atn: Atn, dictionary_text: str) -> Atn:
@@ -39,7 +37,11 @@ def _widened(test: Test, fellows: Mapping[str, set[str]]) -> Test:
             belief = min(1.0, option.belief + sum(row[it].belief for it in others if it in row))
             if others and belief > 0.5:
                 found[text] = option._replace(belief=belief)
-                found |= {it: Option(belief, round(option.frequency * BEHIND, 3)) for it in others if it not in row}
+                found |= {
+                    it: Option(belief, round(option.frequency * SETTINGS.synonym_share, 3))
+                    for it in others
+                    if it not in row
+                }
         return found
 
     return replace(test, tables=tuple({key: widened(key, row) for key, row in it.items()} for it in test.tables))

@@ -7,23 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from arcspeak_server.learners.corpus.decisions.likeness import Floats
 from arcspeak_server.learners.corpus.graphs.align.analyses import Analysis, Part, Parts, Shape, analysis_of
 from arcspeak_server.learners.corpus.graphs.align.contractions import with_swallowed_words
 from arcspeak_server.learners.corpus.graphs.align.revising import Reviser
 from arcspeak_server.learners.corpus.graphs.align.spans import HEAD, Orders, Scores, Span, best_spans
 from arcspeak_server.learners.corpus.graphs.align.statistics import Statistics
 from arcspeak_server.learners.corpus.graphs.align.words import Worded
+from arcspeak_server.learners.corpus.graphs.decisions.likeness import Floats
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.learners.protocol import Progress
-
-NOISE = (0.7, 0.7, 0.3, 0.7, 0.7, 0.5, 0.3, 0.2, 0.0, 0.0)
-"""For each round. Function words are shared out afresh in the first, and again once the heads are in place."""
-SECOND_START = 3
-STEP = 0.7
-"""How far the statistics move towards each round's findings."""
-
-SURE_ANCHOR, CLEARLY_BEST = 0.5, 0.95
-"""A word anchors a node if they go together so well, and no other word or node comes within this share of that."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +50,8 @@ def align(lessons: Sequence[Worded], classes: Sequence[frozenset[str]], progress
         _uncrossed(lesson, statistics, first) for lesson, (first, _) in zip(lessons, statistics.firsts, strict=True)
     ]
     orders, analyses = Orders(), [dict[Analysis, None]() for _ in lessons]
-    for done, amount in enumerate(NOISE):
-        if done in (0, SECOND_START):
+    for done, amount in enumerate(SETTINGS.noise):
+        if done in (0, SETTINGS.second_start):
             statistics.share_out(agreement=done > 0)
             orders = Orders()
         head, other, silent, expected = statistics.scores()
@@ -69,7 +61,7 @@ def align(lessons: Sequence[Worded], classes: Sequence[frozenset[str]], progress
         sequences = []
         for number, (lesson, children, (cell, first)) in enumerate(zip(lessons, trees, statistics.firsts, strict=True)):
             if not number % 50:
-                progress("aligning words", done * len(lessons) + number, len(NOISE) * len(lessons))
+                progress("aligning words", done * len(lessons) + number, len(SETTINGS.noise) * len(lessons))
             width, nodes = len(lesson.words), lesson.sample.nodes
             rows = [slice(cell + width * it, cell + width * (it + 1)) for it in range(len(nodes))]
             own = slice(first, first + len(nodes))
@@ -82,7 +74,7 @@ def align(lessons: Sequence[Worded], classes: Sequence[frozenset[str]], progress
                 _count(parts, width, found[0][:, cell:], found[1][first:])
                 sequences += [[_label(part, keys, labels) for part in own] for own in parts]
         orders = Orders(sequences)
-        statistics.move_towards(found[0][1], found[0][0], found[1], STEP)
+        statistics.move_towards(found[0][1], found[0][0], found[1], SETTINGS.step)
     kept = [number for number, own in enumerate(analyses) if own]
     shapes = [Shape(lessons[it], trees[it]) for it in kept]
     reviser = Reviser(shapes, lambda: progress("revising alignments", 0, 1))
@@ -134,9 +126,9 @@ def _uncrossed(lesson: Worded, statistics: Statistics, cell: int) -> list[list[i
     children = [list(node.children) for node in nodes]
     cells = slice(cell, cell + width * len(nodes))
     strengths = statistics.strengths[cells].reshape(-1, width)
-    close = strengths * CLEARLY_BEST
+    close = strengths * SETTINGS.clearly_best
     rivals = (strengths[:, None, :] > close[:, :, None]).sum(2) + (strengths[None] > close[:, None]).sum(1)
-    sure = (strengths > SURE_ANCHOR) & (rivals == 2)
+    sure = (strengths > SETTINGS.sure_anchor) & (rivals == 2)
     anchors = {int(node): int(at) for node, at in zip(*np.nonzero(sure), strict=True)}
     below = [{node} for node in range(len(nodes))]
     for node in range(len(nodes) - 1, 0, -1):

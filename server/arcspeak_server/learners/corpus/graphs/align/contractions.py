@@ -12,12 +12,7 @@ from typing import NamedTuple
 from arcspeak_server.atn.phrases import word_registers
 from arcspeak_server.learners.corpus.graphs.align.analyses import Analysis, Shape
 from arcspeak_server.learners.corpus.graphs.align.words import Word
-
-USUAL = 0.35
-"""The share of the other phrases in such a place that must have the word."""
-
-ONLY = 0.85
-"""The share of the contraction's uses that must be in such places."""
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 
 class _Run(NamedTuple):
@@ -85,7 +80,9 @@ def _swallowed(runs: Sequence[_Run]) -> dict[str, str]:
                 shares = {
                     run.places: _share(first, word, run, by_place) for run in {it.places: it for it in own}.values()
                 }
-                if sum(shares[run.places] >= USUAL for run in own) >= ONLY * len(own):
+                if sum(
+                    shares[run.places] >= SETTINGS.swallowed_share for run in own
+                ) >= SETTINGS.contraction_share * len(own):
                     options.append((sum(shares[run.places] for run in own), first))
         if options:
             found[word] = max(options)[1]

@@ -9,11 +9,8 @@ from typing import NamedTuple
 
 from arcspeak_server.learners.corpus.graphs.align.evidence import Evidence, Step, Steps
 from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Node
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.meaning import Link
-
-FIRST_LETTER, WHICH_WORD = 0.7, 0.2
-"""The weights of which function word is said, where that of whether one is said is 1. Its first letter tells "the" from
-"a". The rest is mostly agreement, which is a poor guide to whose word it is."""
 
 
 class Head(NamedTuple):
@@ -97,10 +94,10 @@ class Description(Evidence):
             steps.append(Step(1, 0.3 if isinstance(item, str) else 0.7, isinstance(item, str), network, contexts))
             if isinstance(item, str):
                 contexts += [(8, place, controller), (9, place, concept, attributes), (10,)]
-                steps.append(Step(FIRST_LETTER, 0.05, item[0], (network, "letter"), contexts))
+                steps.append(Step(SETTINGS.first_letter, 0.05, item[0], (network, "letter"), contexts))
                 steps.append(
                     Step(
-                        WHICH_WORD,
+                        SETTINGS.which_word,
                         min(0.3, 20 * self._new_word),
                         item,
                         (network, item[0]),

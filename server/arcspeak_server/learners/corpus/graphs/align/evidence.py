@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcspeak_server.learners.corpus.decisions.likeness import Floats, Integers, run_openers
-
-_NEW = 0.3
-"""How many cases' worth of evidence each context has for an outcome that it has not met."""
+from arcspeak_server.learners.corpus.graphs.decisions.likeness import Floats, Integers, run_openers
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 
 class Step(NamedTuple):
@@ -108,6 +106,6 @@ def _costs(phrases: Sequence[Steps], counts: Integers, totals: Integers, squares
     weights, chances, sizes = np.concatenate([it.rows for it in phrases]).T
     steps = np.repeat(np.arange(len(sizes)), sizes.astype(np.int64))
     trust = (totals > 0) / (1 - squares / np.maximum(totals, 1) ** 2 + 1 / (totals + 0.5)) ** 2
-    shares = (counts + _NEW * chances[steps]) / (totals + _NEW)
+    shares = (counts + SETTINGS.new_outcome * chances[steps]) / (totals + SETTINGS.new_outcome)
     found: Floats = -weights * np.log((chances + np.bincount(steps, trust * shares)) / (1 + np.bincount(steps, trust)))
     return found

@@ -18,16 +18,9 @@ from arcspeak_server.learners.corpus.graphs.align.describing import (
 )
 from arcspeak_server.learners.corpus.graphs.align.evidence import Steps
 from arcspeak_server.learners.corpus.graphs.samples import subject_link
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.meaning import Link
 
-ROUNDS = 4
-SAMPLE = 250
-"""Moves in all lessons are judged on so many. Last, those that change no more than half as many are judged on all."""
-
-SURPRISING = 4.0
-"""The cost of a phrase from which its lesson is searched for a better analysis."""
-
-LEAST_SAVING = 2.0
 _SLACK = 1e-6
 
 _Kind = tuple[str, str]
@@ -77,7 +70,7 @@ class _Lesson:
     def improve(self) -> bool:
         """Its phrases must be out of the evidence."""
         start = best = self.analysis
-        if max(self._description.costs(self.phrases)) < SURPRISING:
+        if max(self._description.costs(self.phrases)) < SETTINGS.surprising:
             return False
         while True:
             shifted = (it[2] for at in range(len(self.keys)) for it in self.shape.shifts(best, at))
@@ -162,12 +155,12 @@ class Reviser:
     def revised(self, shapes: Sequence[Shape], analyses: Sequence[Sequence[Analysis]]) -> list[Analysis]:
         """`analyses` are each lesson's likely ones, the best last."""
         lessons = [_Lesson(*pair, self._subject, self._description) for pair in zip(shapes, analyses, strict=True)]
-        sample, rest = lessons[:SAMPLE], lessons[SAMPLE:]
+        sample, rest = lessons[: SETTINGS.revised_sample], lessons[SETTINGS.revised_sample :]
         self._count(sample, 1)
         refused: set[Hashable] = set()
-        for _ in range(ROUNDS):
+        for _ in range(SETTINGS.revisions):
             self._sweep(sample)
-            moves = self._make_moves(sample, refused, SAMPLE)
+            moves = self._make_moves(sample, refused, SETTINGS.revised_sample)
             for lesson in rest:
                 for move in moves:
                     lesson.take(lesson.moved(move))
@@ -175,7 +168,7 @@ class Reviser:
                 break
         self._count(rest, 1)
         changed = self._sweep(lessons)
-        if (rest and self._make_moves(lessons, refused, SAMPLE // 2)) or changed:
+        if (rest and self._make_moves(lessons, refused, SETTINGS.revised_sample // 2)) or changed:
             self._sweep(lessons)
         self._count(lessons, -1)
         return [lesson.analysis for lesson in lessons]
@@ -219,7 +212,7 @@ class Reviser:
         olds, news = zip(*changed, strict=True)
         description = self._description
         description.count(olds, -1)
-        is_better = round(description.cost_in_turn(olds) - description.cost_in_turn(news), 6) >= LEAST_SAVING
+        is_better = round(description.cost_in_turn(olds) - description.cost_in_turn(news), 6) >= SETTINGS.move_saving
         description.count(news if is_better else olds, 1)
         for lesson, analysis in changes.items() if is_better else ():
             lesson.take(analysis)

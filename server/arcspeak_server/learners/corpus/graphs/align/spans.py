@@ -11,17 +11,10 @@ from math import log
 from operator import itemgetter
 from typing import NamedTuple
 
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
+
 HEAD = "*"
 
-SPANS, COMBINATIONS, HEADS = 8, 16, 3
-"""How many are kept for one node."""
-
-REACH = 5
-"""Words that a phrase may have before its first item, and after its last."""
-
-WINDOW = 11.0
-SURPRISE = 2.5
-"""The cost of the square of the difference between a node's number of words and the number expected."""
 
 _score = itemgetter(0)
 
@@ -92,9 +85,13 @@ def best_spans(
 
 def _heads(node: int, scores: Scores, best: list[float]) -> list[Span]:
     heads = [Span(score - best[at], score, at, at + 1, -1) for at, score in enumerate(scores.head[node])]
-    heads = sorted(heads, key=_score, reverse=True)[: HEADS + sum(it.hope > -2 for it in heads)]
+    heads = sorted(heads, key=_score, reverse=True)[: SETTINGS.heads + sum(it.hope > -2 for it in heads)]
     silent = Span(scores.silent[node], scores.silent[node], 0, 0, -1)
-    return [it for it in heads if it.hope > silent.hope - WINDOW and it.hope > heads[0].hope - WINDOW] + [silent]
+    return [
+        it
+        for it in heads
+        if it.hope > silent.hope - SETTINGS.span_window and it.hope > heads[0].hope - SETTINGS.span_window
+    ] + [silent]
 
 
 class _Phrase:
@@ -126,8 +123,8 @@ class _Phrase:
             for at, own in enumerate(self._other):  # words, but no head: a value that is spelled out, say
                 if own > self._outside[at] - 2 or (not at and not self._node):
                     self._complete(found, score - self._length(0) + own, [Span(0, 0, at, at + 1, -2)], perfect)
-        ranked = sorted(found.values(), key=_score, reverse=True)[:SPANS]
-        return [span for span in ranked if span.hope > ranked[0].hope - WINDOW]
+        ranked = sorted(found.values(), key=_score, reverse=True)[: SETTINGS.spans]
+        return [span for span in ranked if span.hope > ranked[0].hope - SETTINGS.span_window]
 
     def _combinations(self, options: list[list[Span]], best: list[float]) -> list[tuple[float, list[Span]]]:
         """Of one span for each item, such that no two overlap. A word between two is taken to be this node's."""
@@ -140,8 +137,8 @@ class _Phrase:
                 for span, mask in zip(spans, masks, strict=True)
                 if not taken & mask
             ]
-            if len(partial) > 4 * COMBINATIONS:
-                partial = sorted(partial, key=_score, reverse=True)[: 4 * COMBINATIONS]
+            if len(partial) > 4 * SETTINGS.combinations:
+                partial = sorted(partial, key=_score, reverse=True)[: 4 * SETTINGS.combinations]
         ranked = []
         for hope, score, taken, parts in partial:
             ordered = sorted(parts, key=itemgetter(2))
@@ -150,10 +147,14 @@ class _Phrase:
                     hope += self._other[at] - best[at]
             ranked.append((hope, score, ordered))
         ranked.sort(key=_score, reverse=True)
-        return [(score, parts) for hope, score, parts in ranked[:COMBINATIONS] if hope > ranked[0][0] - 1.5 * WINDOW]
+        return [
+            (score, parts)
+            for hope, score, parts in ranked[: SETTINGS.combinations]
+            if hope > ranked[0][0] - 1.5 * SETTINGS.span_window
+        ]
 
     def _length(self, count: int) -> float:
-        return -SURPRISE * min(abs(count - self._expected), 2.5) ** 2
+        return -SETTINGS.surprise * min(abs(count - self._expected), 2.5) ** 2
 
     def _complete(self, found: dict[tuple[int, int], Span], score: float, parts: list[Span], perfect: float) -> None:
         """Add the words between the parts, and each likely number of words before and after them."""
@@ -183,9 +184,9 @@ class _Phrase:
         if not self._node:
             return [(len(positions), sum(self._word(at, labels, index) for at in positions))]
         extensions, loss = [(0, 0.0)], 0.0
-        for at in positions[:REACH]:
+        for at in positions[: SETTINGS.reach]:
             loss += self._other[at] - self._outside[at]
-            if loss < -WINDOW:
+            if loss < -SETTINGS.span_window:
                 break
             extensions.append((len(extensions), extensions[-1][1] + self._word(at, labels, index)))
         return extensions

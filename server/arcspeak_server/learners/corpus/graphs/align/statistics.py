@@ -13,17 +13,22 @@ from typing import Any
 import numpy as np
 from scipy import linalg, sparse
 
-from arcspeak_server.learners.corpus.decisions.likeness import Floats, Integers, incidence, numbered, spelling_likeness
 from arcspeak_server.learners.corpus.graphs.align.words import Worded
+from arcspeak_server.learners.corpus.graphs.decisions.likeness import (
+    Floats,
+    Integers,
+    incidence,
+    numbered,
+    spelling_likeness,
+)
 from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Node, subject_link
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 _AGREEMENT, _CHILD = "agreement", "child"
 _STIFFNESS = {"concept": 3.0, "attribute": 0.3, "class": 1.0, "link": 0.3, "frame": 20.0, "in role": 20.0, _CHILD: 1.5}
 """How much evidence it takes for a kind of cause to change the number of words that a node is expected to have."""
 
 _NEVER = 1e-9
-_MOST_CAUSES = 1500
-"""The commonest so many are used to predict a node's number of words."""
 
 
 class Statistics:
@@ -102,7 +107,9 @@ class Statistics:
             self._cause.astype(np.int64) * len(self._vocabulary) + self._word[self._cell], return_inverse=True
         )
         self._pairs = np.divmod(pairs, len(self._vocabulary))
-        counting = sorted((it for it in numbers if it[0] != _AGREEMENT), key=lambda it: -counts[it])[:_MOST_CAUSES]
+        counting = sorted((it for it in numbers if it[0] != _AGREEMENT), key=lambda it: -counts[it])[
+            : SETTINGS.most_causes
+        ]
         self._design = design = matrix[:, [numbers[cause] for cause in counting]]
         self._inverse = linalg.inv((design.T @ design).toarray() + np.diag([_STIFFNESS[it[0]] for it in counting]))
         blocks = [design[start : start + 2000] for start in range(0, design.shape[0], 2000)]

@@ -9,20 +9,11 @@ from collections.abc import Hashable, Sequence
 from math import log
 
 from arcspeak_server.learners.corpus.graphs.samples import Sample
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.text import Token
 from arcspeak_server.text.tokens import is_word
 
 Run = tuple[str, ...]
-
-LONGEST = 14
-"""Characters in a stem or a piece."""
-
-LEAST_PRECISION = 0.9
-"""The share of a stem's lessons that must have its part of the meaning."""
-
-PASSES = (0.85, 0.85, 0.85, 0.4, 0.15)
-"""In each pass, the share of a part's lessons that a stem must cover. The clearest go first and leave the field, so
-that a word which is also a piece of another (円 in 楕円) stands out in the next."""
 
 
 def is_unspaced(sentences: Sequence[Sequence[Token]]) -> bool:
@@ -62,7 +53,11 @@ class _Text:
 
 
 def _runs(stretch: Run) -> list[Run]:
-    return [stretch[at:end] for at in range(len(stretch)) for end in range(at + 1, min(len(stretch), at + LONGEST) + 1)]
+    return [
+        stretch[at:end]
+        for at in range(len(stretch))
+        for end in range(at + 1, min(len(stretch), at + SETTINGS.longest_stem) + 1)
+    ]
 
 
 def cut_unspaced(
@@ -77,7 +72,7 @@ def cut_unspaced(
             for attribute in node.attributes:
                 lessons[attribute] |= 1 << number
     unsaid = dict(lessons)
-    for least in PASSES:
+    for least in SETTINGS.stem_passes:
         for stem, part, holders in _stems(texts, lessons, unsaid, least):
             for number, text in enumerate(texts):
                 if holders >> number & 1 and text.claim(stem):
@@ -108,8 +103,8 @@ def _stems(
         options = [
             ((where & needed).bit_count(), len(run), run, where)
             for run, where, count in counted
-            if least * size <= count <= size / LEAST_PRECISION
-            and (where & having).bit_count() >= LEAST_PRECISION * count
+            if least * size <= count <= size / SETTINGS.stem_precision
+            and (where & having).bit_count() >= SETTINGS.stem_precision * count
         ]
         if options and (best := max(options))[0] >= max(2, least * size):
             stems.append((best[0], best[1], best[2], str(part), part, best[3] & having))

@@ -9,10 +9,10 @@ from collections.abc import Hashable, Mapping, Sequence
 
 from arcspeak_server.atn.phrases import child_slot
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 CLOSING_COMMA = "closing comma"
 
-ALWAYS = 0.9
 
 Commas = Mapping[int, str]
 """By the number of words before it, each comma of a sentence."""
@@ -57,7 +57,7 @@ def with_commas(lessons: Sequence[Bracketed], commas: Sequence[Commas]) -> list[
 
 
 def _is_usual(marks: Counter[str]) -> bool:
-    return marks.total() - marks[""] >= max(2, ALWAYS * marks.total())
+    return marks.total() - marks[""] >= max(2, SETTINGS.beside_comma * marks.total())
 
 
 def _placed(

@@ -8,11 +8,7 @@ from collections.abc import Hashable, Sequence
 
 from arcspeak_server.atn.phrases import AT_TOP, HEAD, IN_PLACE, UNSAID, held_slot
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece, Pieces, phrases_of
-
-LEAST_MOVED = 3
-"""Uses of the concept in roles whose other fillers are seldom at that edge."""
-
-SELDOM = 0.25
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 
 def with_displacements(lessons: Sequence[Bracketed]) -> list[Bracketed]:
@@ -32,10 +28,11 @@ def with_displacements(lessons: Sequence[Bracketed]) -> list[Bracketed]:
     for concept in always:
         roles = [role for role, _ in by_concept[concept]]
         moved = sum(
-            by_role[role][True] < SELDOM * by_role[role].total() or 0 < by_role[role][False] > by_role[role][True]
+            by_role[role][True] < SETTINGS.seldom_first * by_role[role].total()
+            or 0 < by_role[role][False] > by_role[role][True]
             for role in roles
         )
-        if len(set(roles)) > 1 and moved >= LEAST_MOVED:
+        if len(set(roles)) > 1 and moved >= SETTINGS.least_moved:
             moving.add(concept)
     lessons = [
         lesson.rewritten(lambda node, own: _headed(own) if node.concept in moving else own) for lesson in lessons

@@ -9,15 +9,9 @@ from arcspeak_server.atn.phrases import HEAD
 from arcspeak_server.learners.corpus.graphs.align.unspaced import is_unspaced
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece, Pieces, phrases_of
 from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Node
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.text import Spelling
 
-FEW_CONCEPTS = 0.25
-"""The share of a network's concepts up to which a word that always stands beside them is a part of their names."""
-
-BY_CHANCE = 0.01
-"""A word that keeps to one concept as chance would so seldom is a part of its name, as "left" is in "left of"."""
-
-LONGEST_ENDING = 2
 _SAMPLE = 50
 
 _Joint = tuple[str, str, str]
@@ -44,9 +38,9 @@ def _with_endings(lessons: Sequence[Bracketed]) -> list[Bracketed]:
     clauses = [(node, pieces) for node, pieces in phrases_of(lessons) if node.network == CLAUSE]
     for node, pieces in clauses:
         for before, piece in pairwise(pieces):
-            if before.slot == HEAD and piece.is_loose and len(piece.text) <= LONGEST_ENDING:
+            if before.slot == HEAD and piece.is_loose and len(piece.text) <= SETTINGS.longest_ending:
                 hosts[piece.text].add(node.concept)
-    most = FEW_CONCEPTS * len({node.concept for node, _ in clauses})
+    most = SETTINGS.few_concepts * len({node.concept for node, _ in clauses})
     endings = {text for text, own in hosts.items() if len(own) <= most}
 
     def joined(node: Node, pieces: Pieces) -> list[Piece]:
@@ -99,8 +93,8 @@ def _joints(lessons: Sequence[Bracketed]) -> set[_Joint]:
         meaningful = any(count == total == causes[cause] for cause, count in caused[network, word].items())
         if sum(map(pairs.__getitem__, heads)) == total and not meaningful and (network, word) not in standing_in:
             hosts = sum(uses[network, name] for joint in heads for name in joint[1:] if name[0] == _OF)
-            is_few = len(heads) <= max(1, FEW_CONCEPTS * concepts[network])
-            is_own = len(heads) == 1 and (hosts / sizes[network]) ** (total - 1) < BY_CHANCE
+            is_few = len(heads) <= max(1, SETTINGS.few_concepts * concepts[network])
+            is_own = len(heads) == 1 and (hosts / sizes[network]) ** (total - 1) < SETTINGS.own_word_chance
             joints.update(heads if (is_few and hosts == total) or is_own else ())
     return joints
 

@@ -15,16 +15,8 @@ from typing import NamedTuple
 
 from arcspeak_server.atn.phrases import HEAD, is_child_slot
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece, phrases_of
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.meaning import Link
-
-SLIPS = 0.05
-"""The share of its cases that a rule may miss."""
-
-SELDOM = 0.34
-"""A word that the parent's network has too is the parent's, unless so great a share of like phrases have it."""
-
-FREE, ENOUGH = 0.15, 6
-"""A word varies freely if the meaning misses so great a share of its cases, of which there must be so many."""
 
 
 class _Junction(NamedTuple):
@@ -70,7 +62,7 @@ def with_steady_junctions(lessons: Sequence[Bracketed]) -> list[Bracketed]:
     bare = {
         it._replace(word=it.word[:2], follows_head=False)
         for it in met
-        if worded[it.network] <= SLIPS * sizes[it.network]
+        if worded[it.network] <= SETTINGS.junction_slips * sizes[it.network]
     }
     marking = Counter(_family(it) for it in bare if _marks(it, uses[it[:2]]))
     inside = {it: marking[_family(it)] > 1 or _is_inside(it, uses[it[:2]], words) for it in met}
@@ -85,8 +77,8 @@ def _family(junction: _Junction) -> Hashable:
 def _marks(junction: _Junction, uses: Sequence[_Use]) -> bool:
     """Whether words like it come and go with the phrase's own attributes."""
     present = [any(_family(it) == _family(junction) for it in use.junctions) for use in uses]
-    varies = min(present.count(True), present.count(False)) >= ENOUGH
-    return varies and _misses([use.attributes for use in uses], present) <= SLIPS
+    varies = min(present.count(True), present.count(False)) >= SETTINGS.free_cases
+    return varies and _misses([use.attributes for use in uses], present) <= SETTINGS.junction_slips
 
 
 def _is_inside(junction: _Junction, uses: Sequence[_Use], words: Counter[tuple[str, str]]) -> bool:
@@ -100,20 +92,30 @@ def _is_inside(junction: _Junction, uses: Sequence[_Use], words: Counter[tuple[s
         and having == [it for it in uses if it.head == having[0].head]
     ):
         return True
-    if words[junction.network, junction.word] < SLIPS * words[having[0].parent_network, junction.word]:
+    if (
+        words[junction.network, junction.word]
+        < SETTINGS.junction_slips * words[having[0].parent_network, junction.word]
+    ):
         return False
     rivals = _rivals_for_a_hole(junction, uses)
     if any(it[:2] == junction.word[:2] for it in rivals) or (junction.link.inverse and seen[True] > seen[False]):
         return True
     is_the_parents_too = words[having[0].parent_network, junction.word] and having[0].parent_network != junction.network
-    if is_the_parents_too and not rivals and max(_share_among_like(having, uses, at) for at in (0, 1)) < SELDOM:
+    if (
+        is_the_parents_too
+        and not rivals
+        and max(_share_among_like(having, uses, at) for at in (0, 1)) < SETTINGS.seldom_inside
+    ):
         return False
-    if len(seen) > 1 and len(having) >= (1 - SLIPS) * len(uses):
+    if len(seen) > 1 and len(having) >= (1 - SETTINGS.junction_slips) * len(uses):
         return True
-    if len(having) >= ENOUGH:
+    if len(having) >= SETTINGS.free_cases:
         present = [junction in use.junctions for use in uses]
         by_meaning = min(_misses(keys, present) for keys in zip(*(use.meanings for use in uses), strict=True))
-        if by_meaning >= FREE and _misses([use.order for use in uses], present) <= SLIPS:
+        if (
+            by_meaning >= SETTINGS.free_share
+            and _misses([use.order for use in uses], present) <= SETTINGS.junction_slips
+        ):
             return False
     return seen[True] > seen[False]
 
@@ -131,7 +133,7 @@ def _rivals_for_a_hole(junction: _Junction, uses: Sequence[_Use]) -> set[str]:
     is_needed = all(
         words in ([], [junction.word]) for words, use in zip(inner, uses, strict=True) if junction in use.junctions
     )
-    is_usual = sum(map(bool, others)) >= (1 - FREE) * len(others)
+    is_usual = sum(map(bool, others)) >= (1 - SETTINGS.free_share) * len(others)
     return {word for words in others for word in words} if is_needed and is_usual else set()
 
 

@@ -9,8 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from arcspeak_server.atn.phrases import HEAD, MODIFIER
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece, phrases_of
-
-ALWAYS = 0.95
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 _Use = tuple[str, str, bool]
 """A network, a word, and whether it follows the head."""
@@ -25,7 +24,10 @@ def with_whole_modifiers(lessons: Sequence[Bracketed]) -> list[Bracketed]:
             for at, use in _uses(node.network, pieces) if plain[node.network] > 1 else ():
                 sides[use].update([0, *_modifiers_beside(pieces, at)])
         moving = {
-            (use, side) for use, seen in sides.items() for side in (1, -1) if seen[side] >= max(2, ALWAYS * seen[0])
+            (use, side)
+            for use, seen in sides.items()
+            for side in (1, -1)
+            if seen[side] >= max(2, SETTINGS.beside_modifier * seen[0])
         }
         if not moving:
             return found

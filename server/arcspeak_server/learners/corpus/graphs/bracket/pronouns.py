@@ -13,14 +13,10 @@ import numpy as np
 from scipy.sparse.linalg import lsqr
 
 from arcspeak_server.atn.phrases import HEAD, IN_PLACE, UNSAID, child_slot
-from arcspeak_server.learners.corpus.decisions.likeness import Floats, incidence
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece
+from arcspeak_server.learners.corpus.graphs.decisions.likeness import Floats, incidence
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.meaning import Link
-
-SURPLUS = 0.6
-"""A word is the node's own if its phrases have, on average, so many more words than like phrases that say the node."""
-
-_DAMPING = 0.3
 
 
 class _Kind(NamedTuple):
@@ -49,7 +45,7 @@ def with_unsaid_pronouns_heard(lessons: Sequence[Bracketed]) -> list[Bracketed]:
         kinds = Counter(kind for row in rows for kind in phrases[row].unsaid)
         concepts = set.intersection(*({it.concept for it in phrases[row].unsaid} for row in rows))
         own = [it for it, _ in kinds.most_common() if it.concept in concepts]
-        if own and len(rows) > 1 and fmean(surpluses[own[0].link][rows]) > SURPLUS:
+        if own and len(rows) > 1 and fmean(surpluses[own[0].link][rows]) > SETTINGS.surplus:
             owners[key] = [it for it in own if it.concept == own[0].concept]
     return [_restored(lesson, owners) for lesson in lessons] if owners else list(lessons)
 
@@ -75,7 +71,7 @@ def _surpluses(phrases: Sequence[_Phrase], link: Link) -> Floats:
     causes, _ = incidence([it.causes for it in phrases])
     counts = np.array([len(it.words) for it in phrases])
     rows = [row for row, it in enumerate(phrases) if all(kind.link != link for kind in it.unsaid)]
-    found: Floats = np.round(counts - causes @ lsqr(causes[rows], counts[rows], _DAMPING)[0], 3)
+    found: Floats = np.round(counts - causes @ lsqr(causes[rows], counts[rows], SETTINGS.damping)[0], 3)
     return found
 
 

@@ -11,14 +11,8 @@ from itertools import pairwise
 from arcspeak_server.atn.phrases import HEAD
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece, Pieces, phrases_of
 from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Node
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
-OFTEN = 4
-"""The uses of a rule against which a single lesson is taken for a slip."""
-
-COMMON = 5
-"""The lessons that a part of a meaning must be in, for a wording that none of them has to be taken for an oddity."""
-
-FEW = 0.02
 _STEM = 2
 
 
@@ -50,10 +44,12 @@ def with_steady_heads(lessons: Sequence[Bracketed]) -> list[Bracketed]:
 
     def mended(node: Node, pieces: Pieces) -> Sequence[Piece]:
         head = _head(pieces)
-        if node.concept not in nameless and uses[node.concept] > OFTEN and pieces and head not in alone:
+        if node.concept not in nameless and uses[node.concept] > SETTINGS.rule_uses and pieces and head not in alone:
             head = max(own_words(pieces), key=lambda it: (it in alone, it not in beside, stems[it[:3]], counts[it]))
         elif not head:
-            head = next((it.text for it in pieces if it.is_loose and heads[node.concept, it.text] > OFTEN), "")
+            head = next(
+                (it.text for it in pieces if it.is_loose and heads[node.concept, it.text] > SETTINGS.rule_uses), ""
+            )
         if head == _head(pieces):
             return pieces
         place = [it.text for it in pieces].index(head)
@@ -93,8 +89,10 @@ def without_slips(lessons: Sequence[Bracketed]) -> list[Bracketed]:
             strays = ((it.network, piece.text) for it, own in phrases_of([lesson]) for piece in own if piece.is_loose)
             return any(texts[node.network, node.concept, it[1]] > loose[it] for it in strays)
         text, key = _head(pieces), (node.network, node.concept)
-        is_single = texts[*key, text] == 1 and uses[key] > (2 if text else OFTEN)
-        return is_single and (not text or loose[node.network if len(pieces) > 1 else CLAUSE, text] >= OFTEN)
+        is_single = texts[*key, text] == 1 and uses[key] > (2 if text else SETTINGS.rule_uses)
+        return is_single and (
+            not text or loose[node.network if len(pieces) > 1 else CLAUSE, text] >= SETTINGS.rule_uses
+        )
 
     return [it for it in found if not any(is_slip(*pair, it) for pair in phrases_of([it]))]
 
@@ -112,8 +110,8 @@ def without_oddities(lessons: Sequence[Bracketed]) -> list[Bracketed]:
     return [
         lesson
         for at, lesson in enumerate(lessons)
-        if not (lesson in doubled and len(doubled) <= FEW * len(lessons))
-        and (min(common[at]) <= COMMON or (1 not in slotted[at] and headed[at].count(1) < 2))
+        if not (lesson in doubled and len(doubled) <= SETTINGS.few_doubles * len(lessons))
+        and (min(common[at]) <= SETTINGS.common_part or (1 not in slotted[at] and headed[at].count(1) < 2))
     ]
 
 

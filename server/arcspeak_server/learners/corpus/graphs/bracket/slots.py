@@ -11,24 +11,10 @@ from itertools import combinations
 import numpy as np
 
 from arcspeak_server.atn.phrases import HEAD, is_child_slot
-from arcspeak_server.learners.corpus.decisions.likeness import Floats, incidence, spelling_likeness
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece, Pieces, is_mark, phrases_of
+from arcspeak_server.learners.corpus.graphs.decisions.likeness import Floats, incidence, spelling_likeness
 from arcspeak_server.learners.corpus.graphs.samples import Node
-
-ROUNDS = (4.2, 3.7, 3.3, 2.9, 2.6, 2.3, 2.0)
-"""The likeness from which groups are joined in each round. It sums five measures that each run from 0 to 1."""
-
-CAUSES = 1.5
-"""The weight of like causes among them."""
-
-ONE_WORD = 0.65
-"""Words spelled so alike may share a slot though they keep to two sides of a child, as a verb does that is inverted."""
-
-SLIPS = 0.03
-"""A word that so small a share of its phrases has twice has only one sense."""
-
-MOST_WORDS = 600
-"""A network with more function words than this has lessons that follow no grammar. The rarest are not grouped."""
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 _Word = tuple[str, int]
 """A text, and which of its senses this is: the two "to"s of "wants to go to" cannot share a slot."""
@@ -66,7 +52,11 @@ def _with_senses(rows: Counter[_Row]) -> dict[_Row, _Row]:
     seen: dict[_Word, Counter[Hashable]] = defaultdict(Counter)
     for row, count in rows.items():
         for at, item in enumerate(row):
-            if not isinstance(item, str) and (item[0], 1) in row and uses[item[0], 1] > SLIPS * uses[item[0], 0]:
+            if (
+                not isinstance(item, str)
+                and (item[0], 1) in row
+                and uses[item[0], 1] > SETTINGS.sense_slips * uses[item[0], 0]
+            ):
                 seen[item].update(dict.fromkeys(_surroundings(row, at), count))
     found = {}
     for row in rows:
@@ -86,10 +76,10 @@ class _Slots:
         rows = [self._senses[outline] for outline in outlines]
         counts = Counter(item for row in rows for item in row if not isinstance(item, str))
         words = sorted(counts, key=lambda word: (-counts[word], word))
-        groups = _grouped(words[:MOST_WORDS], [node for node, _ in phrases], rows) if words else []
+        groups = _grouped(words[: SETTINGS.most_function_words], [node for node, _ in phrases], rows) if words else []
         self._names: dict[_Word, str] = {}
         taken: Counter[str] = Counter()
-        for group in [*groups, *([word] for word in words[MOST_WORDS:])]:
+        for group in [*groups, *([word] for word in words[SETTINGS.most_function_words :])]:
             text = max(group, key=lambda word: (counts[word], word))[0]
             taken[text] += 1
             self._names |= dict.fromkeys(group, f"“{text}”" + f" {taken[text]}" * (taken[text] > 1))
@@ -157,7 +147,7 @@ class _Grouping:
         causes = np.maximum(self._causes / self._uses[:, None] - self._usual, 0)
         likeness: Floats = (
             self._spelled
-            + CAUSES * _cosines(causes)
+            + SETTINGS.like_causes * _cosines(causes)
             + sum(_cosines(_matrix(it)) for it in (neighbours, sides, distances))
         )
         likeness[self._is_mark[:, None] != self._is_mark] = -np.inf
@@ -171,7 +161,9 @@ class _Grouping:
         while likeness.max() > least:
             one, other = pair = sorted(divmod(int(likeness.argmax()), len(likeness)))
             leads = (before[pair] + 0.5) / (before[pair] + before[:, pair].T + 1)
-            apart = (abs(leads[0] - leads[1]) > 0.85) & ~(self._is_child & (self._spelled[one, other] > ONE_WORD))
+            apart = (abs(leads[0] - leads[1]) > 0.85) & ~(
+                self._is_child & (self._spelled[one, other] > SETTINGS.one_word)
+            )
             if before[one, other] or before[other, one] or apart.any():
                 likeness[one, other] = likeness[other, one] = -np.inf
                 continue
@@ -188,6 +180,6 @@ class _Grouping:
 
 def _grouped(words: Sequence[_Word], nodes: Sequence[Node], rows: Sequence[_Row]) -> list[list[_Word]]:
     grouping = _Grouping(words, nodes, rows)
-    for least in ROUNDS:
+    for least in SETTINGS.slot_rounds:
         grouping.join_above(least)
     return list(grouping.groups.values())

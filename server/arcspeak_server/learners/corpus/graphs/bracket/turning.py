@@ -13,13 +13,8 @@ from arcspeak_server.atn.phrases import child_slot
 from arcspeak_server.atn.turns import Turns, turned_role
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, phrases_of
 from arcspeak_server.learners.corpus.graphs.samples import Sample
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.meaning import Link
-
-USUAL = 0.85
-"""The share of a concept's uses that must have the one order, and of the other concepts' that must have the other."""
-
-LEAST_USES, LEAST_OTHERS = 2, 3
-"""Of the concept; and other concepts with those two roles."""
 
 
 def turns_in(lessons: Sequence[Bracketed]) -> Turns:
@@ -34,10 +29,15 @@ def turns_in(lessons: Sequence[Bracketed]) -> Turns:
     turns = {}
     for pair, by_concept in sorted(orders.items()):
         total = sum(by_concept.values(), Counter[bool]())
-        for concept, own in by_concept.items() if subject in pair and len(by_concept) > LEAST_OTHERS else ():
+        for concept, own in (
+            by_concept.items() if subject in pair and len(by_concept) > SETTINGS.unturned_concepts else ()
+        ):
             order, count = own.most_common(1)[0]
             others = total - own
-            if count >= max(LEAST_USES, USUAL * own.total()) and others[not order] >= USUAL * others.total():
+            if (
+                count >= max(SETTINGS.turned_uses, SETTINGS.turned_share * own.total())
+                and others[not order] >= SETTINGS.turned_share * others.total()
+            ):
                 turns[concept] = pair
     return dict(sorted(turns.items()))
 

@@ -8,16 +8,8 @@ from arcspeak_server.atn.phrases import copy_slot
 from arcspeak_server.learners.corpus.graphs.align.copies import Copy
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece, Pieces, phrases_of
 from arcspeak_server.learners.corpus.graphs.samples import Node
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.text import Spelling
-
-LEAST_TEXTS, MOSTLY_NEW = 3, 0.6
-"""Text is open when it has so many values, and so great a share of them occur once. Digits are always open."""
-
-LEAST_LIST = 8
-"""So many values that are not open make a list."""
-
-TEXT_TOKEN = -3.0
-"""The weight of each token of an open text."""
 
 OpenValues = dict[tuple[str, str], OpenValue]
 """By network and role."""
@@ -40,10 +32,14 @@ def with_open_values(lessons: Sequence[Bracketed], spelling: Spelling) -> tuple[
         values = Counter(copy.value for copy in found)
         if way and way.kind != "text":
             opened[place] = way
-        elif way and len(values) >= LEAST_TEXTS and list(values.values()).count(1) >= MOSTLY_NEW * len(values):
+        elif (
+            way
+            and len(values) >= SETTINGS.least_texts
+            and list(values.values()).count(1) >= SETTINGS.mostly_new * len(values)
+        ):
             inside = {key for value in values for key in spelling.word_keys(value[1:-1])}
-            opened[place] = way._replace(barred=frozenset(own_words - inside), token_weight=TEXT_TOKEN)
-        elif len(values) >= LEAST_LIST:
+            opened[place] = way._replace(barred=frozenset(own_words - inside), token_weight=SETTINGS.text_token)
+        elif len(values) >= SETTINGS.least_values:
             listed.add(place)
 
     def slotted(node: Node, pieces: Pieces) -> list[Piece]:

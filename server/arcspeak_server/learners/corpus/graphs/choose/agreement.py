@@ -17,20 +17,14 @@ from arcspeak_server.atn.compiled.choosers import Topic
 from arcspeak_server.atn.compiled.deciders import UNSETTLED, Decider
 from arcspeak_server.atn.compiled.store import Store
 from arcspeak_server.atn.phrases import OUTER, PARENT, Phrase
-from arcspeak_server.learners.corpus.decisions.grown import Grown
-from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
-from arcspeak_server.learners.corpus.decisions.splits import Outcome
-from arcspeak_server.learners.corpus.decisions.trees import Committee, committee
 from arcspeak_server.learners.corpus.graphs.choose.problems import Problem
 from arcspeak_server.learners.corpus.graphs.choose.views import FEATURE
+from arcspeak_server.learners.corpus.graphs.decisions.grown import Grown
+from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Knowledge
+from arcspeak_server.learners.corpus.graphs.decisions.splits import Outcome
+from arcspeak_server.learners.corpus.graphs.decisions.trees import Committee, committee
 from arcspeak_server.learners.corpus.graphs.samples import TERM
-
-MOST_FEATURES = 5
-LEAST_USES = 3
-"""Of one combination of answers, for it to be put in a class."""
-
-SLIPS = 0.1
-"""The share of the places where two combinations meet in which they may differ, and still be one class."""
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 _Atom = tuple[bool, ...]
 """One combination of answers to the questions about a controller."""
@@ -46,7 +40,9 @@ def features_of(problems: Sequence[Problem], found: Sequence[Committee], knowled
     distinct: dict[object, Test] = {}
     for _, test in sorted(candidates, key=lambda it: -it[0]):
         distinct.setdefault((test.trees, repr(test.tables)), test)
-    return {f"{FEATURE}{number}": test for number, test in enumerate(list(distinct.values())[:MOST_FEATURES], 1)}
+    return {
+        f"{FEATURE}{number}": test for number, test in enumerate(list(distinct.values())[: SETTINGS.most_features], 1)
+    }
 
 
 def set_features(phrases: Iterable[Phrase], features: Mapping[str, Test]) -> None:
@@ -97,7 +93,7 @@ def _classes(atoms: Sequence[_Atom], places: Sequence[Hashable], outcomes: Seque
     seen: dict[_Atom, dict[Hashable, Outcome]] = defaultdict(dict)
     for atom, place, outcome in zip(atoms, places, outcomes, strict=True):
         seen[atom][place] = outcome
-    groups = [([atom], seen[atom]) for atom in sorted(uses) if uses[atom] >= LEAST_USES]
+    groups = [([atom], seen[atom]) for atom in sorted(uses) if uses[atom] >= SETTINGS.class_uses]
     while len(groups) > 1:
         one, other = max(combinations(groups, 2), key=lambda pair: _support(pair[0][1], pair[1][1]))
         if _support(one[1], other[1]) < 1:
@@ -109,7 +105,7 @@ def _classes(atoms: Sequence[_Atom], places: Sequence[Hashable], outcomes: Seque
 def _support(one: Mapping[Hashable, Outcome], other: Mapping[Hashable, Outcome]) -> float:
     shared = one.keys() & other.keys()
     alike = sum(one[place] == other[place] for place in shared)
-    return alike if len(shared) - alike <= SLIPS * len(shared) else 0
+    return alike if len(shared) - alike <= SETTINGS.class_slips * len(shared) else 0
 
 
 def _test(problem: Problem, source: _Source, classes: Sequence[int | None], knowledge: Knowledge) -> Test:

@@ -11,11 +11,6 @@ from arcspeak_server.atn.choices import Choices, Test
 from arcspeak_server.atn.compiled.choosers import Topic
 from arcspeak_server.atn.compiled.deciders import UNSETTLED
 from arcspeak_server.atn.drawing import decision_lines
-from arcspeak_server.learners.corpus.decisions.analogy import Cell, change
-from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
-from arcspeak_server.learners.corpus.decisions.novelty import questions_of
-from arcspeak_server.learners.corpus.decisions.trees import Committee, committee
-from arcspeak_server.learners.corpus.decisions.writing import Citations, Lexemes, Writer
 from arcspeak_server.learners.corpus.graphs.bracket.bracketing import Brackets
 from arcspeak_server.learners.corpus.graphs.bracket.turning import turned_sample
 from arcspeak_server.learners.corpus.graphs.choose.agreement import features_of, set_features
@@ -28,12 +23,15 @@ from arcspeak_server.learners.corpus.graphs.choose.problems import CONCEPT, Prob
 from arcspeak_server.learners.corpus.graphs.choose.staging import Staged
 from arcspeak_server.learners.corpus.graphs.choose.suspects import suspects_of
 from arcspeak_server.learners.corpus.graphs.choose.valency import role_tests
+from arcspeak_server.learners.corpus.graphs.decisions.analogy import Cell, change
+from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Knowledge
+from arcspeak_server.learners.corpus.graphs.decisions.novelty import questions_of
+from arcspeak_server.learners.corpus.graphs.decisions.trees import Committee, committee
+from arcspeak_server.learners.corpus.graphs.decisions.writing import Citations, Lexemes, Writer
 from arcspeak_server.learners.corpus.graphs.samples import Sample
 from arcspeak_server.learners.corpus.graphs.selection import Selection
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.learners.protocol import Progress
-
-COMMITTEES = (1, 2, 9)
-"""The trees drawn for each test in each pass."""
 
 
 class Chosen(NamedTuple):
@@ -49,7 +47,7 @@ def choose(brackets: Brackets, classes: Sequence[frozenset[str]], selection: Sel
     vocabulary = selection.vocabulary
     posed = Posed(brackets, classes, vocabulary)
     networks, wordings, attributes, knowledge = posed.networks, posed.wordings, posed.attributes, posed.knowledge
-    for size in COMMITTEES[:-1]:
+    for size in SETTINGS.committees[:-1]:
         found = _committees(wordings, knowledge, size, progress)
         findings = [finding for it in found for finding in it.findings()]
         knowledge = knowledge.with_findings(findings, {})
@@ -64,7 +62,7 @@ def choose(brackets: Brackets, classes: Sequence[frozenset[str]], selection: Sel
             for name, test in features.items()
         },
     )
-    found = _committees(wordings, knowledge, COMMITTEES[-1], progress)
+    found = _committees(wordings, knowledge, SETTINGS.committees[-1], progress)
     tests = _tests(wordings, found, knowledge, vocabulary, progress)
     vowels = next((it.inside for it in knowledge.divisions["start"]), frozenset[str]())
     elision = Elision((it for phrases in networks.values() for it in phrases), vowels)

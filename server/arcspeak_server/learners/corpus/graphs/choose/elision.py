@@ -9,12 +9,7 @@ from dataclasses import replace
 
 from arcspeak_server.atn.choices import Branch, Condition, Leaf, Option, Question, Register, Table, Test, Tree
 from arcspeak_server.learners.corpus.graphs.choose.staging import Staged
-
-KNOWN = 0.97
-"""The belief that a word is elided, if lessons have it so and never whole before such a letter."""
-
-LIKE_THEM = 0.8
-"""The chance of elision before a vowel that no lesson has after such a word. The vowels are themselves a guess."""
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 _APOSTROPHES = ("'", "’")
 _NEXT = Register(("next",), "start")
@@ -33,7 +28,7 @@ class Elision:
         others = {letter for text, letter in starts if text[:-1] in self._short and not text.endswith(_APOSTROPHES)}
         self._letters = frozenset(letters)
         likely = sorted(vowels - others - letters) if len(letters & vowels) > 1 else []
-        self._question = Question(_NEXT, self._letters, tuple((letter, LIKE_THEM) for letter in likely))
+        self._question = Question(_NEXT, self._letters, tuple((letter, SETTINGS.new_vowel) for letter in likely))
         self._whole = {text for text, letter in starts if letter in self._letters} - set(self._short.values())
         texts = {text for text, _ in starts} - set(self._short.values())
         self._eliding = Counter(_shape(it) for it in texts - self._whole if it[:-1] in self._short)
@@ -76,7 +71,7 @@ class Elision:
                 found[form] = Option(
                     round(min(1, before.belief + share * option.belief), 2), min(1, before.frequency + option.frequency)
                 )
-        return {form: option for form, option in found.items() if option.belief >= 1 - KNOWN + 0.01}
+        return {form: option for form, option in found.items() if option.belief >= 1 - SETTINGS.known_elision + 0.01}
 
     def _elided(self, key: str, text: str, forms: set[tuple[str, str]]) -> dict[str, float]:
         if len(text) < 2 or text in self._whole or text.endswith(_APOSTROPHES):
@@ -84,7 +79,9 @@ class Elision:
         short = self._short.get(text[:-1], text[:-1] + next(iter(self._short.values()))[-1])
         models = self._eliding[_shape(text)]
         chance = (
-            KNOWN if (key, short) in forms else models / (models + self._keeping[_shape(text)] + 0.5) * (models > 1)
+            SETTINGS.known_elision
+            if (key, short) in forms
+            else models / (models + self._keeping[_shape(text)] + 0.5) * (models > 1)
         )
         return {short: chance, text: 1 - chance} if chance else {text: 1.0}
 
@@ -92,7 +89,7 @@ class Elision:
         if not text.endswith(_APOSTROPHES):
             return {text: 1.0}
         wholes = sorted(it for own, it in forms if own == key and it[:-1] == text[:-1] and it != text)
-        return dict.fromkeys(wholes, KNOWN / len(wholes)) if wholes else {text: 0.5}
+        return dict.fromkeys(wholes, SETTINGS.known_elision / len(wholes)) if wholes else {text: 0.5}
 
 
 def _shape(text: str) -> tuple[int, str]:

@@ -12,15 +12,8 @@ from arcspeak_server.atn.compiled.choosers import weight_of
 from arcspeak_server.atn.phrases import HEAD, Phrase, child_slot, filler_of, frame_of
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import is_mark
 from arcspeak_server.learners.corpus.graphs.samples import Sample
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.meaning import Link
-
-PLACE_WEIGHT = 0.7
-"""A noun's usual roles count for less than a verb's usual frames: any noun can be a subject."""
-
-MANY = 10
-
-UNSEEN = 0.02
-"""How many uses a frame or a link that no lesson has is taken to have."""
 
 
 def habits_of(network: str, samples: Sequence[Sample]) -> tuple[Habits, Habits, Habits]:
@@ -41,7 +34,7 @@ def habits_of(network: str, samples: Sequence[Sample]) -> tuple[Habits, Habits, 
         frames.append((node.concept, frame_of(map(child_slot, links))))
     places = [(node.concept, node.link.label) for node, _ in nodes]
     fillers = [(node.concept, child.link, child.network) for node, children in nodes for child in children]
-    return _smoothed(frames, 1.0), _smoothed(places, PLACE_WEIGHT), _fillers(fillers)
+    return _smoothed(frames, 1.0), _smoothed(places, SETTINGS.place_weight), _fillers(fillers)
 
 
 def _fillers(uses: Sequence[tuple[str, Link, str]]) -> Habits:
@@ -66,7 +59,7 @@ def not_in_modifiers(phrases: Sequence[Phrase]) -> frozenset[str]:
         own = {slot for slot, _ in phrase.items}
         slots[phrase.link.inverse] |= own if HEAD in own else {*own, ""}
     modifiers = [phrase for phrase in phrases if phrase.link.inverse]
-    are_adjectives = len(modifiers) >= MANY and not any(it.children for it in modifiers)
+    are_adjectives = len(modifiers) >= SETTINGS.many_modifiers and not any(it.children for it in modifiers)
     return frozenset(it for it in slots[False] - slots[True] if are_adjectives or (it and is_mark(it) and modifiers))
 
 
@@ -77,7 +70,7 @@ def _smoothed(uses: Iterable[tuple[str, str]], weight: float) -> Habits:
         counts[concept][habit] += 1
     common = Counter(habit for own in counts.values() for habit in own)
     shares = {habit: count / common.total() for habit, count in common.items()}
-    rows = {"": shares | {OTHERWISE: UNSEEN / common.total()}}
+    rows = {"": shares | {OTHERWISE: SETTINGS.unseen_habit / common.total()}}
     for concept, own in counts.items():
         total = own.total() + len(own)
         rows[concept] = {habit: (count + len(own) * shares[habit]) / total for habit, count in own.items()}

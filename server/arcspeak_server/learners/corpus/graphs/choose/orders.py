@@ -5,9 +5,7 @@ from itertools import combinations
 
 from arcspeak_server.atn.choices import NO, YES, Option, Test, constant
 from arcspeak_server.atn.phrases import Phrase
-
-IMPLIED = 0.95
-"""The belief in such an order."""
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 
 def implied_orders(phrases: Sequence[Phrase], known: Mapping[tuple[str, str], Test]) -> dict[tuple[str, str], Test]:
@@ -28,5 +26,5 @@ def implied_orders(phrases: Sequence[Phrase], known: Mapping[tuple[str, str], Te
                 or (second in lasts and first not in lasts)
             ]
             if len(ways) == 1:
-                found[one, other] = constant({ways[0]: Option(IMPLIED)})
+                found[one, other] = constant({ways[0]: Option(SETTINGS.implied_order)})
     return found

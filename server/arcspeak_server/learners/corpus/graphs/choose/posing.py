@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from arcspeak_server.atn.compiled.choosers import Topic
-from arcspeak_server.learners.corpus.decisions.analogy import Cell
 from arcspeak_server.learners.corpus.graphs.bracket.bracketing import Brackets
 from arcspeak_server.learners.corpus.graphs.choose.priors import first_knowledge
 from arcspeak_server.learners.corpus.graphs.choose.problems import CONCEPT, Problem, Problems
 from arcspeak_server.learners.corpus.graphs.choose.staging import Staged, staged
+from arcspeak_server.learners.corpus.graphs.decisions.analogy import Cell
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.text.tokens import FULL_STOPS, TERMINALS
 
 
@@ -49,7 +50,4 @@ def _roving(networks: Mapping[str, Sequence[Staged]]) -> frozenset[str]:
         uses = Counter(child.link for child in phrase.children)
         hidden |= {child.concept for child in phrase.children if uses[child.link] > 1}
     roving = hidden | {concept for concept, own in links.items() if len(own) > 1 and concept not in parents}
-    return frozenset(sorted(roving, key=lambda it: (-counts[it], it))[:_MOST_ROVING])
-
-
-_MOST_ROVING = 12
+    return frozenset(sorted(roving, key=lambda it: (-counts[it], it))[: SETTINGS.most_roving])

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from arcspeak_server.atn.phrases import word_registers
-from arcspeak_server.learners.corpus.decisions.knowledge import IN_SENTENCES, Division, Knowledge
+from arcspeak_server.learners.corpus.graphs.decisions.knowledge import IN_SENTENCES, Division, Knowledge
 
 
 def first_knowledge(

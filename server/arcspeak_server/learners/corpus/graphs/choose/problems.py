@@ -25,8 +25,6 @@ from arcspeak_server.atn.phrases import (
     Phrase,
     order_register,
 )
-from arcspeak_server.learners.corpus.decisions.cases import Cases, tabulated
-from arcspeak_server.learners.corpus.decisions.splits import Outcome
 from arcspeak_server.learners.corpus.graphs.choose.staging import Staged
 from arcspeak_server.learners.corpus.graphs.choose.views import (
     FEATURE,
@@ -36,15 +34,12 @@ from arcspeak_server.learners.corpus.graphs.choose.views import (
     word_view,
     wording,
 )
+from arcspeak_server.learners.corpus.graphs.decisions.cases import Cases, tabulated
+from arcspeak_server.learners.corpus.graphs.decisions.splits import Outcome
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.text import shared_start
 
 CONCEPT = Register((), "concept")
-
-LEAST_PARADIGM = 6
-"""The words in a slot from which it may be a paradigm of several lexemes, as the modals are."""
-
-LEAST_LIST = 12
-"""The values of an attribute from which a slot that has a word for each is a list of them, as of names or numbers."""
 
 
 class Problem(NamedTuple):
@@ -238,12 +233,12 @@ def _without_fixed_orders(cases: Cases) -> Cases:
 def _lexeme_register(cases: Cases, texts: Sequence[str]) -> Register | None:
     """The attribute, if any, that parts a slot's words into sets that each have several forms, or that lists them."""
     best, found = 1, None
-    for register in cases.registers if len(set(texts)) >= LEAST_PARADIGM else ():
+    for register in cases.registers if len(set(texts)) >= SETTINGS.least_paradigm else ():
         if not register.route and register.name[0] == ":":
             pairs = set(zip(cases.column(register), texts, strict=True))
             inflected = sum(count > 1 for count in Counter(value for value, _ in pairs).values())
             if len(pairs) == len(set(texts)) and inflected > best:
                 best, found = inflected, register
-            elif len(set(cases.column(register))) >= max(LEAST_LIST, 0.8 * len(pairs)):
+            elif len(set(cases.column(register))) >= max(SETTINGS.least_list, 0.8 * len(pairs)):
                 return register
     return found

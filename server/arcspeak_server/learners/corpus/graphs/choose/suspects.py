@@ -5,18 +5,14 @@ from collections.abc import Mapping, Sequence
 
 from arcspeak_server.atn.choices import Question, Register
 from arcspeak_server.atn.compiled.choosers import Topic
-from arcspeak_server.learners.corpus.decisions.novelty import Suspects
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import is_mark
 from arcspeak_server.learners.corpus.graphs.choose.problems import Problem
+from arcspeak_server.learners.corpus.graphs.decisions.novelty import Suspects
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 OWN_ATTRIBUTE = {Topic.WORD: 0.3, Topic.PRESENCE: 0.2, Topic.ORDER: 0.08, Topic.PLACING: 0.1}
 OWN_ROLE = {Topic.WORD: 0.05, Topic.PRESENCE: 0.1, Topic.ORDER: 0.0, Topic.PLACING: 0.1}
 """The least suspicion, by what the test decides."""
-
-OTHER_TOPIC = 0.25
-"""The weight of an unlike test's findings, where a like one's is 1."""
-
-LEAST = 0.04
 
 
 def suspects_of(problem: Problem, others: Sequence[tuple[Problem, Mapping[Question, float]]]) -> Suspects:
@@ -41,7 +37,7 @@ def suspects_of(problem: Problem, others: Sequence[tuple[Problem, Mapping[Questi
             for value in values[1:] if len(values) < 12 else values[:1]:
                 question = Question(register, frozenset([value]))
                 suspects[question] = max(least, suspects.get(question, 0))
-    return {question: chance for question, chance in suspects.items() if chance >= LEAST}
+    return {question: chance for question, chance in suspects.items() if chance >= SETTINGS.least_suspicion}
 
 
 def _is_of_a_word(register: Register) -> bool:
@@ -50,5 +46,5 @@ def _is_of_a_word(register: Register) -> bool:
 
 def _kinship(one: Problem, other: Problem) -> float:
     if one.topic is not other.topic:
-        return OTHER_TOPIC
-    return 1.0 if one.topic is not Topic.ORDER or set(one.slots) & set(other.slots) else OTHER_TOPIC
+        return SETTINGS.other_topic
+    return 1.0 if one.topic is not Topic.ORDER or set(one.slots) & set(other.slots) else SETTINGS.other_topic

@@ -5,9 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from arcspeak_server.atn.choices import NO, YES, Branch, Leaf, Option, Question, Register, Test
 from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Sample
-
-UNLIKELY = 0.03
-"""The chance below which a concept is taken never to do what no lesson has it do. It is also the belief that it may."""
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 _CONCEPT = Register((), "concept")
 
@@ -29,7 +27,7 @@ def role_tests(network: str, samples: Sequence[Sample]) -> dict[str, Test]:
         never, always = _never(counts, uses), _never(uses - counts, {it: uses[it] for it in counts})
         if never or always:
             tree = Branch(Question(_CONCEPT, never), Leaf(0), Branch(Question(_CONCEPT, always), Leaf(1), Leaf(2)))
-            beliefs = (UNLIKELY, 1.0), (1.0, UNLIKELY), (1.0, 1.0)
+            beliefs = (SETTINGS.unlikely_role, 1.0), (1.0, SETTINGS.unlikely_role), (1.0, 1.0)
             tests[role] = Test(((1.0, tree),), tuple({"": {YES: Option(yes), NO: Option(no)}} for yes, no in beliefs))
     return tests
 
@@ -38,4 +36,6 @@ def _never(counts: Counter[str], uses: Mapping[str, int]) -> frozenset[str]:
     """The concepts that would have done a thing by now, if they did it as often as those that do."""
     rates = [counts[concept] / count for concept, count in uses.items() if counts[concept]]
     rate, odds = (sum(rates) + 0.2) / (len(rates) + 1), (len(rates) + 0.5) / (len(uses) - len(rates) + 0.5)
-    return frozenset(it for it, count in uses.items() if not counts[it] and odds * (1 - rate) ** count < UNLIKELY)
+    return frozenset(
+        it for it, count in uses.items() if not counts[it] and odds * (1 - rate) ** count < SETTINGS.unlikely_role
+    )

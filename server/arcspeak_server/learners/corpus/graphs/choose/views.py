@@ -12,12 +12,11 @@ from functools import cache
 from arcspeak_server.atn.choices import Register
 from arcspeak_server.atn.phrases import HEAD, OUTER, PARENT, Holder, Phrase, held_slot
 from arcspeak_server.learners.corpus.graphs.samples import TERM
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 View = dict[Register, str]
 Route = tuple[str, ...]
 
-MOST_ROUTES = 40
-"""The commonest are followed."""
 
 FEATURE = "feature "
 
@@ -44,7 +43,7 @@ def meaning_views(phrases: Sequence[Phrase], roving: frozenset[str]) -> list[Vie
             and name != "network"
             and (name[:5] != "with " or name in withs)
         }
-        for route in routes[:MOST_ROUTES]:
+        for route in routes[: SETTINGS.most_routes]:
             holder: Holder | None = phrase
             for step in route:
                 holder = holder and holder.kin.get(step)

@@ -13,10 +13,8 @@ from arcspeak_server.atn.networks import Act, Action, Arc, Kind
 from arcspeak_server.atn.phrases import AT_TOP, HEAD, IN_PLACE, MODIFIER, UNSAID, held_slot, is_child_slot
 from arcspeak_server.learners.corpus.graphs.bracket.bracketing import Brackets
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.meaning import Link
-
-NEVER_TOGETHER = 3
-"""How often chance would have put two roles in one phrase, from which it counts that they never are."""
 
 CITED = 3
 """The lessons that an arc names."""
@@ -142,7 +140,7 @@ class Paths:
         if not last or (last, slot) in self._before:
             return True
         expected = self._counts[last] * self._counts[slot] / self._uses.sequences.total()
-        rivals = is_child_slot(last) and is_child_slot(slot) and expected >= NEVER_TOGETHER
+        rivals = is_child_slot(last) and is_child_slot(slot) and expected >= SETTINGS.never_together
         return not (last == slot or (slot, last) in self._before or rivals)
 
     def _cited(self, place: Hashable, slot: str, arc: Arc) -> Arc:

@@ -11,23 +11,10 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.text import shared_start
 
 Cell = Mapping[str, str]
-
-DOUBT = 0.35
-"""The weight of the chance that the form follows no example, where one example of an unlike lexeme weighs 1."""
-
-ALIKE = 3.0
-"""The factor for each last letter that two forms share, for each change that they share, and for a known form."""
-
-OTHER_CLASS = 0.3
-"""The weight of a change that does not apply here, but is regular among lexemes that end otherwise."""
-
-EXCEPTION = 0.7
-"""The weight of a change that one lexeme alone has, where others are regular."""
-
-MOST_MODELS = 40
 
 
 class Change(NamedTuple):
@@ -93,7 +80,7 @@ class Analogy:
         counts = Counter(it for _, _, it in changes)
         if number >= self._firm and 2 * sum(count for it, count in counts.items() if it and count > 1) <= len(changes):
             return []
-        return [(*it, bool(it[2]) and counts[it[2]] > 1) for it in changes[:: 1 + len(changes) // MOST_MODELS]]
+        return [(*it, bool(it[2]) and counts[it[2]] > 1) for it in changes[:: 1 + len(changes) // SETTINGS.most_models]]
 
     def _guess(
         self, lexeme: str, sources: list[tuple[str, list[tuple[str, str, Change | None, bool]]]]
@@ -104,18 +91,24 @@ class Analogy:
             for model, old, how, is_regular in models:
                 guess = how and how.of(form)
                 if not is_regular and guess not in known and how != SAME and sum(it[3] for it in models) > 3:
-                    guess, weight = None, EXCEPTION  # "children" is no reason to say "carren"
+                    guess, weight = None, SETTINGS.exception  # "children" is no reason to say "carren"
                 else:
                     weight = 1.0
-                weight *= ALIKE ** (_shared_end(form, old) + self._kinship(lexeme, model))
-                weight *= ALIKE if guess in known and how != SAME else OTHER_CLASS if is_regular and not guess else 1
+                weight *= SETTINGS.alike ** (_shared_end(form, old) + self._kinship(lexeme, model))
+                weight *= (
+                    SETTINGS.alike
+                    if guess in known and how != SAME
+                    else SETTINGS.other_class
+                    if is_regular and not guess
+                    else 1
+                )
                 if weight > votes.get((model, guess), 0):
                     votes[model, guess] = weight
         helpful = {model for model, guess in votes if guess}
         totals: dict[str | None, float] = defaultdict(float)
         for (model, guess), weight in votes.items():
             totals[guess] += weight if guess or model not in helpful else 0
-        total = sum(totals.values()) + DOUBT
+        total = sum(totals.values()) + SETTINGS.no_model
         return {guess: weight / total for guess, weight in totals.items() if guess}
 
     def _kinship(self, one: str, other: str) -> int:

@@ -12,38 +12,14 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from arcspeak_server.atn.choices import SURE, Condition, Question, Register
-from arcspeak_server.learners.corpus.decisions.cases import Cases, Flags
-from arcspeak_server.learners.corpus.decisions.grown import Grown, Split
-from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
-from arcspeak_server.learners.corpus.decisions.likeness import Floats, Integers, numbered, run_openers
-from arcspeak_server.learners.corpus.decisions.splits import Outcome
-from arcspeak_server.learners.corpus.decisions.trees import Committee
+from arcspeak_server.learners.corpus.graphs.decisions.cases import Cases, Flags
+from arcspeak_server.learners.corpus.graphs.decisions.grown import Grown, Split
+from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Knowledge
+from arcspeak_server.learners.corpus.graphs.decisions.likeness import Floats, Integers, numbered, run_openers
+from arcspeak_server.learners.corpus.graphs.decisions.splits import Outcome
+from arcspeak_server.learners.corpus.graphs.decisions.trees import Committee
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
-LEAST_RISK, MOST_RISK, MOST_CONDITIONS = 0.06, 0.6, 30
-
-PARALLEL = 2.5
-"""The weight of the chance that a question does not matter here, against each use of it in a neighbouring subtree."""
-
-FAR = 0.5
-"""The share of its risk that a question keeps if no neighbouring subtree asks it."""
-
-IMPLIED = 8.0
-"""One answer implies another if no case parts them, where chance would have parted them so many times."""
-
-HARMLESS = 1.0
-"""The weight of a leaf in which a question is answered both ways with no effect, against that of a use of it."""
-
-OWN_SUSPICION = 0.25
-"""Of a question that this test uses and no other does."""
-
-COINCIDENCE = 1.5
-"""In nats, beyond a question's price: how unlikely it is beforehand that an outcome avoids one of its answers."""
-
-DANGER = 2.0
-"""A suspect has its full risk once the reciprocal of this share of its other answer's cases lack the outcome."""
-
-_OTHER_VALUES = 0.7
-_DEAREST, _FEW_VALUES = 7.0, 12
 _MANY_VALUED = ("concept", "start", "end", "ending", "text", "link")
 
 Suspects = Mapping[Question, float]
@@ -64,8 +40,8 @@ def _cheap_questions(cases: Cases, knowledge: Knowledge) -> Iterator[tuple[Quest
     for column, (register, values) in enumerate(zip(cases.registers, cases.values, strict=True)):
         price, counts = knowledge.price(register), np.bincount(cases.numbers[:, column])
         met = [values[number] for number in np.flatnonzero(counts).tolist()]
-        if len(met) > 1 and price < _DEAREST:
-            if len(met) < _FEW_VALUES or not register.route or register.route[0] == "next":
+        if len(met) > 1 and price < SETTINGS.dearest_suspect:
+            if len(met) < SETTINGS.few_values or not register.route or register.route[0] == "next":
                 often = [values[number] for number in np.flatnonzero(counts > 1).tolist()][len(met) == 2 :]
                 yield from ((Question(register, frozenset([it])), price + float(np.log(len(met) - 1))) for it in often)
             for division in knowledge.divisions.get(register.name, ()) if len(met) > 2 else ():
@@ -83,7 +59,7 @@ class Novelty:
         key: Register | None,
     ) -> None:
         uses = questions_of(found, knowledge)
-        suspects = {it: OWN_SUSPICION for it, count in uses.items() if count > 0.2} | dict(suspects)
+        suspects = {it: SETTINGS.own_suspicion for it, count in uses.items() if count > 0.2} | dict(suspects)
         self._kinds, self._lexemes = numbered(outcomes)[0], numbered(it.lexeme for it in outcomes)[0]
         varies = self._kinds.max() > self._lexemes.max()
         prices = dict(_cheap_questions(cases, knowledge)) if varies else {}
@@ -92,7 +68,7 @@ class Novelty:
         self._knowledge = knowledge
         self._cases, self._suspected = cases, sum(it.register != key for it in suspects)
         self._places = {question: at for at, question in enumerate(self.questions)}
-        self._prices = np.array([prices.get(it, _DEAREST) for it in self.questions])
+        self._prices = np.array([prices.get(it, SETTINGS.dearest_suspect) for it in self.questions])
         by_kind = np.zeros((self._kinds.max() + 1, len(cases)), np.float32)
         by_kind[self._kinds, np.arange(len(cases))] = 1
         self._yeses, self._sizes = by_kind @ self.answers.astype(np.float32), by_kind.sum(1)
@@ -130,9 +106,9 @@ class Novelty:
             harmless[at] = max(harmless[at], 0.3 * by_register[register])
             if register.name == "concept":
                 values = max(len(self._cases.values_in(register, it.rows)) for it in found.trees[0][1].leaves())
-                harmless[at] += _OTHER_VALUES * min(values - 1, 8) ** 0.5
+                harmless[at] += SETTINGS.other_concepts * min(values - 1, 8) ** 0.5
         used = np.array([uses.get(it, 0) for it in questions])
-        risks: Floats = (used + [suspects[it] for it in questions]) / (used + HARMLESS * harmless + 1)
+        risks: Floats = (used + [suspects[it] for it in questions]) / (used + SETTINGS.harmless * harmless + 1)
         return risks
 
     def _contrasts(self, rows: Integers) -> Floats:
@@ -153,7 +129,7 @@ class Novelty:
         avoids = np.where(answers, yeses == self._sizes[kinds].sum(), yeses == 0)
         others = np.where(answers, self._explained[1][rivals].sum(0), self._explained[0][rivals].sum(0))
         share = float(self._sizes[kinds].sum() / (self._sizes[rivals].sum() + 0.5))
-        evidence = np.minimum(-others.astype(float) * np.log(1 - share) - self._prices - COINCIDENCE, 20)
+        evidence = np.minimum(-others.astype(float) * np.log(1 - share) - self._prices - SETTINGS.coincidence, 20)
         found: Floats = np.where(avoids, 1 / (1 + np.exp(-evidence)), 0)
         return found
 
@@ -168,7 +144,7 @@ class Novelty:
         (yeses, count), all_yeses = self._lacking[kind], self._yeses.sum(0)
         lacking = np.where(answers, count - yeses, yeses)
         others = np.where(answers, len(self.answers) - all_yeses, all_yeses)
-        found: Floats = np.minimum(1, DANGER * (lacking + 1) / (others + 2))
+        found: Floats = np.minimum(1, SETTINGS.danger * (lacking + 1) / (others + 2))
         return found
 
     def _question(self, split: Split) -> Question:
@@ -183,7 +159,7 @@ class Novelty:
                     harmless[: self._suspected] += np.minimum(self._contrasts(part.rows), 8) ** 0.5
                 elif (at := self._places.get(self._question(part.split))) is not None:
                     asked[at] += min(1, max(part.split.saving, 0) / 3)
-        found: Floats = asked / (asked + PARALLEL + harmless)
+        found: Floats = asked / (asked + SETTINGS.parallel + harmless)
         return found
 
     def conditions(
@@ -191,18 +167,20 @@ class Novelty:
     ) -> tuple[Condition, ...]:
         """`asked` are the questions on the way to the leaf, and `siblings` the subtrees of their other answers."""
         answers = self.answers[rows]
-        suspicions = np.maximum(FAR * self._risks * self._dangers(rows, answers[0]), self._parallels(rows, siblings))
+        suspicions = np.maximum(
+            SETTINGS.far * self._risks * self._dangers(rows, answers[0]), self._parallels(rows, siblings)
+        )
         avoidances = self._avoidances(rows, answers[0])
-        risks = np.round(np.minimum(np.maximum(suspicions, avoidances), MOST_RISK), 2)
-        alike = np.flatnonzero((answers.all(0) | ~answers.any(0)) & (risks >= LEAST_RISK))
+        risks = np.round(np.minimum(np.maximum(suspicions, avoidances), SETTINGS.most_risk), 2)
+        alike = np.flatnonzero((answers.all(0) | ~answers.any(0)) & (risks >= SETTINGS.least_risk))
         distinct: dict[Question, Condition] = {}
         for at in self._unimplied(rows[0], alike[np.lexsort((self._prices[alike], -risks[alike]))], asked):
             question, answer = self.questions[at], bool(answers[0, at])
             if question not in asked:
-                question, answer = self._restated(rows, at, answer, suspicions[at] < LEAST_RISK)
+                question, answer = self._restated(rows, at, answer, suspicions[at] < SETTINGS.least_risk)
                 if question not in asked:
                     distinct.setdefault(question, Condition(question, answer, float(risks[at])))
-            if len(distinct) == MOST_CONDITIONS:
+            if len(distinct) == SETTINGS.most_conditions:
                 break
         return tuple(distinct.values())
 
@@ -212,7 +190,7 @@ class Novelty:
         alike = (answers == answers[row]).astype(np.float32)
         unlike = 1 - alike[:, : len(questions)]
         expected = np.outer(unlike.sum(0), alike.sum(0)) / len(alike)
-        implied = (unlike.T @ alike == 0) & (expected >= IMPLIED)
+        implied = (unlike.T @ alike == 0) & (expected >= SETTINGS.implied_answer)
         known = np.arange(answers.shape[1]) >= len(questions)
         for place, at in enumerate(questions.tolist()):
             if not (implied[place] & known).any():

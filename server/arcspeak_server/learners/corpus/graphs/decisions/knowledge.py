@@ -10,20 +10,10 @@ from math import exp, lgamma, log
 from typing import NamedTuple
 
 from arcspeak_server.atn.choices import Question, Register
-
-MOST_DIVISIONS = 24
-"""Of those that tests find, for one kind of value."""
-
-STEP_PRICE, STRANGE = 1.0, 8.0
-"""In nats: of each step to the phrase that is asked about; and the odds against a register that no test has used."""
-
-CLASS_DECIDES, SPELLING_DECIDES = 0.3, 0.03
-"""The odds, before any evidence, that a class of values all answer a question alike."""
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 IN_SENTENCES = "concept in a sentence"
 """Among the values that are known, the name for the concepts that are not only vocabulary."""
-
-_CERTAIN = 0.97
 
 
 class Division(NamedTuple):
@@ -84,8 +74,8 @@ class Knowledge:
         steps += register.name in ("text", "start", "end", "ending")
         steps += bool(register.route) and register.name.startswith(("has ", "says "))
         steps += 2 * (register == (("previous",), "end") or register.name.startswith("with "))
-        return STEP_PRICE * steps + log(
-            1 + STRANGE / (1 + 2 * self._uses[register] + 4 * register.name.startswith("feature"))
+        return SETTINGS.step_price * steps + log(
+            1 + SETTINGS.strange / (1 + 2 * self._uses[register] + 4 * register.name.startswith("feature"))
         )
 
     def price_of_division(self, division: Division) -> float:
@@ -95,8 +85,10 @@ class Knowledge:
         """Whether the register's value is inside. One in neither part gets a chance, from the values most like it."""
         if (register, division) not in self._questions:
             chances = self._chances(register.name, division)
-            sure = {value for value, chance in chances.items() if chance >= _CERTAIN}
-            perhaps = sorted((value, round(it, 2)) for value, it in chances.items() if 1 - _CERTAIN < it < _CERTAIN)
+            sure = {value for value, chance in chances.items() if chance >= SETTINGS.certain}
+            perhaps = sorted(
+                (value, round(it, 2)) for value, it in chances.items() if 1 - SETTINGS.certain < it < SETTINGS.certain
+            )
             self._questions[register, division] = Question(register, division.inside | sure, tuple(perhaps))
         return self._questions[register, division]
 
@@ -106,14 +98,14 @@ class Knowledge:
         unknown = self._values.get(name, frozenset()) - inside - outside
         if not unknown:
             return {}
-        classes = [(side, CLASS_DECIDES) for own in self.divisions.get(name, ()) for side in own]
-        classes += [(it, SPELLING_DECIDES) for it in self._spellings] if name == "concept" else []
+        classes = [(side, SETTINGS.class_decides) for own in self.divisions.get(name, ()) for side in own]
+        classes += [(it, SETTINGS.spelling_decides) for it in self._spellings] if name == "concept" else []
         usual = (len(inside - {""}) + 0.25) / (len((inside | outside) - {""}) + 1)
         yeses, totals = dict.fromkeys(unknown, usual), dict.fromkeys(unknown, 1.0)
         for members, odds in classes:
             yes, no = len(members & inside), len(members & outside)
             if yes + no and (guessed := members & unknown):
-                share = (yes + _LOOSENESS * usual) / (yes + no + _LOOSENESS)
+                share = (yes + SETTINGS.looseness * usual) / (yes + no + SETTINGS.looseness)
                 weight = odds * exp(min(30.0, _evidence(yes, no, usual)))
                 for value in guessed:
                     yeses[value] += weight * share
@@ -121,13 +113,9 @@ class Knowledge:
         return {value: yeses[value] / totals[value] for value in unknown}
 
 
-_LOOSENESS = 0.3
-"""How many values' worth of evidence the usual share is, within one class."""
-
-
 def _evidence(yes: int, no: int, usual: float) -> float:
     """The log odds that a class has a share of its own, and not the usual one."""
-    a, b = _LOOSENESS * usual, _LOOSENESS * (1 - usual)
+    a, b = SETTINGS.looseness * usual, SETTINGS.looseness * (1 - usual)
     own = lgamma(a + yes) + lgamma(b + no) - lgamma(a + b + yes + no) - lgamma(a) - lgamma(b) + lgamma(a + b)
     return own - yes * log(usual) - no * log(1 - usual)
 
@@ -145,4 +133,4 @@ def _united(found: Mapping[Division, float]) -> dict[Division, int]:
                     groups[at], joined = (Division(group.inside | one, group.outside | other), views + 1), True
         if not joined and min(map(len, division)) > 1:
             groups.append((division, 0))
-    return dict(groups[:MOST_DIVISIONS])
+    return dict(groups[: SETTINGS.most_divisions])

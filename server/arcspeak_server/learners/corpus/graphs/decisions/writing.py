@@ -9,26 +9,16 @@ import numpy as np
 
 from arcspeak_server.atn.choices import SURE, Branch, Leaf, Option, Question, Register, Test, Tree, parts_of, renumbered
 from arcspeak_server.atn.phrases import GAP_REGISTERS
-from arcspeak_server.learners.corpus.decisions.analogy import Analogy, Cell
-from arcspeak_server.learners.corpus.decisions.cases import Cases, Flags
-from arcspeak_server.learners.corpus.decisions.grown import Grown
-from arcspeak_server.learners.corpus.decisions.knowledge import Knowledge
-from arcspeak_server.learners.corpus.decisions.likeness import Integers
-from arcspeak_server.learners.corpus.decisions.novelty import Novelty, Suspects
-from arcspeak_server.learners.corpus.decisions.splits import Outcome
-from arcspeak_server.learners.corpus.decisions.trees import Committee
+from arcspeak_server.learners.corpus.graphs.decisions.analogy import Analogy, Cell
+from arcspeak_server.learners.corpus.graphs.decisions.cases import Cases, Flags
+from arcspeak_server.learners.corpus.graphs.decisions.grown import Grown
+from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Knowledge
+from arcspeak_server.learners.corpus.graphs.decisions.likeness import Integers
+from arcspeak_server.learners.corpus.graphs.decisions.novelty import Novelty, Suspects
+from arcspeak_server.learners.corpus.graphs.decisions.splits import Outcome
+from arcspeak_server.learners.corpus.graphs.decisions.trees import Committee
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
-LEAST_GUESS, KNOWN_FORM = 0.08, 0.04
-"""The chance from which a guessed form is understood; and that of any known form, in a cell that is unsure."""
-
-RARE = 0.04
-"""An outcome with a smaller share of its leaf is taken for a slip: it is understood, but not said."""
-
-
-BY_CHANCE, UNSUITED = 0.15, 0.6
-"""A concept that keeps to one of several outcomes, as chance would so seldom, gives the others this belief."""
-
-_SELDOM = 0.3
 _CONCEPT = Register((), "concept")
 _Table = dict[str, dict[str, Option]]
 
@@ -143,7 +133,7 @@ class Writer:
         free: set[str] = set()
         for leaf in self._varying:
             counts = Counter(self._outcomes[row].form for row in leaf[way.kindred[leaf]].tolist())
-            often = [form for form, count in counts.items() if count >= max(3, RARE * counts.total())]
+            often = [form for form, count in counts.items() if count >= max(3, SETTINGS.rare * counts.total())]
             free.update(often if len(often) > 1 else ())
         return frozenset(free)
 
@@ -154,7 +144,9 @@ class Writer:
         if key not in self._leaves:
             table = self._table(rows)
             if free & table.get("", {}).keys():
-                table[""] = dict.fromkeys(sorted(free), Option(UNSUITED, _SELDOM)) | table[""]
+                table[""] = (
+                    dict.fromkeys(sorted(free), Option(SETTINGS.unsuited, SETTINGS.unsuited_frequency)) | table[""]
+                )
             self._leaves[key] = (
                 self._table_number(table),
                 [(it, self._table_number(own)) for it, own in self._restricted(rows)],
@@ -184,11 +176,11 @@ class Writer:
             counts[concept][self._outcomes[row].form] += 1
         keepers: dict[str, set[str]] = defaultdict(set)
         for concept, own in counts.items() if len(counts) > 1 else ():
-            if len(own) == 1 and options[form := next(iter(own))].frequency ** own.total() < BY_CHANCE:
+            if len(own) == 1 and options[form := next(iter(own))].frequency ** own.total() < SETTINGS.keeps_by_chance:
                 keepers[form].add(concept)
         found = []
         for form, concepts in sorted(keepers.items()):
-            row = {other: Option(min(it.belief, UNSUITED), it.frequency) for other, it in options.items()}
+            row = {other: Option(min(it.belief, SETTINGS.unsuited), it.frequency) for other, it in options.items()}
             found.append(
                 (Question(_CONCEPT, frozenset(concepts)), {"": row | {form: Option(1.0, options[form].frequency)}})
             )
@@ -222,9 +214,9 @@ class Writer:
         groups = [(uncited, Analogy(firm, lexemes.names)), *analogies]
         for (table, cell, reach), (own, analogy) in product(zip(tables, cells, self._reach, strict=True), groups):
             for lexeme, guesses in analogy.guesses(cell, sorted((reach & own) - cell.keys())).items():
-                row = {form: round(chance, 2) for form, chance in guesses.items() if chance >= LEAST_GUESS}
+                row = {form: round(chance, 2) for form, chance in guesses.items() if chance >= SETTINGS.least_guess}
                 if max(row.values(), default=0) < SURE:
-                    row = dict.fromkeys(sorted(self._forms[lexeme]), KNOWN_FORM) | row
+                    row = dict.fromkeys(sorted(self._forms[lexeme]), SETTINGS.known_form) | row
                 table[lexeme] = {form: Option(chance) for form, chance in sorted(row.items())}
 
 
@@ -241,9 +233,9 @@ def _options(counts: Counter[str], alternatives: set[str]) -> dict[str, Option]:
     total, options = counts.total(), {}
     for form, count in sorted(counts.items()):
         others = total - count
-        if not others or others < RARE * total:
+        if not others or others < SETTINGS.rare * total:
             belief = 1.0
-        elif count < RARE * total:
+        elif count < SETTINGS.rare * total:
             belief = 0.3
         else:
             belief = (

@@ -9,14 +9,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.cluster.hierarchy import linkage
 
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
+
 T = TypeVar("T", bound=Hashable)
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
-
-_LEAST_LIKENESS = 0.02
-_DISTINCT_USE = 0.45
-"""The distance between two groups of concepts from which each is a class of its own."""
 
 
 def numbered(things: Iterable[T]) -> tuple[Integers, dict[T, int]]:
@@ -53,7 +51,7 @@ def spelling_likeness(words: Sequence[str]) -> Any:
         shared = (matrix[start : start + 500] @ matrix.T).tocoo()
         rows, columns = shared.coords
         likeness = (2 * shared.data / (sizes[rows + start] + sizes[columns])) ** 3
-        kept = (likeness >= _LEAST_LIKENESS) & (rows + start != columns)
+        kept = (likeness >= SETTINGS.least_likeness) & (rows + start != columns)
         blocks.append(sparse.csr_array((likeness[kept], (rows[kept], columns[kept])), shared.shape))
     return sparse.vstack(blocks).tocsr()
 
@@ -72,5 +70,5 @@ def usage_classes(uses: Mapping[str, Counter[str]]) -> list[frozenset[str]]:
     for one, other, distance, _ in linkage(np.array(list(profiles)), "average"):
         pair = groups[int(one)], groups[int(other)]
         groups.append(pair[0] | pair[1])
-        classes += [group for group in pair if len(group) > 1 and distance > _DISTINCT_USE]
+        classes += [group for group in pair if len(group) > 1 and distance > SETTINGS.distinct_use]
     return classes or groups[-1:]

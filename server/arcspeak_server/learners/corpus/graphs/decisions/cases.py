@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arcspeak_server.atn.choices import Question, Register
-from arcspeak_server.learners.corpus.decisions.likeness import Integers
+from arcspeak_server.learners.corpus.graphs.decisions.likeness import Integers
 
 Flags = NDArray[np.bool_]
 

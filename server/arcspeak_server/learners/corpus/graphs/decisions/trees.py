@@ -11,29 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from arcspeak_server.atn.choices import Register
-from arcspeak_server.learners.corpus.decisions.cases import Cases, Flags
-from arcspeak_server.learners.corpus.decisions.grown import Grown, Split
-from arcspeak_server.learners.corpus.decisions.knowledge import Division, Finding, Knowledge
-from arcspeak_server.learners.corpus.decisions.likeness import Integers
-from arcspeak_server.learners.corpus.decisions.splits import NEW, SINGLE, Offers, Outcome, Splitter
-
-VARIETY = 0.03
-"""The odds that two cases which a test cannot tell apart differ in their outcome."""
-
-TASTE = 0.3
-"""How far, as a share, one draw's liking for a register may change what its questions seem to gain."""
-
-PATIENCE = 12.0
-"""The nats that a path may lose on questions that do not pay at once, in the hope that later ones will."""
-
-WARINESS = 0.02
-CHAIN = 4
-SETTLING, WORK, HEAT = 1, 120, 1.5
-"""A tree's subtrees are drawn again so many times, or until so many new sets of cases were searched. A longer one is
-taken now and then, as in Metropolis's method, at this temperature."""
-
-VOTE_HEAT = 4.0
-"""A tree that is so many nats longer than another has 1/e of its vote."""
+from arcspeak_server.learners.corpus.graphs.decisions.cases import Cases, Flags
+from arcspeak_server.learners.corpus.graphs.decisions.grown import Grown, Split
+from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Division, Finding, Knowledge
+from arcspeak_server.learners.corpus.graphs.decisions.likeness import Integers
+from arcspeak_server.learners.corpus.graphs.decisions.splits import NEW, SINGLE, Offers, Outcome, Splitter
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 
 class Committee(NamedTuple):
@@ -70,12 +53,15 @@ def committee(
         and len(set(outcomes)) == len({it.lexeme for it in outcomes})
     ):
         return Committee(((1.0, Grown(rows, 0.0)),))
-    trees = _Grower(Splitter(cases, outcomes, knowledge, key, variety or VARIETY)).draws(rows, size)
+    trees = _Grower(Splitter(cases, outcomes, knowledge, key, variety or SETTINGS.variety)).draws(rows, size)
     least = min(tree.cost for tree in trees)
     votes: dict[object, tuple[float, Grown]] = {}
     for tree in trees:
         shape = tuple(part.split and part.split[:2] for part in tree.parts())
-        votes[shape] = votes.get(shape, (0.0,))[0] + exp((least - tree.cost) / (VOTE_HEAT + 0.03 * least)), tree
+        votes[shape] = (
+            votes.get(shape, (0.0,))[0] + exp((least - tree.cost) / (SETTINGS.vote_heat + 0.03 * least)),
+            tree,
+        )
     total = sum(vote for vote, _ in votes.values())
     kept = [(vote, tree) for vote, tree in votes.values() if vote > 0.02 * total]
     total = sum(vote for vote, _ in kept)
@@ -92,12 +78,14 @@ class _Grower:
     def draws(self, rows: Integers, count: int) -> list[Grown]:
         """Each tree is drawn from the one before, once the first has had time to become short."""
         drawn = []
-        for chain in range(1 + count // CHAIN):
+        for chain in range(1 + count // SETTINGS.chain):
             self._shortest = {}
-            tree = self._grow(rows, 0.0, taste=TASTE) if chain else self._by_classes(rows, _CLASS_LEVELS)
-            for step in range(SETTLING + min(count, CHAIN)):
-                tree = self._redraw(tree, len(self._known) + WORK)
-                drawn += [tree] * (step >= SETTLING)
+            tree = (
+                self._grow(rows, 0.0, taste=SETTINGS.taste) if chain else self._by_classes(rows, SETTINGS.class_levels)
+            )
+            for step in range(SETTINGS.settling + min(count, SETTINGS.chain)):
+                tree = self._redraw(tree, len(self._known) + SETTINGS.work)
+                drawn += [tree] * (step >= SETTINGS.settling)
         return drawn
 
     def _by_classes(self, rows: Integers, levels: int) -> Grown:
@@ -124,16 +112,18 @@ class _Grower:
         if key not in self._known:
             self._known[key] = Grown(rows, round(self._splitter.cost(rows), 6)), self._splitter.offers(rows)
         leaf, offers = self._known[key]
-        if offers is None or depth > _DEEPEST:
+        if offers is None or depth > SETTINGS.deepest:
             return leaf
         draws = len(self._splitter.registers)
         liking, luck = np.exp(self._random.normal(0, taste, draws)), self._random.gumbel(size=draws)
         gains = np.where(
-            offers.gains > 0, offers.gains * liking[offers.columns] / (1 + WARINESS * offers.prices), offers.gains
+            offers.gains > 0,
+            offers.gains * liking[offers.columns] / (1 + SETTINGS.wariness * offers.prices),
+            offers.gains,
         )
         best = int(np.round(gains - offers.prices + luck[offers.columns], 6).argmax())
         debt = max(0.0, debt + offers.prices[best] - offers.gains[best])
-        if debt > PATIENCE or (debt and self._splitter.is_pure(rows)):
+        if debt > SETTINGS.patience or (debt and self._splitter.is_pure(rows)):
             return leaf
         if (key, best) not in self._splits:
             self._splits[key, best] = self._split(rows, offers, best)
@@ -157,8 +147,8 @@ class _Grower:
         """Once the limit of work is passed, only sets of cases that were searched before are drawn again."""
         if not tree.split and self._splitter.is_pure(tree.rows):
             return tree
-        rival = self._grow(tree.rows, 0.0, taste=TASTE * (len(self._known) < limit))
-        if rival.cost < tree.cost + HEAT * self._random.exponential():
+        rival = self._grow(tree.rows, 0.0, taste=SETTINGS.taste * (len(self._known) < limit))
+        if rival.cost < tree.cost + SETTINGS.heat * self._random.exponential():
             tree = rival
         if not tree.split:
             return tree
@@ -184,6 +174,3 @@ class _Grower:
             rows[yes],
             rows[~yes],
         )
-
-
-_DEEPEST, _CLASS_LEVELS = 40, 2

@@ -13,14 +13,10 @@ import numpy as np
 from scipy.special import gammaln
 
 from arcspeak_server.atn.choices import Register
-from arcspeak_server.learners.corpus.decisions.cases import Cases, Flags
-from arcspeak_server.learners.corpus.decisions.knowledge import Division, Knowledge
-from arcspeak_server.learners.corpus.decisions.likeness import Floats, Integers, numbered, run_openers
-
-NEW_SET, UNKNOWN_MEMBER = 2.0, 0.7
-"""The price of a set of values that no test has found, beyond naming them; and of each value that a known set lacks."""
-
-MOST_OFFERS, _SET_ENDINGS, _CLASSES_TRIED = 60, 6, 2
+from arcspeak_server.learners.corpus.graphs.decisions.cases import Cases, Flags
+from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Division, Knowledge
+from arcspeak_server.learners.corpus.graphs.decisions.likeness import Floats, Integers, numbered, run_openers
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 
 class Outcome(NamedTuple):
@@ -115,10 +111,10 @@ class Splitter:
         evenness = {inside: abs(2 * sum(it.lexeme in inside for it in outcomes) - len(outcomes)) for inside in known}
         divisions = [
             (known[it], self._knowledge.price_of_division(known[it]))
-            for it in sorted(known, key=evenness.__getitem__)[:_CLASSES_TRIED]
+            for it in sorted(known, key=evenness.__getitem__)[: SETTINGS.classes_tried]
         ]
         found = []
-        for division, price in [(Division(unlike, frozenset(starts) - unlike), NEW_SET), *divisions]:
+        for division, price in [(Division(unlike, frozenset(starts) - unlike), SETTINGS.new_set), *divisions]:
             yes = np.array([it.lexeme in division.inside for it in outcomes])[places]
             if yes.any() and not yes.all():
                 found.append((self.key, division, price + self._knowledge.price(self.key), yes))
@@ -165,7 +161,7 @@ class Splitter:
         )
         prices = np.concatenate([np.log(np.maximum(variety[columns[singles]] - 1, 1)), prices]) + self._prices[owners]
         gains = self._gains(counts, totals, kinds)
-        best = np.argsort(np.round(prices - gains, 6), kind="stable")[:MOST_OFFERS]
+        best = np.argsort(np.round(prices - gains, 6), kind="stable")[: SETTINGS.most_offers]
         best = best[np.isfinite(gains[best])]
         insides = np.zeros((len(best), len(present)), bool)
         is_single = best < len(singles)
@@ -192,9 +188,11 @@ class Splitter:
         """Known sets, and new ones: the values that ever, or mostly, go with one of the commonest endings."""
         known = self._known[:, present]
         live = np.flatnonzero(known.any(1) & (variety[self._known_columns] > 2))
-        prices = self._known_prices[live] + UNKNOWN_MEMBER * self._unknown[live][:, present].sum(1)
+        prices = self._known_prices[live] + SETTINGS.unknown_member * self._unknown[live][:, present].sum(1)
         endings = self._endings[0][kinds]
-        commonest = np.argsort(-np.bincount(endings, totals), kind="stable")[: min(_SET_ENDINGS, len(set(endings)))]
+        commonest = np.argsort(-np.bincount(endings, totals), kind="stable")[
+            : min(SETTINGS.set_endings, len(set(endings)))
+        ]
         takes = (table @ (endings[:, None] == commonest)).T
         wide = np.flatnonzero(variety > 3)
         ways = np.vstack([takes > 0, 2 * takes > table.sum(1)])
@@ -203,7 +201,7 @@ class Splitter:
         sizes, values = new.sum(1), variety[owners]
         useful = (sizes > 1) & (sizes < values - 1)
         sizes, values = sizes[useful], values[useful]
-        naming = NEW_SET + gammaln(values + 1) - gammaln(sizes + 1) - gammaln(values - sizes + 1)
+        naming = SETTINGS.new_set + gammaln(values + 1) - gammaln(sizes + 1) - gammaln(values - sizes + 1)
         return (
             np.vstack([known[live], new[useful]]).astype(np.float32),
             np.concatenate([self._known_columns[live], owners[useful]]),

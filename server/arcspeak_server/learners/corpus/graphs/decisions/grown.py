@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from arcspeak_server.atn.choices import Register
-from arcspeak_server.learners.corpus.decisions.cases import Flags
-from arcspeak_server.learners.corpus.decisions.knowledge import Division
-from arcspeak_server.learners.corpus.decisions.likeness import Integers
+from arcspeak_server.learners.corpus.graphs.decisions.cases import Flags
+from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Division
+from arcspeak_server.learners.corpus.graphs.decisions.likeness import Integers
 
 
 @dataclass(frozen=True, eq=False)
