@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -81,6 +82,7 @@ def test_a_node_under_another_is_a_clause_if_it_is_like_those_at_the_top():
     ("sentences", "first"),
     [
         (["l'ami dort", "l'âne dort", "aujourd'hui", "un ami dort"], "l' | ami | dort"),
+        (["l'acqua", "dell'acqua", "all'acqua", "nell'olio", "l'olio", "acqua", "olio"], "l' | acqua"),
         (["Mia's pal", "Al's cat", "Mia naps", "Al naps"], "Mia | 's | pal"),
     ],
 )
@@ -144,8 +146,44 @@ def test_a_question_word_is_held_at_the_top_and_an_owner_is_not():
 
 def test_an_optional_pronoun_is_its_nodes_word_and_an_auxiliary_is_not():
     texts = [f"[{it} [A/i] {it}o*]" for it in VERBS] + [f"[{it}:perfect [A/i] he {it}ado*]" for it in VERBS]
+    texts += [f"[{it} [A/cat cat*] {it}a*]" for it in VERBS]
+    texts += [f"[{it}:perfect [A/cat cat*] ha {it}ado*]" for it in VERBS]
     found = after(with_unsaid_pronouns_heard, [*texts, *(f"[{it} [A/i] yo {it}o*]" for it in VERBS[:2])])
     assert found[5] == "[he *seeado]" and found[-1] == "[[*yo] *helpo]"
+
+
+def test_an_object_pronoun_that_was_given_to_the_clause_is_given_back():
+    texts = [f"[{it} [A/cat cat*] {it}* [B/dog dog*]]" for it in VERBS]
+    texts += [f"[{it} [A/cat cat*] mi {it}* [B/i]]" for it in VERBS]
+    assert after(with_unsaid_pronouns_heard, texts)[-1] == "[[*cat] [*mi] *hear]"
+
+
+def test_a_word_that_goes_with_just_one_head_is_in_its_phrase():
+    texts = [f"[{it} [A/cat cat*] {it}* [B/dog dog*]]" for it in VERBS]
+    texts += [f"[{it} [B/what che*] cosa {it}* [A/cat cat*]]" for it in VERBS[:2]]
+    assert after(with_steady_junctions, texts)[-1] == "[[*che cosa] *help [*cat]]"
+
+
+def test_an_auxiliary_that_was_given_to_an_inverted_subject_is_given_back():
+    texts = [f"[{verb}:past [A/{it} {it}*] hat {verb}*]" for it in NOUNS for verb in VERBS[:3]]
+    texts += [f"[see:past:asked [A/{it} hat {it}*] see*]" for it in NOUNS[:2]]
+    assert after(with_steady_junctions, texts)[-1] == "[hat [*dog] *see]"
+
+
+def test_a_verb_and_its_inverted_form_share_a_slot():
+    texts = [f"[{verb}:must [A/{it} {it}*] täytyy {verb}*]" for it in NOUNS for verb in VERBS[:2]]
+    texts += [f"[{verb}:must:asked täytyykö [A/{it} {it}*] {verb}*]" for it in NOUNS for verb in VERBS[:2]]
+    assert len({it.slot for lesson in with_slots(list(map(bracketed, texts))) for it in lesson.phrases[0]}) == 3
+
+
+def test_a_clause_under_a_joining_word_stays_a_clause():
+    pairs = [
+        ("cat and dog see hen", "(v / see :A (j / and :op1 (a / cat) :op2 (b / dog)) :B (c / hen))"),
+        ("hen sees cat and dog", "(v / see :B (j / and :op1 (a / cat) :op2 (b / dog)) :A (c / hen))"),
+        ("hen naps", "(v / nap :A (c / hen))"),
+        ("cat sees dog and hen naps", "(j / and :op1 (v / see :A (a / cat) :B (b / dog)) :op2 (w / nap :A (c / hen)))"),
+    ]
+    assert {node.network for it in samples(pairs) for node in it.nodes if node.concept == "see"} == {"clause"}
 
 
 def test_a_verb_with_its_roles_the_other_way_round_is_found():
@@ -210,7 +248,7 @@ def test_every_stage_can_be_printed():
 
 
 def test_lessons_that_would_take_too_much_memory_are_refused(monkeypatch):
-    monkeypatch.setattr(selection, "MOST_CELLS", 20)
+    monkeypatch.setattr(selection, "SETTINGS", replace(selection.SETTINGS, most_cells=20))
     with pytest.raises(LimitError, match="pairs of a word and a node"):
         grammar((f"the {it} naps", f"(v / nap :agent (n / {it}))") for it in NOUNS)
 

@@ -14,9 +14,10 @@ from arcspeak_server.atn.choices import SURE, Branch, Choices, Leaf, Option, Que
 from arcspeak_server.atn.networks import Atn, Pair, Word
 from arcspeak_server.atn.phrases import HEAD
 from arcspeak_server.learners.corpus.attempts import Attempts
-from arcspeak_server.learners.corpus.graphs.decisions.analogy import DOUBT, change
+from arcspeak_server.learners.corpus.graphs.decisions.analogy import change
 from arcspeak_server.learners.corpus.graphs.emit.paths import class_name
 from arcspeak_server.learners.corpus.graphs.likenesses import is_likeness, is_word, with_likenesses
+from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.learners.protocol import Course, Lesson
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.text import shared_start, tidy
@@ -163,5 +164,5 @@ def _forms(table: Table, text: str, models: Models) -> dict[str, Option]:
         for other in [it for it, option in table.get(model, {}).items() if option.belief >= SURE][:1]:
             how = change(form, other)
             votes[how and how.of(text)] += 1
-    total = votes.total() + DOUBT * (votes[text] < votes.total())
+    total = votes.total() + SETTINGS.no_model * (votes[text] < votes.total())
     return {form: Option(round(count / total, 2)) for form, count in votes.items() if form}

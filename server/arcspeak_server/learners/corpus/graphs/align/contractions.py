@@ -23,6 +23,8 @@ class _Run(NamedTuple):
     keys: tuple[str, ...]
     places: tuple[Hashable, ...]
     """What kind of phrase they lead into, most exactly first."""
+    entered: int
+    """The node of that phrase."""
 
 
 def _runs(number: int, shape: Shape, analysis: Analysis) -> Iterator[_Run]:
@@ -41,7 +43,7 @@ def _runs(number: int, shape: Shape, analysis: Analysis) -> Iterator[_Run]:
                     if analysis.owners[it] >= entered and nodes[analysis.owners[it]].link.inverse
                 )
                 own = range(start, next(modifiers, at))
-                yield _Run(number, start, tuple(words[it].key for it in own), places)
+                yield _Run(number, start, tuple(words[it].key for it in own), places, entered)
             start, last = at + 1, owner
 
 
@@ -57,7 +59,8 @@ def with_swallowed_words(shapes: Sequence[Shape], analyses: Sequence[Analysis]) 
             lesson, at = shape.lesson, run.start + len(run.keys) - 1
             words = (*lesson.words[:at], Word(key, texts[key], is_swallowed=True), *lesson.words[at:])
             commas = {place + (place > at): text for place, text in lesson.commas.items()}
-            analysis = Analysis((*owners[: at + 1], *owners[at:]), (*heads[: at + 1], *heads[at:]))
+            owner = max(owners[at], run.entered)  # what is left of "du" is the article, which is in the phrase
+            analysis = Analysis((*owners[: at + 1], owner, *owners[at + 1 :]), (*heads[: at + 1], *heads[at:]))
             changed[run.lesson] = Shape(replace(lesson, words=words, commas=commas), shape.children), analysis
     return changed
 

@@ -17,7 +17,7 @@ from arcspeak_server.learners.corpus.graphs.align.describing import (
     setting_of,
 )
 from arcspeak_server.learners.corpus.graphs.align.evidence import Steps
-from arcspeak_server.learners.corpus.graphs.samples import subject_link
+from arcspeak_server.learners.corpus.graphs.samples import TERM, subject_link
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.meaning import Link
 
@@ -115,7 +115,7 @@ class _Lesson:
     def _add_silencings(self, moves: dict[_Move, list[int]]) -> None:
         """A pronoun that is left unsaid may have taken the auxiliary for its word."""
         for number, node in enumerate(self.nodes):
-            if self.shape.silenced(self.analysis, number):
+            if node.network == TERM and self.shape.silenced(self.analysis, number):
                 key, parent = self.keys[self.analysis.owners.index(number)], self.nodes[node.parent]
                 for which in (
                     key,
