@@ -36,6 +36,8 @@ class Shape:
     def __init__(self, lesson: Worded, children: Sequence[Sequence[int]]) -> None:
         self.lesson, self.children = lesson, children
         self._leaves = [node for node, own in enumerate(children) if node and not own]
+        self._settled = {at for at, word in enumerate(lesson.words) if word.copy}
+        self._settled |= {len(lesson.words) - 1} if not any(map(str.isalnum, lesson.words[-1].key)) else set()
         self._lines: list[tuple[int, ...]] = [(0,)] * len(children)
         """For each node, the way down to it."""
         for node, own in enumerate(children):
@@ -63,7 +65,8 @@ class Shape:
         return next((it for it in self._lines[node] if it not in before), None)
 
     def _is_fixed(self, analysis: Analysis, at: int) -> bool:
-        return analysis.heads[at] or self.lesson.words[at].copy is not None
+        """A closing mark is the whole sentence's, and a value that is spelled out is its own node's."""
+        return analysis.heads[at] or at in self._settled
 
     def shifts(self, analysis: Analysis, at: int) -> Iterator[tuple[int, bool, Analysis]]:
         """Each other node that a function word could belong to, whether that lies ahead, and the analysis if it did.
