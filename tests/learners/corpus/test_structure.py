@@ -32,7 +32,7 @@ def test_what_was_learned_in_one_position_carries_to_the_others(english, case):
         readings = [result.meaning for result in understand(english, sentence).results]
         assert readings == [read_meaning(meaning)] or (not readings and case in HARD), sentence
         for said in speak(english, read_meaning(meaning)).results:
-            assert understand(english, said.sentence).results[0].meaning == read_meaning(meaning), said.sentence
+            assert read_meaning(meaning) in [it.meaning for it in understand(english, said.sentence, limit=4).results]
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,7 @@ def _answer(
             return Answer(())
         if tested and not refuted:
             root, reached = tested.unsifted()
-            if root:
+            if root or reached < 0:
                 return Answer((), failure=replace(tested.why_tests_fail(), is_stuck=True))
         if refuted or root:
             cause = "was judged wrong" if refuted else "follows the grammar, but has no well-formed meaning"

@@ -92,10 +92,13 @@ class ReadingSearch:
         self._forgiven: dict[float, list[Found]] = {}
 
     def unsifted(self) -> tuple[Node, int]:
-        """The forest by the arcs alone, and the position that they reach."""
+        """The forest by the arcs alone, and the position that they reach: -1 if they allow too much to be searched."""
         if self._unsifted is None:
             chart = Chart(self._sentence, self._keys, self._columns, self._tables.spelling, self._effort)
-            self._unsifted = chart.parse(self._tables.configurations.start), chart.reached
+            try:
+                self._unsifted = chart.parse(self._tables.configurations.start), chart.reached
+            except LimitError:
+                self._unsifted = [], -1
         return self._unsifted
 
     def readings(self, count: int, explain: bool) -> list[Reading]:

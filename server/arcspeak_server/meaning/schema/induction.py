@@ -253,7 +253,7 @@ def _are_copies(uses: list[_Use]) -> bool:
 
 
 def _is_quoted(use: _Use) -> bool:
-    before, _, after = use.sentence.partition(use.value)
+    before, _, after = use.sentence.partition(use.value) if use.value else ("", "", "")
     return {before.rstrip()[-1:], after.lstrip()[:1]} <= _QUOTES
 
 
