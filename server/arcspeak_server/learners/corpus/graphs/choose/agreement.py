@@ -78,8 +78,11 @@ def _features(problem: Problem, found: Committee, knowledge: Knowledge) -> Itera
             atoms, others = _answers(problem, own), _answers(problem, [it for it in asked if it not in own])
             places = list(zip(others, (it.lexeme for it in problem.outcomes), strict=True))
             classes = _classes(atoms, places, problem.outcomes)
+            parts = [it for it in found.best.parts() if it.split and source.has(it.split.register)]
+            tested = {row for part in parts for row in part.rows.tolist()}  # the others would suit any class
             if 1 < len(set(classes.values())) < len(classes):
-                yield sum(asked[it] for it in own), _test(problem, source, [classes.get(it) for it in atoms], knowledge)
+                known = [classes.get(atom) if row in tested else None for row, atom in enumerate(atoms)]
+                yield sum(asked[it] for it in own), _test(problem, source, known, knowledge)
 
 
 def _answers(problem: Problem, questions: Sequence[Question]) -> list[_Atom]:

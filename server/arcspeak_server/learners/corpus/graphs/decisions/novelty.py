@@ -61,6 +61,8 @@ class Novelty:
         uses = questions_of(found, knowledge)
         suspects = {it: SETTINGS.own_suspicion for it, count in uses.items() if count > 0.2} | dict(suspects)
         self._kinds, self._lexemes = numbered(outcomes)[0], numbered(it.lexeme for it in outcomes)[0]
+        self._endings = numbered(it.form[-2:] for it in outcomes)[0]
+        self._used = sorted({it.register for it in uses} - {key})
         varies = self._kinds.max() > self._lexemes.max()
         prices = dict(_cheap_questions(cases, knowledge)) if varies else {}
         self.questions = [it for it in dict.fromkeys([*suspects, *prices]) if it.register != key]
@@ -212,10 +214,24 @@ class Novelty:
             return Question(register, values), True
         return question, answer
 
-    def untried(self, rows: Integers) -> int | None:
+    def untried(self, rows: Integers) -> Question | None:
         """A risky question that these cases answer both ways, though no one lexeme's do: it may be why forms differ."""
         answers = self.answers[rows, : self._suspected]
         risks = np.where(
             answers.any(0) & ~answers.all(0) & (self._contrasts(rows) == 0), self._risks[: self._suspected], 0
         )
-        return int(risks.argmax()) if len(risks) and risks.max() > 1 - SURE else None
+        return self.questions[risks.argmax()] if len(risks) and risks.max() > 1 - SURE else self._parting_endings(rows)
+
+    def _parting_endings(self, rows: Integers) -> Question | None:
+        """A value of a register that the test uses, whose cases alone have some ending, as "we" has "corremos"."""
+        endings, lexemes = self._endings[rows], self._lexemes[rows]
+        for register in self._used if endings.min() < endings.max() else ():
+            column = self._cases.columns[register]
+            numbers = self._cases.numbers[rows, column]
+            counts = np.bincount(numbers)
+            for number in np.flatnonzero((counts > 1) & (counts < len(rows))).tolist():
+                sides = numbers == number, numbers != number
+                is_cell = len(set(lexemes[sides[0]].tolist())) > 1 == len(set(endings[sides[0]].tolist()))
+                if is_cell and endings[sides[0]][0] not in endings[sides[1]]:
+                    return Question(register, frozenset([self._cases.values[column][number]]))
+        return None

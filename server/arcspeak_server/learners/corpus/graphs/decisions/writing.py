@@ -104,8 +104,8 @@ class Writer:
     def _tree(self, grown: Grown, way: _Way) -> Tree:
         if grown.split:
             question, sides = self._knowledge.question(*grown.split[:2]), grown.sides
-        elif self._lexemes and (untried := self._novelty.untried(grown.rows)) is not None:
-            question, yes = self._novelty.questions[untried], self._novelty.answers[grown.rows, untried]
+        elif self._lexemes and (untried := self._novelty.untried(grown.rows)):
+            question, yes = untried, self._cases.answers(untried)[grown.rows]
             sides = Grown(grown.rows[yes], 0), Grown(grown.rows[~yes], 0)
         else:
             return self._leaf(grown.rows, way)
