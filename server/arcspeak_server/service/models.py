@@ -5,6 +5,7 @@ process, so that other calls are not slowed, and so that it goes on if that call
 server learns it after each write.
 """
 
+import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -39,6 +40,8 @@ CARRIED_BYTES = 10_000_000
 BYTES_IN_USE = 20
 """For each byte of a stored model."""
 POLL_SECONDS = 0.05
+NICENESS = 19
+"""A child that learns a model takes two cores for many seconds, and gives way to reads and to the next lesson."""
 
 _loading: dict[str, "Future[Model]"] = {}
 _lock = threading.Lock()
@@ -171,5 +174,10 @@ def _learned(course: Course, tidy: bool, rote: float, progress: Progress) -> byt
 def _learned_in_a_child(course: Course, tidy: bool, rote: float) -> bytes:
     from arcspeak_server.lenient.apart import apart
 
-    with _one_at_a_time, apart(partial(_learned, course, tidy, rote, no_progress)) as result:
+    with _one_at_a_time, apart(partial(_learned_meekly, course, tidy, rote)) as result:
         return result(no_check)
+
+
+def _learned_meekly(course: Course, tidy: bool, rote: float) -> bytes:
+    os.nice(NICENESS)
+    return _learned(course, tidy, rote, no_progress)
