@@ -23,6 +23,8 @@ trying."""
 _MOST_DOUBTED = 30
 """A cautious grammar is unsure of many of its own lessons. Once these are so many, and a third of those read, the rest
 are kept whole without trying."""
+_MOST_EFFORT = 60
+"""So they are once its long searches have looked up this often to see whether they are cancelled."""
 
 
 def verified(atn: Atn, lessons: Sequence[Lesson], progress: Progress) -> Atn:
@@ -33,10 +35,11 @@ def verified(atn: Atn, lessons: Sequence[Lesson], progress: Progress) -> Atn:
         wordings[meaning].append(sentence)
     takers: dict[tuple[str, int], list[int]] = defaultdict(list)
     rote, taught, spoken = list[Pair](), {}, count()
+    looks: list[None] = []
     for number, (sentence, meaning, *_) in enumerate(lessons):
         progress("checking lessons", number, len(lessons))
-        is_hopeless = atn.caution.limit and len(rote) >= max(_MOST_DOUBTED, number / 3)
-        read = () if is_hopeless else attempted_reading(atn, sentence).results
+        is_hopeless = atn.caution.limit and (len(rote) >= max(_MOST_DOUBTED, number / 3) or len(looks) > _MOST_EFFORT)
+        read = () if is_hopeless else attempted_reading(atn, sentence, lambda: looks.append(None)).results
         is_only = len(meanings[tuple(atn.spelling.keys(sentence))]) == 1
         if not (read and is_only and to_json(read[0].meaning) == to_json(meaning)):
             rote.append(Pair(sentence, meaning))
@@ -61,10 +64,10 @@ def is_read(atn: Atn, lesson: Lesson) -> bool:
     return any(to_json(it.meaning) == to_json(lesson.meaning) for it in attempted_reading(atn, lesson.sentence).results)
 
 
-def attempted_reading(atn: Atn, sentence: str) -> Answer:
+def attempted_reading(atn: Atn, sentence: str, check: Check | None = None) -> Answer:
     """With its steps. Input past a limit has no result."""
     try:
-        return understand(atn, sentence, explain=True)
+        return understand(atn, sentence, explain=True, check=check)
     except LimitError:
         return Answer(())
 
