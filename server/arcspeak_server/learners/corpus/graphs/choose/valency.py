@@ -11,10 +11,11 @@ _CONCEPT = Register((), "concept")
 
 
 def role_tests(network: str, samples: Sequence[Sample]) -> dict[str, Test]:
-    """Only for clauses: a noun that no lesson describes further can be described all the same."""
+    """A noun that no lesson describes further can be described all the same. So of a term's roles, only those are
+    tested that one concept alone has, and always has, as "and" does."""
     uses: Counter[str] = Counter()
     having: dict[str, Counter[str]] = defaultdict(Counter)
-    for sample in samples if network == CLAUSE else ():
+    for sample in samples:
         for node in (it for it in sample.nodes if it.network == network):
             links = [*(sample.nodes[child].link for child in node.children), *(link for link, _ in node.shares)]
             uses[node.concept] += 1
@@ -25,7 +26,7 @@ def role_tests(network: str, samples: Sequence[Sample]) -> dict[str, Test]:
     tests = {}
     for role, counts in sorted(having.items()):
         never, always = _never(counts, uses), _never(uses - counts, {it: uses[it] for it in counts})
-        if never or always:
+        if (never or always) and (network == CLAUSE or (always == counts.keys() and len(counts) == 1)):
             tree = Branch(Question(_CONCEPT, never), Leaf(0), Branch(Question(_CONCEPT, always), Leaf(1), Leaf(2)))
             beliefs = (SETTINGS.unlikely_role, 1.0), (1.0, SETTINGS.unlikely_role), (1.0, 1.0)
             tests[role] = Test(((1.0, tree),), tuple({"": {YES: Option(yes), NO: Option(no)}} for yes, no in beliefs))
