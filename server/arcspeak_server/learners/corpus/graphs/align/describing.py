@@ -93,7 +93,7 @@ class Description(Evidence):
             item = items[at] if at < len(items) else None
             steps.append(Step(1, 0.3 if isinstance(item, str) else 0.7, isinstance(item, str), network, contexts))
             if isinstance(item, str):
-                contexts += [(8, place, controller), (9, place, concept, attributes), (10,)]
+                contexts = [*contexts, (8, place, controller), (9, place, concept, attributes), (10,)]
                 steps.append(Step(SETTINGS.first_letter, 0.05, item[0], (network, "letter"), contexts))
                 steps.append(
                     Step(
