@@ -16,6 +16,7 @@ from arcspeak_server.learners.corpus.graphs.decisions.grown import Grown, Split
 from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Division, Finding, Knowledge
 from arcspeak_server.learners.corpus.graphs.decisions.likeness import Integers
 from arcspeak_server.learners.corpus.graphs.decisions.splits import NEW, SINGLE, Offers, Outcome, Splitter
+from arcspeak_server.learners.corpus.graphs.decisions.trimming import Trimmer
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 
@@ -53,7 +54,9 @@ def committee(
         and len(set(outcomes)) == len({it.lexeme for it in outcomes})
     ):
         return Committee(((1.0, Grown(rows, 0.0)),))
-    trees = _Grower(Splitter(cases, outcomes, knowledge, key, variety or SETTINGS.variety)).draws(rows, size)
+    splitter = Splitter(cases, outcomes, knowledge, key, variety or SETTINGS.variety)
+    trimmer = Trimmer(cases, outcomes, splitter)
+    trees = [trimmer.trimmed(it, rows) for it in _Grower(splitter).draws(rows, size)]
     least = min(tree.cost for tree in trees)
     votes: dict[object, tuple[float, Grown]] = {}
     for tree in trees:
