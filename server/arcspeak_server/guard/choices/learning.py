@@ -12,12 +12,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from arcspeak_server.atn import Atn, Pair, understand
+from arcspeak_server.atn import Atn, Pair, speak, understand
 from arcspeak_server.atn.names import LIKE
 from arcspeak_server.errors import LimitError
 from arcspeak_server.guard.choices.blame import after_no, after_yes
 from arcspeak_server.guard.choices.meaningless import refusing
-from arcspeak_server.guard.choices.questions import Usage
+from arcspeak_server.guard.choices.questions import WORDINGS, Usage
 from arcspeak_server.guard.values import (
     LARGE,
     REFUTED,
@@ -35,8 +35,8 @@ from arcspeak_server.learners import DEFAULT, EDITION, Change, Course, Lesson, P
 from arcspeak_server.meaning import is_json
 from arcspeak_server.text import Spelling
 
-READINGS = 4
-"""Among so many must a confirmed pair be."""
+READINGS = (4, 100)
+"""A confirmed pair is looked for among a sentence's first few readings, and then among all its likely ones."""
 
 WORDS_TO_A_LESSON = 20
 """In the size of a grammar, so many words that are taught alone count as one lesson."""
@@ -147,6 +147,8 @@ def _ruled(
         usage.add([pair.sentence] * correct)
         if at < len(done.ids) or not atn.choices or (correct and at < done.learned):
             continue
+        if at < done.learned and not _is_offered(atn, pair):  # the correction that came with it has done its work
+            continue
         settled: list[Generalization] = []
         if correct:
             atn, settled = after_yes(atn, pair)
@@ -165,11 +167,22 @@ def _ruled(
 
 
 def _is_understood(atn: Atn, pair: Pair) -> bool:
+    atn = replace(atn, refuted=()) if atn.refuted else atn
     try:
-        results = understand(replace(atn, refuted=()) if atn.refuted else atn, pair.sentence, limit=READINGS).results
+        answers = (understand(atn, pair.sentence, limit=limit) for limit in READINGS)
+        return any(result.meaning == pair.meaning for answer in answers for result in answer.results)
     except LimitError:
         return False
-    return any(result.meaning == pair.meaning for result in results)
+
+
+def _is_offered(atn: Atn, pair: Pair) -> bool:
+    """Whether it is among the wordings that the guard would ask about, sure or not."""
+    try:
+        answer = speak(atn, pair.meaning, limit=WORDINGS)
+    except LimitError:
+        return False
+    results = [*answer.results, *answer.withheld, *(answer.failure.unsure if answer.failure else ())]
+    return atn.spelling.keys(pair.sentence) in [atn.spelling.keys(it.sentence) for it in results]
 
 
 def _reported(guarded: Guarded, previous: Guarded | None) -> Guarded:
