@@ -71,3 +71,7 @@ def test_a_hundred_written_lessons_give_right_answers_or_none():
     assert len(scores) == 4
     for own in zip(*scores, strict=True):
         assert sum(own, Tally()).meets(75, 3), own
+
+
+def test_a_word_does_not_take_the_roles_of_and():
+    assert not understand(BUNDLED["en"], "Paul eats the apple Marie the cake.").results

@@ -84,3 +84,7 @@ EXAMPLE = """(p / above :object (s / star :definite + :subject-of (m / small))
 def test_the_reference_words_a_meaning(language, sentence):
     assert sentence in shapes.wordings(language, EXAMPLE)
     assert not shapes.wordings(language, EXAMPLE.replace("star", "red"))
+
+
+def test_a_sentence_needs_the_verb_that_a_modifier_can_do_without():
+    assert not understand(shapes_grammar("en", 100, 0), "The square red.").results

@@ -121,6 +121,8 @@ def bounds_of(chooser: Chooser, concept: str, link: Link | None, by_habit: bool)
     if concept is not OPEN:
         alone = _lone_phrase(chooser, concept, link), None, None
         barred = {role for role, decider in chooser.roles.items() if YES not in decider.judge(alone).settled}
+        if link and link.inverse and link.role in barred:
+            return None
         absent |= {child_slot(Link(role)) for role in barred}
         holds = [rule.arc for rule in chooser.rules if rule.act is Act.HOLD]
         absent |= {arc.slot for arc in holds if arc.action.value.split()[0] in barred}

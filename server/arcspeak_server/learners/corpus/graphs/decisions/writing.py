@@ -48,7 +48,7 @@ class _Way(NamedTuple):
     reach: frozenset[str]
     """The lexemes that can come this way."""
     kindred: Flags
-    """The cases that would come this way if questions of taste were not asked."""
+    """The cases that would come this way but for questions across which variety is borrowed."""
     siblings: tuple[Grown, ...] = ()
 
 
@@ -113,9 +113,9 @@ class Writer:
         if self._lexemes and question.register == self._lexemes.key:
             reaches = [way.reach & (question.values | dict(question.perhaps).keys()), way.reach - question.values]
         kindred = [way.kindred, way.kindred]
-        if not self._lexemes and not _is_of_taste(question):
-            answers = self._cases.answers(question)
-            kindred = [way.kindred & answers, way.kindred & ~answers]
+        for side, answer in enumerate((True, False)) if not self._lexemes else ():
+            if not _borrows_variety(question, answer):
+                kindred[side] = way.kindred & (self._cases.answers(question) == answer)
         asked = way.asked | {question._replace(perhaps=())}
         return Branch(
             question,
@@ -220,12 +220,16 @@ class Writer:
                 table[lexeme] = {form: Option(chance) for form, chance in sorted(row.items())}
 
 
-def _is_of_taste(question: Question) -> bool:
-    """Whether it asks about other concepts, or about a gap. What varies in a whole clause may beside a gap too."""
+def _borrows_variety(question: Question, answer: bool) -> bool:
+    """Whether what varies with the other answer may vary with this one.
+
+    It may if the question is about other concepts. What varies in a whole clause may also vary beside a gap, but a
+    modifier that can do without "is" does not make "The square red" a sentence.
+    """
     (route, name), values = question.register, question.values
-    if name == "link":
-        return not route and all(value.endswith("-of") for value in values)
-    return bool(route) or name in ("concept", *GAP_REGISTERS)
+    if not route and (name in GAP_REGISTERS or (name == "link" and all(it.endswith("-of") for it in values))):
+        return ("" in values) != answer
+    return name != "link" and (bool(route) or name == "concept")
 
 
 def _options(counts: Counter[str], alternatives: set[str]) -> dict[str, Option]:
