@@ -148,10 +148,6 @@ def on_cogs(corpora):
     back = understood(atn, [(text, it.meaning) for it, texts in zip(dev, offered, strict=True) for text in texts])
     own = mean(lesson.sentence in texts for lesson, texts in zip(dev, offered, strict=True))
     print(f"dev, spoken: {back:.2%} of {sum(map(len, offered))} read back; the lesson's own is offered for {own:.2%}")
-    more = Lesson("The wug slept.", read_meaning("(s / sleep :agent (w / wug :definite +))"))
-    start = time.process_time()
-    wider = learn(Course((*lessons, more)), known=len(lessons), previous=atn).atn
-    print(f"one more lesson: understood {understood(wider, [more]):.0%} after {time.process_time() - start:.2f} s")
 
 
 def disguised(lesson):

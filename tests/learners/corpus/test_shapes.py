@@ -87,4 +87,4 @@ def test_the_reference_words_a_meaning(language, sentence):
 
 
 def test_a_sentence_needs_the_verb_that_a_modifier_can_do_without():
-    assert not understand(bundled("shapes-en"), "The square red.").results
+    assert not understand(BUNDLED["en"], "The square red.").results

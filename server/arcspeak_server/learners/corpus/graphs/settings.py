@@ -237,7 +237,7 @@ class Settings:
     implied_order: float = 0.95
     """The belief in an order of two slots that only the orders of others show."""
     unusual_value: float = 0.1
-    """The belief in a value that no like node has."""
+    """The least belief in a value that no like node has."""
     unlikely_role: float = 0.03
     """The chance below which a concept is taken never to do what no lesson has it do. It is also the belief that it
     may."""

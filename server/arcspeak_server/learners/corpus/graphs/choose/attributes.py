@@ -3,7 +3,7 @@
 from collections import Counter
 
 from arcspeak_server.atn.choices import Branch, Leaf, Option, Table, Test, Tree
-from arcspeak_server.learners.corpus.graphs.choose.problems import Problem
+from arcspeak_server.learners.corpus.graphs.choose.problems import CONCEPT, Problem
 from arcspeak_server.learners.corpus.graphs.decisions.grown import Grown
 from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Knowledge
 from arcspeak_server.learners.corpus.graphs.decisions.trees import committee
@@ -19,7 +19,10 @@ def attribute_test(problem: Problem, knowledge: Knowledge) -> Test:
         if grown.split:
             return Branch(knowledge.question(*grown.split[:2]), *map(written, grown.sides))
         counts, size = Counter(problem.outcomes[row].form for row in grown.rows.tolist()), len(grown.rows)
-        unusual = Option(SETTINGS.unusual_value, round(min(1, 3 / (size + 2)), 4))
+        uses = size / len(
+            set(problem.cases.rows(grown.rows).column(CONCEPT))
+        )  # rare words may keep to a value by chance
+        unusual = Option(round(max(SETTINGS.unusual_value, 1 / (1 + uses)), 2), round(min(1, 3 / (size + 2)), 4))
         tables.append({"": {it: Option(1.0, round(counts[it] / size, 4)) if counts[it] else unusual for it in values}})
         return Leaf(len(tables) - 1)
 

@@ -102,7 +102,7 @@ def _tests(
             words = {it: word for it, word in vocabulary.items() if it not in concepts}
             cited = sorted({it[:2] for it in problem.outcomes if it.lexeme in vocabulary})
             words |= {it: vocabulary[it] for it, form in cited if change(vocabulary[it], form)}  # and is no synonym
-            names = {it.lexeme for it in set(problem.outcomes) if it.lexeme[:2] == it.form[:2]}
+            names = {it.lexeme for it in set(problem.outcomes) if it.lexeme[:1] == it.form[:1]}
             names |= {it for it, word in words.items() if it not in mine and it[:2].lower() == word[:2].lower()}
             lexemes = Lexemes(CONCEPT, others, [{it: it for it in sorted(names)}], _citations(problem, words))
         suspects = suspects_of(problem, [it for it in uses if it[0].network == problem.network])
