@@ -5,8 +5,6 @@ lessons so cut, it works out what Understand may accept and what Speak must say,
 has the steps in order, and docs/learner-records.md the whole method.
 """
 
-import gc
-
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.learners.corpus.records.report import report_of
 from arcspeak_server.learners.corpus.records.settings import SETTINGS
@@ -19,9 +17,6 @@ __all__ = ["STAGES", "learn", "suits", "trace"]
 STAGES = ("schema", "shapes", "anchors", "cuts", "caution", "frames", "choices")
 """What `trace` can print, in the order that it is worked out."""
 
-_YOUNG_OBJECTS = 500_000
-"""Allocations between garbage collections. At Python's default, they take two thirds of the time on large courses."""
-
 
 def suits(course: Course) -> bool:
     """Whether the course has a schema, or has lessons whose meanings are all JSON objects."""
@@ -31,12 +26,7 @@ def suits(course: Course) -> bool:
 def learn(course: Course, progress: Progress = no_progress) -> Learned:
     """Raise `InvalidInputError` for a lesson that breaks the schema, or a schema or language that cannot be used."""
     stages = Stages(course, SETTINGS, progress)
-    thresholds = gc.get_threshold()
-    gc.set_threshold(_YOUNG_OBJECTS)
-    try:
-        return Learned(stages.grammar, report_of(stages))
-    finally:
-        gc.set_threshold(*thresholds)
+    return Learned(stages.grammar, report_of(stages))
 
 
 def trace(course: Course, stage: str) -> str:
