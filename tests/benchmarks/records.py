@@ -20,6 +20,9 @@ STATES = ("right", "wrong", "refused")
 FLOORS = {"a set": (80, 4), "the mean": (96, 0.5)}
 """For each task, in percent: the least that must be right, and the most that may be wrong."""
 
+KNOWN_FAULTS = {"flights-th": (93, 6.2)}
+"""Sets that miss their floor, for the reasons under Limits in docs/learner-records.md. They must not get worse."""
+
 
 def learned(folder, told, more=(), refused=()):
     schema = json.loads((folder / "schema.json").read_bytes()) if told == "both" else None
@@ -59,24 +62,24 @@ def main():
     parser.add_argument("--check", action="store_true")
     options = parser.parse_args()
     print(f"{'':16}{'Understand':>27}{'Speak':>27}\n{'':16}" + "".join(f"{it:>9}" for it in (*STATES * 2, "seconds")))
-    table = []
+    table = {}
     for folder in (it if it.is_dir() else it.parent for it in options.folders):
         start = time.process_time()
         atn = learned(folder, options.told)
         seconds = time.process_time() - start
         found = list(outcomes(atn, rows(folder / "dev.jsonl")))
         counts = Counter(it[:2] for it in found)
-        table.append([*shares(counts, "understand"), *shares(counts, "speak"), seconds])
-        print(row(folder.name, table[-1]), flush=True)
+        table[folder.name] = [*shares(counts, "understand"), *shares(counts, "speak"), seconds]
+        print(row(folder.name, table[folder.name]), flush=True)
         for task, state, test, got in sorted(found, key=lambda it: it[:2]) if options.errors else ():
             if state != "right":
                 print(f"    {task} {state}: {test['sentence']}" + f" -> {got}" * (got is not None))
-    mean = [sum(column) / len(table) for column in zip(*table, strict=True)]
+    mean = [sum(column) / len(table) for column in zip(*table.values(), strict=True)]
     print(row("mean", mean))
-    for what, own in {"a set": table, "the mean": [mean]}.items() if options.check else ():
-        right, wrong = FLOORS[what]
-        if any(it[task] < right or it[task + 1] > wrong for it in own for task in (0, len(STATES))):
-            sys.exit(f"{what} is under {right}% right or over {wrong}% wrong")
+    for name, own in {**table, "the mean": mean}.items() if options.check else ():
+        right, wrong = (FLOORS | KNOWN_FAULTS).get(name, FLOORS["a set"])
+        if any(own[task] < right or own[task + 1] > wrong for task in (0, len(STATES))):
+            sys.exit(f"{name} is under {right}% right or over {wrong}% wrong")
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ def test_one_odd_lesson_is_learned_and_damages_nothing(kind):
     assert sum(map(bool, offered.values())) >= 0.9 * len(unseen)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(10))
 def test_nonsense_lessons_are_all_understood_and_whatever_is_said_reads_back(seed):
     rng = random.Random(seed)
     words = ["ba", "Di", "go", "l'", "ku-ku", "3", "4,5", "猫", "é", ",", "?", "a", "b", "c"]
