@@ -1,7 +1,6 @@
 """Speak, in a grammar that has a schema: a sentence is given only if it rests on no doubt, and reads back."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from math import inf
 
 from arcspeak_server.atn.compiled.tables import tables_of
@@ -9,7 +8,7 @@ from arcspeak_server.atn.compounds import unfoldings
 from arcspeak_server.atn.effort import Check
 from arcspeak_server.atn.generate.fluency import is_fluent, revised
 from arcspeak_server.atn.networks import Atn, digest_of
-from arcspeak_server.atn.parse.parser import understand
+from arcspeak_server.atn.parse.parser import is_read_as, understand
 from arcspeak_server.atn.results import Answer, Doubt, Failure, Result, refused_as_unsure
 from arcspeak_server.atn.unsettled import belief_in, doubts_in, fault_in
 from arcspeak_server.errors import LimitError
@@ -92,12 +91,8 @@ def _as_asked(atn: Atn, result: Result, meaning: Meaning) -> Result:
 
 def doubted_unless_read(atn: Atn, result: Result, check: Check | None) -> Result:
     """For a grammar with tests, whose sentences may have several readings."""
-    with suppress(LimitError):
-        for limit in 1, THOROUGH_READINGS:
-            if result.doubts or result.meaning in [
-                it.meaning for it in understand(atn, result.sentence, limit=limit, check=check).results
-            ]:
-                return result
+    if result.doubts or is_read_as(atn, result.sentence, result.meaning, (1, THOROUGH_READINGS), check):
+        return result
     return _unread(result)
 
 

@@ -46,6 +46,17 @@ def meaning_of(atn: Atn, sentence: str) -> Meaning | None:
     return results[0].meaning if results else None
 
 
+def is_read_as(atn: Atn, sentence: str, meaning: Meaning, limits: Iterable[int], check: Check | None = None) -> bool:
+    """Whether the meaning is among so many readings. Each limit is tried only if the one before did not find it."""
+    try:
+        for limit in limits:
+            if meaning in [it.meaning for it in understand(atn, sentence, limit=limit, check=check).results]:
+                return True
+    except LimitError:
+        pass
+    return False
+
+
 def _understood(atn: Atn, sentence: str, limit: int, explain: bool, check: Check | None, blames: bool) -> Answer:
     if len(sentence) > MAX_CHARACTERS:
         raise LimitError("the number of characters in the sentence", MAX_CHARACTERS)

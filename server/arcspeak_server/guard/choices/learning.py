@@ -12,12 +12,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from arcspeak_server.atn import Atn, Pair, speak, understand
+from arcspeak_server.atn import Atn, Pair, speak
 from arcspeak_server.atn.names import LIKE
+from arcspeak_server.atn.parse.parser import is_read_as
 from arcspeak_server.errors import LimitError
 from arcspeak_server.guard.choices.blame import after_no, after_yes
 from arcspeak_server.guard.choices.meaningless import refusing
-from arcspeak_server.guard.choices.questions import WORDINGS, Usage
+from arcspeak_server.guard.choices.questions import WORDINGS, Usage, wordings_in
 from arcspeak_server.guard.values import (
     LARGE,
     REFUTED,
@@ -167,21 +168,15 @@ def _ruled(
 
 
 def _is_understood(atn: Atn, pair: Pair) -> bool:
-    atn = replace(atn, refuted=()) if atn.refuted else atn
-    try:
-        answers = (understand(atn, pair.sentence, limit=limit) for limit in READINGS)
-        return any(result.meaning == pair.meaning for answer in answers for result in answer.results)
-    except LimitError:
-        return False
+    return is_read_as(replace(atn, refuted=()) if atn.refuted else atn, pair.sentence, pair.meaning, READINGS)
 
 
 def _is_offered(atn: Atn, pair: Pair) -> bool:
     """Whether it is among the wordings that the guard would ask about, sure or not."""
     try:
-        answer = speak(atn, pair.meaning, limit=WORDINGS)
+        results = wordings_in(speak(atn, pair.meaning, limit=WORDINGS))
     except LimitError:
         return False
-    results = [*answer.results, *answer.withheld, *(answer.failure.unsure if answer.failure else ())]
     return atn.spelling.keys(pair.sentence) in [atn.spelling.keys(it.sentence) for it in results]
 
 

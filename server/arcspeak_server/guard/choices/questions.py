@@ -12,7 +12,7 @@ from itertools import pairwise
 from math import exp, prod
 from typing import NamedTuple
 
-from arcspeak_server.atn import Atn, Doubt, Failure, Pair, Result, speak
+from arcspeak_server.atn import Answer, Atn, Doubt, Failure, Pair, Result, speak
 from arcspeak_server.atn.doubts import quoted
 from arcspeak_server.atn.effort import Check
 from arcspeak_server.errors import InvalidInputError, LimitError
@@ -81,12 +81,17 @@ def doubts_in(atn: Atn, result: Result) -> list[tuple[str, Doubt]]:
     return found
 
 
+def wordings_in(answer: Answer) -> list[Result]:
+    """All that Speak found, sure or not."""
+    return [*answer.results, *answer.withheld, *(answer.failure.unsure if answer.failure else ())]
+
+
 def questions_on(atn: Atn, meaning: Meaning, usage: Usage, check: Check) -> list[Question]:
     try:
         answer = speak(atn, meaning, limit=1 if atn.schema else WORDINGS, explain=True, check=check)
     except (InvalidInputError, LimitError):
         return []
-    results = [*answer.results, *answer.withheld, *(answer.failure.unsure if answer.failure else ())]
+    results = wordings_in(answer)
     results[1:] = [it for it in results[1:] if it.confidence >= LIKELY]
     if not results and answer.failure:
         return [Question(Pair("", meaning), _lacks(answer.failure))]

@@ -13,7 +13,8 @@ from arcspeak_server.learners.corpus.graphs.align.alignment import Aligned
 from arcspeak_server.learners.corpus.graphs.bracket.bracketing import bracket
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import is_mark
 from arcspeak_server.learners.corpus.graphs.choose.posing import Posed
-from arcspeak_server.learners.corpus.graphs.choose.problems import CONCEPT, Problem
+from arcspeak_server.learners.corpus.graphs.choose.problems import Problem
+from arcspeak_server.learners.corpus.graphs.decisions.cases import CONCEPT
 from arcspeak_server.learners.corpus.graphs.decisions.trees import committee
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.learners.protocol import Progress

@@ -19,11 +19,12 @@ from arcspeak_server.learners.corpus.graphs.choose.elision import Elision
 from arcspeak_server.learners.corpus.graphs.choose.habits import habits_of, not_in_modifiers
 from arcspeak_server.learners.corpus.graphs.choose.orders import implied_orders
 from arcspeak_server.learners.corpus.graphs.choose.posing import Posed
-from arcspeak_server.learners.corpus.graphs.choose.problems import CONCEPT, Problem
+from arcspeak_server.learners.corpus.graphs.choose.problems import Problem
 from arcspeak_server.learners.corpus.graphs.choose.staging import Staged
 from arcspeak_server.learners.corpus.graphs.choose.suspects import suspects_of
 from arcspeak_server.learners.corpus.graphs.choose.valency import role_tests
 from arcspeak_server.learners.corpus.graphs.decisions.analogy import Cell, change
+from arcspeak_server.learners.corpus.graphs.decisions.cases import CONCEPT
 from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Knowledge
 from arcspeak_server.learners.corpus.graphs.decisions.novelty import questions_of
 from arcspeak_server.learners.corpus.graphs.decisions.trees import Committee, committee
@@ -111,8 +112,7 @@ def _tests(
 
 
 def _cells(problem: Problem, found: Committee) -> list[Cell]:
-    leaves = [it for it in found.best.parts() if not it.split]
-    return [dict(problem.outcomes[row][:2] for row in leaf.rows.tolist()) for leaf in leaves]
+    return [dict(problem.outcomes[row][:2] for row in leaf.rows.tolist()) for leaf in found.best.leaves()]
 
 
 def _citations(problem: Problem, vocabulary: Cell) -> list[Citations]:

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from arcspeak_server.atn.compiled.choosers import Topic
 from arcspeak_server.learners.corpus.graphs.bracket.bracketing import Brackets
 from arcspeak_server.learners.corpus.graphs.choose.priors import first_knowledge
-from arcspeak_server.learners.corpus.graphs.choose.problems import CONCEPT, Problem, Problems
+from arcspeak_server.learners.corpus.graphs.choose.problems import Problem, Problems
 from arcspeak_server.learners.corpus.graphs.choose.staging import Staged, staged
 from arcspeak_server.learners.corpus.graphs.decisions.analogy import Cell
+from arcspeak_server.learners.corpus.graphs.decisions.cases import CONCEPT
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.text.tokens import FULL_STOPS, TERMINALS
 

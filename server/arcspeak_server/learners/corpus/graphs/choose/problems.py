@@ -34,12 +34,10 @@ from arcspeak_server.learners.corpus.graphs.choose.views import (
     word_view,
     wording,
 )
-from arcspeak_server.learners.corpus.graphs.decisions.cases import Cases, tabulated
+from arcspeak_server.learners.corpus.graphs.decisions.cases import CONCEPT, Cases, tabulated
 from arcspeak_server.learners.corpus.graphs.decisions.splits import Outcome
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.text import shared_start
-
-CONCEPT = Register((), "concept")
 
 
 class Problem(NamedTuple):

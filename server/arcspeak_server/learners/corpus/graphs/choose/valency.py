@@ -3,11 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from arcspeak_server.atn.choices import NO, YES, Branch, Leaf, Option, Question, Register, Test
+from arcspeak_server.atn.choices import NO, YES, Branch, Leaf, Option, Question, Test
+from arcspeak_server.learners.corpus.graphs.decisions.cases import CONCEPT
 from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Sample
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
-
-_CONCEPT = Register((), "concept")
 
 
 def role_tests(network: str, samples: Sequence[Sample]) -> dict[str, Test]:
@@ -27,7 +26,7 @@ def role_tests(network: str, samples: Sequence[Sample]) -> dict[str, Test]:
     for role, counts in sorted(having.items()):
         never, always = _never(counts, uses), _never(uses - counts, {it: uses[it] for it in counts})
         if (never or always) and (network == CLAUSE or (always == counts.keys() and len(counts) == 1)):
-            tree = Branch(Question(_CONCEPT, never), Leaf(0), Branch(Question(_CONCEPT, always), Leaf(1), Leaf(2)))
+            tree = Branch(Question(CONCEPT, never), Leaf(0), Branch(Question(CONCEPT, always), Leaf(1), Leaf(2)))
             beliefs = (SETTINGS.unlikely_role, 1.0), (1.0, SETTINGS.unlikely_role), (1.0, 1.0)
             tests[role] = Test(((1.0, tree),), tuple({"": {YES: Option(yes), NO: Option(no)}} for yes, no in beliefs))
     return tests

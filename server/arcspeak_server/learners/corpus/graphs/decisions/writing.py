@@ -10,7 +10,7 @@ import numpy as np
 from arcspeak_server.atn.choices import SURE, Branch, Leaf, Option, Question, Register, Test, Tree, parts_of, renumbered
 from arcspeak_server.atn.phrases import GAP_REGISTERS
 from arcspeak_server.learners.corpus.graphs.decisions.analogy import Analogy, Cell
-from arcspeak_server.learners.corpus.graphs.decisions.cases import Cases, Flags
+from arcspeak_server.learners.corpus.graphs.decisions.cases import CONCEPT, Cases, Flags
 from arcspeak_server.learners.corpus.graphs.decisions.grown import Grown
 from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Knowledge
 from arcspeak_server.learners.corpus.graphs.decisions.likeness import Integers
@@ -19,7 +19,6 @@ from arcspeak_server.learners.corpus.graphs.decisions.splits import Outcome
 from arcspeak_server.learners.corpus.graphs.decisions.trees import Committee
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
-_CONCEPT = Register((), "concept")
 _Table = dict[str, dict[str, Option]]
 
 
@@ -172,7 +171,7 @@ class Writer:
             return []
         options = self._table(rows)[""]
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for concept, row in zip(self._cases.rows(rows).column(_CONCEPT), rows.tolist(), strict=True):
+        for concept, row in zip(self._cases.rows(rows).column(CONCEPT), rows.tolist(), strict=True):
             counts[concept][self._outcomes[row].form] += 1
         keepers: dict[str, set[str]] = defaultdict(set)
         for concept, own in counts.items() if len(counts) > 1 else ():
@@ -182,7 +181,7 @@ class Writer:
         for form, concepts in sorted(keepers.items()):
             row = {other: Option(min(it.belief, SETTINGS.unsuited), it.frequency) for other, it in options.items()}
             found.append(
-                (Question(_CONCEPT, frozenset(concepts)), {"": row | {form: Option(1.0, options[form].frequency)}})
+                (Question(CONCEPT, frozenset(concepts)), {"": row | {form: Option(1.0, options[form].frequency)}})
             )
         return found
 
