@@ -18,10 +18,12 @@ from tests.rig.records import CORPORA, grammar, pairs_in, read, rows, said
 
 STATES = ("right", "wrong", "refused")
 FLOORS = {"a set": (80, 4), "the mean": (96, 0.5)}
-"""For each task, in percent: the least that must be right, and the most that may be wrong."""
+"""In percent: the least that must be right, and the most that may be wrong."""
+COMMAND_FLOORS = {"a set": (30, 10), "the mean": (65, 2)}
+"""The same, for speaking commands."""
 
-KNOWN_FAULTS = {"flights-th": (93, 6.2)}
-"""Sets that miss their floor, for the reasons under Limits in docs/learner-records.md. They must not get worse."""
+UNGRAMMATICAL = {tidy(it) for it in (CORPORA / "written/ungrammatical.txt").read_text("utf-8").splitlines()}
+"""Commands that have been spoken for the sets' tests, and that a model judged wrong."""
 
 
 def learned(folder, told, more=(), refused=()):
@@ -33,7 +35,8 @@ def learned(folder, told, more=(), refused=()):
 def outcomes(atn, tests):
     """Each is a task, a state, the test and the answer. To refuse a sentence with a null meaning is right.
 
-    A set of messages, whose tests have a `case`, has one right wording. A command is right if it reads back.
+    A set of messages, whose tests have a `case`, has one right wording. A command is right if it reads back, and is
+    not known to be ungrammatical.
     """
     for test in tests:
         meaning, got = test["meaning"], read(atn, test["sentence"])
@@ -42,6 +45,7 @@ def outcomes(atn, tests):
             got = said(atn, meaning)
             wordings = map(tidy, (test["sentence"], *test.get("also", ())))
             is_right = got and (tidy(got) in wordings if "case" in test else read(atn, got) == meaning)
+            is_right = is_right and tidy(got) not in UNGRAMMATICAL
             yield "speak", "right" if is_right else "refused" if got is None else "wrong", test, got
 
 
@@ -62,24 +66,31 @@ def main():
     parser.add_argument("--check", action="store_true")
     options = parser.parse_args()
     print(f"{'':16}{'Understand':>27}{'Speak':>27}\n{'':16}" + "".join(f"{it:>9}" for it in (*STATES * 2, "seconds")))
-    table = {}
+    tables = {"commands": {}, "messages": {}}
     for folder in (it if it.is_dir() else it.parent for it in options.folders):
         start = time.process_time()
         atn = learned(folder, options.told)
         seconds = time.process_time() - start
-        found = list(outcomes(atn, rows(folder / "dev.jsonl")))
+        tests = rows(folder / "dev.jsonl")
+        found = list(outcomes(atn, tests))
         counts = Counter(it[:2] for it in found)
-        table[folder.name] = [*shares(counts, "understand"), *shares(counts, "speak"), seconds]
-        print(row(folder.name, table[folder.name]), flush=True)
+        figures = [*shares(counts, "understand"), *shares(counts, "speak"), seconds]
+        tables["messages" if "case" in tests[0] else "commands"][folder.name] = figures
+        print(row(folder.name, figures), flush=True)
         for task, state, test, got in sorted(found, key=lambda it: it[:2]) if options.errors else ():
             if state != "right":
                 print(f"    {task} {state}: {test['sentence']}" + f" -> {got}" * (got is not None))
-    mean = [sum(column) / len(table) for column in zip(*table.values(), strict=True)]
-    print(row("mean", mean))
-    for name, own in {**table, "the mean": mean}.items() if options.check else ():
-        right, wrong = (FLOORS | KNOWN_FAULTS).get(name, FLOORS["a set"])
-        if any(own[task] < right or own[task + 1] > wrong for task in (0, len(STATES))):
-            sys.exit(f"{name} is under {right}% right or over {wrong}% wrong")
+    misses = []
+    for kind, table in (it for it in tables.items() if it[1]):
+        mean = [sum(column) / len(table) for column in zip(*table.values(), strict=True)]
+        print(row(f"mean, {kind}", mean))
+        for name, own in {**table, "the mean": mean}.items():
+            for task, floors in (0, FLOORS), (len(STATES), COMMAND_FLOORS if kind == "commands" else FLOORS):
+                right, wrong = floors.get(name, floors["a set"])
+                if own[task] < right or own[task + 1] > wrong:
+                    misses.append(f"{kind}: {name} is under {right}% right or over {wrong}% wrong")
+    if options.check and misses:
+        sys.exit("\n".join(misses))
 
 
 if __name__ == "__main__":

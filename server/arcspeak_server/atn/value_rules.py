@@ -70,6 +70,15 @@ class TextRule(NamedTuple):
     attached: bool = False
     """Whether it may touch a letter or digit, as where words take suffixes or have no spaces."""
     pattern: str = ""
+    alone: bool = True
+    """Whether it may be a whole sentence."""
+    small: int = 0
+    """A last word of at most so many letters may belong to the slot that follows, unless it is one of `ends`."""
+    ends: frozenset[str] = frozenset()
+    inner: frozenset[str] = frozenset()
+    """The last words of its examples, and their other words, which lead up to more."""
+    followers: frozenset[str] = frozenset()
+    """The tokens that surely end it, since lessons begin another slot or go on with the intent's words by them."""
 
     def spans(
         self, barred: frozenset[str], sentence: str, tokens: Sequence[Token], known: Sequence[bool], start: int
@@ -93,9 +102,9 @@ class TextRule(NamedTuple):
                 is_link = self.name and token.text[0].islower() and not small
                 if words > self.most_words > 0 or (is_link and self.links is not None and token.key not in self.links):
                     return
-            key = _kind(token)
+            key = kind_of_token(token)
             is_own = capitalized and key[0].isalpha()
-            if not is_own and (key in barred or (previous and (_kind(previous), key) in self.pairs)):
+            if not is_own and (key in barred or (previous and (kind_of_token(previous), key) in self.pairs)):
                 return
             if small and (known[end - 1] or capitalized or key == A_NUMBER):
                 return
@@ -105,6 +114,7 @@ class TextRule(NamedTuple):
             if self.name and not capitalized and not (small and (words == 1 or end < len(tokens))):
                 continue
             whole = self._may_border(token) and (self.attached or not _runs_on(tokens, end))
+            whole &= self.alone or end - start < len(tokens)
             if whole and (is_own or key not in self.not_last) and self._matches(sentence[first.start : token.end]):
                 yield end, weight + _UNLIKELY * small
 
@@ -118,7 +128,7 @@ class TextRule(NamedTuple):
         return not self.pattern or re.search(self.pattern, text) is not None
 
 
-def _kind(token: Token) -> str:
+def kind_of_token(token: Token) -> str:
     return A_NUMBER if token.key.isdecimal() else token.key
 
 

@@ -80,7 +80,7 @@ class Spelling:
         return sentence + self.full_stop
 
     def layout(self, texts: Sequence[str]) -> Layout:
-        """`join`, with the place of each text."""
+        """`join`, with the place of each text. One that begins with a space gets it, whatever is usual there."""
         layout = self._spaced(list(map(self._as_taught, texts)) if self.unnormalized else texts)
         if self.contractions:
             tokens = self.word_tokens(layout.sentence)
@@ -174,20 +174,22 @@ class Spelling:
     def _spaced(self, texts: Sequence[str]) -> Layout:
         pieces = []
         spans = []
-        left, length, quotes = None, 0, 0
+        left, length, quotes, is_apart = None, 0, 0, False
         for text in texts:
+            if text[:1] == " ":
+                text, is_apart = text[1:], True
             sides = ends(text, self.unspaced)
             if sides is None:
                 spans.append((length, length))
                 continue
             first, last, more_quotes = sides
             if left is not None:
-                pieces.append(gap(self._table, left, QUOTES[quotes % 2] if first == QUOTE else first))
+                pieces.append(gap(self._table, left, QUOTES[quotes % 2] if first == QUOTE else first) or " " * is_apart)
                 length += len(pieces[-1])
             pieces.append(text)
             spans.append((length, length + len(text)))
             length += len(text)
-            quotes += more_quotes
+            quotes, is_apart = quotes + more_quotes, False
             left = QUOTES[(quotes - 1) % 2] if last == QUOTE else following(left, last) if first == last else last
         return Layout("".join(pieces), spans)
 

@@ -7,6 +7,7 @@ from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.atn.compounds import unfoldings
 from arcspeak_server.atn.effort import Check
 from arcspeak_server.atn.generate.fluency import is_fluent, revised
+from arcspeak_server.atn.generate.layout import punctuated
 from arcspeak_server.atn.networks import Atn, digest_of
 from arcspeak_server.atn.parse.parser import is_read_as, understand
 from arcspeak_server.atn.results import Answer, Doubt, Failure, Result, refused_as_unsure
@@ -15,7 +16,7 @@ from arcspeak_server.errors import LimitError
 from arcspeak_server.meaning import Meaning, to_json
 from arcspeak_server.meaning.literals import shown
 
-_SPARE = 15
+_SPARES = (0, 15, 63)
 """Further sentences that are tried when the best does not read back, or joins its words as no lesson does."""
 
 THOROUGH_READINGS = 100
@@ -58,7 +59,7 @@ def _candidates(atn: Atn, meaning: Meaning, search: Search, limit: int, failures
     """The search is widened only for as long as it gives sentences that are free of doubt."""
     for unfolded in unfoldings(meaning, atn.compounds):
         found: list[Result] = []
-        for wanted in (limit, limit + _SPARE):
+        for wanted in (limit + it for it in _SPARES[: 2 + bool(atn.outlines)]):
             try:
                 results, _, failure, _ = search(unfolded, wanted)
             except LimitError:
@@ -67,7 +68,7 @@ def _candidates(atn: Atn, meaning: Meaning, search: Search, limit: int, failures
                 yield from revised(atn, found)
                 break
             failures += [failure] if failure else []
-            found = [_as_asked(atn, it, meaning) for it in results]
+            found = [_as_asked(atn, punctuated(atn, it), meaning) for it in results]
             is_last = len(found) < wanted or bool(found[-1].doubts)
             if is_last or wanted > limit or all(is_fluent(atn, it) for it in found):
                 yield from revised(atn, found)

@@ -2,53 +2,38 @@
 
 Commands are taught in many wordings, too few of each for the networks to show which pieces agree. All their mixtures
 say the same meaning, but "das" and "roten" should not meet. So each word of a sentence may give way to another that its
-arc has for the same value, or to another form of itself. What the lessons still speak against after that is a doubt.
+arc has for the same value, or to another form of itself. What has no precedent after that is a doubt.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from heapq import nsmallest
-from itertools import product
-from math import log
+from itertools import groupby, product
 from typing import NamedTuple
 
-from arcspeak_server.atn.compiled.states import Rule, States
+from arcspeak_server.atn.compiled.states import Rule
 from arcspeak_server.atn.compiled.tables import tables_of
-from arcspeak_server.atn.concord import (
-    END,
-    START,
-    Run,
-    Sequences,
-    form_of,
-    partners,
-    run_with,
-    stand_ins,
-    unelided,
-    views_of,
-)
+from arcspeak_server.atn.concord import END, START, Part, Recent, form_of, stand_ins, unelided
 from arcspeak_server.atn.doubts import quoted
+from arcspeak_server.atn.generate.layout import laid_out, rules_of
+from arcspeak_server.atn.generate.precedents import Doubted, Precedents
 from arcspeak_server.atn.networks import Atn, OpenValue, Word
 from arcspeak_server.atn.open_values import value_word
 from arcspeak_server.atn.results import Doubt, Result
-from arcspeak_server.atn.steps import Taken, placed
+from arcspeak_server.atn.steps import Taken
 from arcspeak_server.atn.value_rules import NumberRule
-from arcspeak_server.text import shared_start
+from arcspeak_server.text import Token, shared_start
 
 _CHANGE, _GUESS = 0.6, 0.5
-"""The cost of changing a word, and the further cost of a form that no lesson has."""
-_NEW_KINDS, _NEW_WORDS, _MISSED, _CLASH = 2.5, 0.3, 1.5, 2.0
-"""The costs of two neighbours whose kinds lessons never have so, or whose words; for the logarithm of how many such
-were to be expected; and for the strength of a clash."""
-_MANY_MISSED, _STRONG_CLASH = 6.0, 2.0
-"""From these on, two words are doubted."""
+"""The cost of changing a word, and the further cost of one that its value never has in lessons."""
 _BELIEF = 0.97
-"""What each unit of cost leaves of a sentence's confidence."""
-_BEAM, _MOST_WORDS = 6, 12
+"""What each unit of cost by `Precedents` leaves of a sentence's confidence."""
+_LEAST_BELIEF, _USUAL_LENGTH = 0.9, 10
+"""The confidence below which a sentence of up to so many tokens is doubted as a whole."""
+_BEAM, _MOST_WORDS = 8, 12
 _MARKS = re.compile(r"[^\w\s',-]")
 """Brackets, quotes and signs, which a word cannot lose or gain without regard to the rest of the sentence."""
-
-_Pairs = tuple[tuple[str, str], ...]
 
 
 class _Option(NamedTuple):
@@ -61,12 +46,12 @@ class _Option(NamedTuple):
 class _Draft(NamedTuple):
     cost: float
     chosen: tuple[_Option, ...]
-    doubted: _Pairs
+    doubted: Doubted
 
 
 def revised(atn: Atn, results: Sequence[Result]) -> list[Result]:
     """The results must have their steps. Of those that take the same arcs, only the first is changed."""
-    if not atn.neighbours:
+    if not atn.outlines:
         return list(results)
     reviser = _Reviser(atn)
     firsts = {tuple(step[:2] for step in it.steps if step.word): id(it) for it in reversed(results)}.values()
@@ -80,12 +65,15 @@ def is_fluent(atn: Atn, result: Result) -> bool:
     return best.sentence == result.sentence and best.score > result.score - _CHANGE
 
 
+def precedents_of(atn: Atn) -> Precedents:
+    return tables_of(atn).store.by_key(Precedents, Precedents, atn.outlines, atn.forms)
+
+
 class _Reviser:
     def __init__(self, atn: Atn) -> None:
-        self._atn, self._spelling, tables = atn, atn.spelling, tables_of(atn)
-        self._sequences = tables.store.by_key(Sequences, Sequences, atn.neighbours, atn.forms)
-        self._rules = tables.store.remembered(_rules_by_place, tables.states)
-        self._step, self._options = cache(self._weigh), cache(self._find_options)
+        self._atn, self._spelling = atn, atn.spelling
+        self._rules = rules_of(atn)
+        self._step, self._options = cache(precedents_of(atn).weighed), cache(self._find_options)
 
     def versions(self, result: Result, may_change: bool) -> list[Result]:
         """It as it would be better and as it is, each with its score lowered by what its pairs cost."""
@@ -98,9 +86,9 @@ class _Reviser:
 
     def _drafts(self, options: Sequence[Sequence[_Option]]) -> list[_Draft]:
         """The best ways to take one option of each list, by a beam search."""
-        beam: dict[Run, _Draft] = {(START,): _Draft(0.0, (), ())}
+        beam: dict[Recent, _Draft] = {Recent(): _Draft(0.0, (), ())}
         for choices in options:
-            onward: dict[Run, _Draft] = {}
+            onward: dict[Recent, _Draft] = {}
             for (run, draft), option in product(nsmallest(_BEAM, beam.items(), key=lambda it: it[1].cost), choices):
                 after, cost, doubted = self._step(run, option.keys)
                 cost += draft.cost + option.cost
@@ -111,31 +99,28 @@ class _Reviser:
         whole = [_Draft(it.cost + cost, it.chosen, it.doubted + doubted) for it, cost, doubted in ends]
         return sorted(whole, key=lambda it: it.cost)
 
-    def _weigh(self, run: Run, keys: Sequence[str]) -> tuple[Run, float, _Pairs]:
-        atn, cost, doubted = self._atn, 0.0, []
-        for key in keys:
-            if (missed := self._sequences.missed(run[-1], key, by_kind=True)) is not None:
-                cost += _NEW_KINDS / (1 + bool(form_of(key, atn.forms).kind)) + _MISSED * log(1 + missed)
-                doubted += [(run[-1], key)] * (missed >= _MANY_MISSED and not _MARKS.fullmatch(run[-1].strip(START)))
-            elif (missed := self._sequences.missed(run[-1], key, by_kind=False)) is not None:
-                cost += _NEW_WORDS + _MISSED * log(max(missed, 1))
-            for other in (it for it in partners(run, key, atn.forms) if f"{it} {key}" not in atn.neighbours):
-                cells = product(views_of(other, atn.forms), views_of(key, atn.forms))
-                clash = max(atn.clashes.get(" ".join(it), 0.0) for it in cells)
-                cost += _CLASH * clash
-                doubted += [(other, key)] * (clash >= _STRONG_CLASH)
-            run = run_with(run, key, atn.forms)
-        return run, cost, tuple(doubted)
-
     def _find_options(self, rule: Rule, word: Word) -> list[_Option]:
         """The word itself comes first."""
         others = self._formats(rule, word) if rule.arc.open_value else self._fellows(rule, word)
         options = []
         for arc, it, cost in [(rule, word, -_CHANGE), *(() if word.doubt or rule.arc.doubt else others)]:
-            is_copied = rule.arc.open_value
-            keys = stand_ins(it.text, it.meaning, self._spelling) if is_copied else self._spelling.word_keys(it.text)
+            keys = (
+                stand_ins(it.text, it.meaning, arc.arc.action.link.role, self._spelling)
+                if rule.arc.open_value
+                else self._keys(rule, it)
+            )
             options.append(_Option(arc, it, tuple(unelided(keys)), _CHANGE + cost))
         return options
+
+    def _keys(self, rule: Rule, word: Word) -> list[str]:
+        """The words of a name stand for any value of its kind. Its agreement has been seen to already."""
+        keys, forms, words = self._spelling.word_keys(word.text), self._atn.forms, self._atn.classes[rule.arc.label]
+        if not word.meaning or any(it.meaning == word.meaning for it in words):
+            return keys
+        taught = [key for it in words for key in self._spelling.word_keys(it.text)]
+        kind = next(filter(None, (form_of(it, forms).kind for it in taught)), "")
+        markers = {it for it in taught if not form_of(it, forms).kind}
+        return [key for key, _ in groupby(it if it in markers else f"{kind}::" for it in keys)]
 
     def _formats(self, rule: Rule, word: Word) -> Iterator[tuple[Rule, Word, float]]:
         """Other forms of a number's word, such as an ordinal has."""
@@ -147,18 +132,42 @@ class _Reviser:
                     yield other, written, 0.0
 
     def _fellows(self, rule: Rule, word: Word) -> Iterator[tuple[Rule, Word, float]]:
-        tokens = [(it, form_of(it.key, self._atn.forms)) for it in self._spelling.word_tokens(word.text)]
-        kept = {token.key for token, form in tokens if form.is_settled}
-        best: dict[str, Word] = {word.text: word}
-        for it in sorted(self._atn.classes[rule.arc.label], key=lambda it: -it.weight):
-            is_alike = it.meaning == word.meaning and _MARKS.findall(it.text) == _MARKS.findall(word.text)
-            if is_alike and not it.doubt and kept <= {*self._spelling.word_keys(it.text)}:
-                best.setdefault(it.text, it._replace(registers=(), guessed=True))
-        yield from ((rule, it, min(-it.weight, _GUESS)) for it in list(best.values())[1:_MOST_WORDS])
-        for token, form in tokens:
-            for text in (*form.others, *form.guesses):
-                changed = word._replace(text=word.text[: token.start] + text + word.text[token.end :], guessed=True)
-                yield rule, changed, _GUESS * (text not in form.others)
+        """The arc's other words for the value, also with the markers of other values, and with one form changed."""
+        words = [it for it in self._atn.classes[rule.arc.label] if not it.doubt]
+        words = [it for it in words if _MARKS.findall(it.text) == _MARKS.findall(word.text)]
+        own = [it for it in sorted(words, key=lambda it: -it.weight) if it.meaning == word.meaning]
+        settled = self._settled(word.text)
+        costs = {it.text: min(-it.weight, _GUESS) for it in own[::-1] if settled <= self._settled(it.text)}
+        costs = dict(nsmallest(_MOST_WORDS, costs.items(), key=lambda it: it[1])) | {word.text: -_CHANGE}
+        cores = {core: None for it in costs if (core := self._parted(it)[1])}
+        markers = dict.fromkeys(parts[::2] for it in words if (parts := self._parted(it.text))[1])
+        for (before, after), core in product(list(markers)[:_MOST_WORDS] if own else (), cores):
+            costs.setdefault(before + core + after, _GUESS)
+        for text, cost in list(costs.items()):
+            for token in self._spelling.word_tokens(text):
+                for other in form_of(token.key, self._atn.forms).others:
+                    costs.setdefault(self._with(text, token, other), cost + _CHANGE)
+        changed = word._replace(registers=(), guessed=True)
+        return ((rule, changed._replace(text=text), cost) for text, cost in costs.items() if text != word.text)
+
+    def _with(self, text: str, token: Token, other: str) -> str:
+        """A leader's apostrophe comes and goes with it."""
+        rest = text[token.end :]
+        if form_of(token.key, self._atn.forms).part is Part.LEADER:
+            rest = self._spelling.spaced([other, rest.lstrip("'’ ")])[len(other) :]
+        return text[: token.start] + other + rest
+
+    def _settled(self, text: str) -> set[str]:
+        """The tokens whose forms the meaning decides."""
+        forms = ((it, form_of(it, self._atn.forms)) for it in self._spelling.word_keys(text))
+        return {key for key, form in forms if form.kind and form.family and not form.others}
+
+    def _parted(self, text: str) -> tuple[str, str, str]:
+        """What comes before the tokens that say a value, those tokens, and what comes after."""
+        tokens = self._spelling.word_tokens(text)
+        own = [it for it in tokens if (form := form_of(it.key, self._atn.forms)).kind and not form.is_count]
+        start, end = (own[0].start, own[-1].end) if own else (0, 0)
+        return text[:start], text[start:end], text[end:]
 
     def _written(self, result: Result, draft: _Draft) -> Result:
         options, taken = iter(draft.chosen), []
@@ -166,20 +175,20 @@ class _Reviser:
             rule, word = next(options)[:2] if step.word else (self._rules[step[:2]], None)
             taken.append(Taken(rule, step.node, word, bool(word and word.text)))
         if any(it.word != step.word for it, step in zip(taken, result.steps, strict=True)):
-            sentence, spans = self._spelling.layout([it.word.text for it in taken if it.word and it.word.text])
-            result = result._replace(sentence=sentence, steps=placed(taken, spans))
+            result = laid_out(self._atn, result, taken)
         texts = {it.key: it.text for it in self._spelling.tokens(result.sentence)} if draft.doubted else {}
         texts |= {it.keys[0]: it.word.text for it in draft.chosen if it.rule.arc.open_value}
         doubts = dict.fromkeys(_doubt(texts.get(one, one), texts.get(other, other)) for one, other in draft.doubted)
+        keys = [key for it in draft.chosen for key in it.keys]
+        doubts |= dict.fromkeys(_doubt_without(*it) for it in precedents_of(self._atn).unpaired(keys))
+        confidence = result.confidence * _BELIEF ** (draft.cost - sum(it.cost for it in draft.chosen))
+        if not doubts and not result.doubts and confidence < _LEAST_BELIEF ** max(len(keys) / _USUAL_LENGTH, 1):
+            doubts[Doubt("whether so many pieces of different lessons go together", 0.5, result.sentence)] = None
         return result._replace(
             score=result.score - draft.cost,
-            confidence=round(result.confidence * _BELIEF**draft.cost * 0.5 ** len(doubts), 6),
+            confidence=round(confidence * 0.5 ** len(doubts), 6),
             doubts=(*result.doubts, *doubts),
         )
-
-
-def _rules_by_place(states: States) -> dict[tuple[str, int], Rule]:
-    return {(it.network, it.index): it for it in states.rules}
 
 
 def _differ_in_format(one: OpenValue | None, other: OpenValue) -> bool:
@@ -196,4 +205,10 @@ def _doubt(first: str, second: str) -> Doubt:
         text = f"whether a sentence may end with {quoted(first)}"
     else:
         text = f"whether {quoted(first)} goes with {quoted(second)}"
+    return Doubt(text, 0.5, text)
+
+
+def _doubt_without(word: str, partner: str) -> Doubt:
+    lacking = quoted(partner) if partner.isalpha() else "its " + partner.removesuffix(">").split(">")[-1].lstrip("<")
+    text = f"whether {quoted(word)} may be said without {lacking}"
     return Doubt(text, 0.5, text)

@@ -24,11 +24,13 @@ def file_of(name, part):
 
 
 @pytest.mark.parametrize("name", COMMANDS + MESSAGES)
-def test_nearly_all_is_right_and_nothing_wrong(name):
+def test_nearly_all_is_right_but_for_the_commands_that_speak_refuses(name):
     counts = Counter(it[:2] for it in outcomes(written(name), rows(file_of(name, "dev"))))
     for task in ("understand", "speak"):
         right, wrong, _ = shares(counts, task)
-        assert (right >= 95, wrong) == (True, 0), task
+        is_free = task == "speak" and name in COMMANDS
+        assert right >= (70 if is_free else 95), task
+        assert wrong <= 3 * is_free, task
 
 
 @pytest.mark.parametrize("name", ["tickets-en", "library-fr"])
@@ -105,7 +107,7 @@ def test_of_many_wordings_one_is_said_whose_words_go_together_in_lessons():
 
 def test_the_grammar_is_stored_whole_and_does_not_depend_on_the_hash_seed():
     data = json.loads(json.dumps(to_data(written("music-fr"))))
-    assert all(data[it] for it in ("neighbours", "forms", "clashes"))
+    assert all(data[it] for it in ("outlines", "forms"))
     assert to_data(from_data(data)) == data
     script = "from tests.rig.records import *; from arcspeak_server.atn.codec import *; "
     script += "print(json.dumps(to_data(written('music-fr'))))"

@@ -58,7 +58,7 @@ def repaired(
     for number, pair in enumerate(pairs):
         progress("weighing verdicts", number, len(pairs))
         found = {it for it in _choices(atn, pair) if it[1] not in attested and it[1].meaning not in familiar}
-        if atn.neighbours:  # of a command, it is mostly the mixture that is wrong, and no one taught piece
+        if atn.outlines:  # of a command, it is mostly the mixture that is wrong, and no one taught piece
             found = {(kind, it) for kind, it in found if kind != _GUESSED or not _is_taught(it, atn, vocabulary)}
         suspects.append({choice for kind, choice in found if kind == min(found, key=lambda it: it[0])[0]})
     counts = Counter(choice for found in suspects for choice in found)

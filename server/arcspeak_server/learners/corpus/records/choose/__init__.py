@@ -16,8 +16,7 @@ from arcspeak_server.atn.value_rules import DIGITS, ORDINAL, PLURAL, UNIT
 from arcspeak_server.learners.corpus.records.anchors import PHRASE
 from arcspeak_server.learners.corpus.records.choose import instances as aspects
 from arcspeak_server.learners.corpus.records.choose.analogy import Analogy
-from arcspeak_server.learners.corpus.records.choose.clashes import clashes_in
-from arcspeak_server.learners.corpus.records.choose.forms import forms_in, neighbours_in, outline_of
+from arcspeak_server.learners.corpus.records.choose.forms import Senses, forms_in, outline_of
 from arcspeak_server.learners.corpus.records.choose.instances import (
     FIRST_ITEM,
     REST,
@@ -30,7 +29,7 @@ from arcspeak_server.learners.corpus.records.choose.numbers import Range, compou
 from arcspeak_server.learners.corpus.records.choose.options import Context, Option, options_of
 from arcspeak_server.learners.corpus.records.choose.patterns import Pattern, patterns_of, precedence_in
 from arcspeak_server.learners.corpus.records.choose.recutting import recut
-from arcspeak_server.learners.corpus.records.choose.sites import AFTER, BEFORE, FORMAT, WORDS, Site, sites_in
+from arcspeak_server.learners.corpus.records.choose.sites import AFTER, BEFORE, FORMAT, STOP, WORDS, Site, sites_in
 from arcspeak_server.learners.corpus.records.choose.tables import Observation, Table, table_of
 from arcspeak_server.learners.corpus.records.frames import Frames
 from arcspeak_server.learners.corpus.records.settings import Settings
@@ -56,9 +55,8 @@ class Choices(NamedTuple):
     usual: NumberFormat
     ranges: Mapping[tuple[Shape, Key], Sequence[Range]]
     compounds: Mapping[str, tuple[Compound, ...]]
-    neighbours: Mapping[str, int]
+    outlines: tuple[tuple[str, ...], ...]
     forms: Mapping[str, Form]
-    clashes: Mapping[str, float]
 
     def __str__(self) -> str:
         return "\n".join(self._lines())
@@ -89,6 +87,7 @@ def choices_in(
     tables = _tables(observations, False, settings, progress)
     unexplained = sum(it.total() - max(it.values()) for table in tables.values() for it in table.cells.values())
     if is_exact := unexplained <= settings.unexplained * len(frames.cuts):
+        observations |= _stops(instances, spelling)
         tables = _tables(observations, True, settings, progress)
     distinct = {id(table): (table, site.choice == WORDS) for site, table in tables.items()}
     analogy = Analogy(list(distinct.values()), _cores(instances), spelling)
@@ -126,17 +125,30 @@ def choices_in(
         for site in tables
         if site.choice == FORMAT
     }
-    choices = Choices(
-        patterns, options, tables, sites.formats, sites.usual, ranges, compounds_in(frames.cuts), {}, {}, {}
-    )
+    choices = Choices(patterns, options, tables, sites.formats, sites.usual, ranges, compounds_in(frames.cuts), (), {})
     return choices if is_exact else _with_concord(choices, frames, spelling)
+
+
+def _stops(instances: Sequence[Instance], spelling: Spelling) -> dict[Site, tuple[Observation, ...]]:
+    """For the messages that do not end as most do. One lesson that differs from its like is taken for a slip."""
+    found = defaultdict(list)
+    for instance in instances:
+        if instance.stop is not None:
+            found[instance.shape].append(Observation(instance.features, instance.stop))
+    stops = {}
+    for shape, own in found.items():
+        counts = Counter(it.outcome for it in own)
+        kept = tuple(it for it in own if counts[it.outcome] > 1 or len(own) == 1)
+        if any(it.outcome != spelling.full_stop for it in kept):
+            stops[Site(shape, WHOLE, STOP)] = kept
+    return stops
 
 
 def _with_concord(choices: Choices, frames: Frames, spelling: Spelling) -> Choices:
     outlines = [outline_of(it, spelling) for it in frames.cuts]
-    untaught, settled = _kinds_of_words(choices.options, frames, spelling), _settled(choices.tables, frames)
-    forms = forms_in(frames.cuts, Counter(it for keys in outlines for it in keys), untaught, settled, spelling)
-    return choices._replace(neighbours=neighbours_in(outlines), forms=forms, clashes=clashes_in(outlines, forms))
+    offered, settled = _senses_offered(choices.options, frames, spelling), _settled(choices.tables, frames)
+    forms = forms_in(frames.cuts, outlines, offered, settled, spelling)
+    return choices._replace(outlines=tuple(sorted(set(outlines))), forms=forms)
 
 
 def _settled(tables: Mapping[Site, Table], frames: Frames) -> set[str]:
@@ -154,13 +166,12 @@ def _kind_at(site: Site, frames: Frames) -> str:
     return next((it.name for it in slots_of(site.owner, frames.shapes)[site.key].options if it.is_scalar), "")
 
 
-def _kinds_of_words(options: Mapping[Site, Sequence[Option]], frames: Frames, spelling: Spelling) -> dict[str, str]:
-    """For each word of a value that is guessed, the name of the value's shape."""
+def _senses_offered(options: Mapping[Site, Sequence[Option]], frames: Frames, spelling: Spelling) -> Senses:
     return {
-        key: _kind_at(site, frames)
+        key: (_kind_at(site, frames), min(option.conditions[0][1]))
         for site, found in options.items()
-        for text in ({it.outcome for it in found} if site.choice == WORDS else ())
-        for key in spelling.word_keys(text)
+        for option in (found if site.choice == WORDS else ())
+        for key in spelling.word_keys(option.outcome)
     }
 
 

@@ -19,6 +19,7 @@ from arcspeak_server.meaning.json_notation import REST as TAIL
 from arcspeak_server.text import Spelling
 from arcspeak_server.text.language import Language
 from arcspeak_server.text.number_words import COUNT, kind_of
+from arcspeak_server.text.tokens import TERMINALS, is_word
 
 FIRST_ITEM, REST = Key(HEAD), Key(TAIL)
 UP = ".."
@@ -70,6 +71,8 @@ class Instance(NamedTuple):
     """Its tokens, each with the space before it."""
     parts: tuple[Part, ...]
     features: Features
+    stop: str | None = None
+    """Of a whole sentence that does not end with another mark: its full stop, or nothing."""
 
 
 def slots_of(shape: Shape, shapes: Shapes) -> dict[Key, Slot]:
@@ -91,8 +94,12 @@ def instances_of(cuts: Sequence[Cut], spelling: Spelling) -> list[Instance]:
     found: list[Instance] = []
     for cut in cuts:
         top = _Reader(cut.example.sentence, spelling, capitalized).instance(cut.top, cut.top.slots)
-        found += _in_context(top, "", {})
+        found += _in_context(top._replace(stop=_stop_of(cut.example.sentence)), "", {})
     return found
+
+
+def _stop_of(sentence: Sentence) -> str | None:
+    return None if sentence.words[-1] in TERMINALS else sentence.text[sentence.tokens[-1].end :].strip()
 
 
 def _in_context(instance: Instance, place: str, above: Features) -> Iterator[Instance]:
@@ -119,7 +126,7 @@ class _Reader:
         if said.node.shape.sort == Sort.LIST:
             parts = [self._part(FIRST_ITEM, slots[0], slots[0].start, 0)]
             if slots[1:]:
-                separator = self._text(slots[0].end, slots[1].start)
+                separator = self._space(slots[0].end) + self._text(slots[0].end, slots[1].start)
                 parts.append(Part(REST, None, "", separator, gap=0, inner=self.instance(said, slots[1:])))
             return Instance(said.node.shape, (), tuple(parts), self._features(parts))
         carrier: list[str] = []
@@ -139,7 +146,9 @@ class _Reader:
         way = PHRASE if value.mode == COUNT and self._has_genders(value.node, text) else value.mode
         if way != PHRASE:
             text = self._sentence.source(value.start, value.end)
-        texts = self._text(start, value.start), text, self._text(value.end, placed.end), self._text(start, placed.end)
+        space = self._space(start) * (key != FIRST_ITEM)
+        before, whole = (space + self._text(start, it) for it in (value.start, placed.end))
+        texts = before, text, self._text(value.end, placed.end), whole
         inner = None if way else self.instance(value, value.slots)
         is_followed = value.end < len(words) and all(it.start != value.end for it in self._sentence.numbers)
         return Part(key, value.node, way, *texts, gap, inner, words[value.end] if is_followed else "")
@@ -150,6 +159,12 @@ class _Reader:
             return False
         words = self._language.number_words
         return len({words.write(node.value, it) for it in words.rulesets if kind_of(it) == COUNT}) > 1
+
+    def _space(self, position: int) -> str:
+        """In a script without spaces, one before this token is a mark like any other."""
+        pair = self._sentence.words[max(position - 1, 0) : position + 1]
+        is_unspaced = len(pair) == 2 and all(it[0].isalpha() and not is_word(it) for it in pair)
+        return " " * (is_unspaced and not self._sentence.touches(position))
 
     def _text(self, start: int, end: int) -> str:
         return "".join(self._texts[start:end]).strip()

@@ -22,7 +22,7 @@ from arcspeak_server.text import Spelling
 from arcspeak_server.text.number_formats import NumberFormat
 from arcspeak_server.text.numbers import KINDS
 
-WORDS, BEFORE, FORMAT, AFTER = "words", "before", "format", "after"
+WORDS, BEFORE, FORMAT, AFTER, STOP = "words", "before", "format", "after", "full stop"
 
 _FEWEST_SHARED = 3
 

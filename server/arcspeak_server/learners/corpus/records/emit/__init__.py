@@ -42,17 +42,7 @@ def emitted(frames: Frames, choices: Choices | None, schema: str, spelling: Spel
         for name, words in builder.classes.items()
     }
     atn = Atn(START, builder.finished(), classes, spelling, schema=schema)
-    return (
-        replace(
-            atn,
-            compounds=choices.compounds,
-            neighbours=choices.neighbours,
-            forms=choices.forms,
-            clashes=choices.clashes,
-        )
-        if choices
-        else atn
-    )
+    return replace(atn, compounds=choices.compounds, outlines=choices.outlines, forms=choices.forms) if choices else atn
 
 
 def _going_on(word: Word) -> Word:

@@ -11,13 +11,14 @@ from decimal import Decimal
 from typing import Any
 
 from arcspeak_server.atn import Act, Action, Registers, Word
+from arcspeak_server.atn.generate.layout import ENDS_WITH
 from arcspeak_server.atn.value_rules import FIRST, LAST, TRAITS, trait_of
 from arcspeak_server.learners.corpus.records.anchors import COPY
 from arcspeak_server.learners.corpus.records.choose import PATTERN, WHOLE, Choices
 from arcspeak_server.learners.corpus.records.choose import instances as aspects
 from arcspeak_server.learners.corpus.records.choose.instances import FIRST_ITEM, OPEN, UP, Feature, slots_of
 from arcspeak_server.learners.corpus.records.choose.options import Conditions, Option
-from arcspeak_server.learners.corpus.records.choose.sites import AFTER, BEFORE, FORMAT, WORDS, Site
+from arcspeak_server.learners.corpus.records.choose.sites import AFTER, BEFORE, FORMAT, STOP, WORDS, Site
 from arcspeak_server.learners.corpus.records.emit.builder import Builder, Network, registers, weight_of
 from arcspeak_server.learners.corpus.records.emit.reading_slots import UNSHIFTED, WRAPPED, number_value
 from arcspeak_server.learners.corpus.records.frames import Frames
@@ -74,6 +75,7 @@ class SpeakingWriter:
             shared = {
                 key: [(it, it) for it in sorted(wide & self._builder.registers_of(name))] for key, name in slots.items()
             }
+            end = self._write_end(network, shape)
             for name, pattern in patterns.items():
                 state = network.state()
                 for option in self._options(Site(shape, WHOLE, aspects.PATTERN)):
@@ -99,10 +101,24 @@ class SpeakingWriter:
                             guessed=piece in pattern.usual,
                         )
                     state = after
-                network.pop(state)
+                if end:
+                    network.jump(state, end)
+                else:
+                    network.pop(state)
         for shape in self._choices.patterns:
             for flag_key in (it for it in self._slots[shape] if it.mark == WRAP):
                 self._write_wrappers(shape, flag_key)
+
+    def _write_end(self, network: Network, shape: Shape) -> int | None:
+        """The state at which a message chooses its full stop, if it does."""
+        if not (options := self._options(Site(shape, WHOLE, STOP))):
+            return None
+        choosing, end = network.state(), network.state()
+        for it in options:
+            marks = self._registers(shape, it.conditions, {})
+            network.jump(choosing, end, it.cost, slot=ENDS_WITH + it.outcome, registers=marks, doubt=it.doubt)
+        network.pop(end)
+        return choosing
 
     def _write_wrappers(self, shape: Shape, flag: Key) -> None:
         for wrapper in self._frames.shapes.wrappers(shape, flag):

@@ -71,7 +71,10 @@ def carrier_of(shape: Shape, usage: Usage, settings: Settings) -> Carrier:
                 last, is_fresh = word, True
             if placed:
                 at_once[last] |= {placed.key} if is_fresh else set()
-                texts[last] |= {placed.key} if is_bare_text(placed) else set()
+                is_led = (
+                    bool(use.carrier) or not shape.fixed or is_fresh
+                )  # or else another slot's marker says the intent
+                texts[last] |= {placed.key} if is_bare_text(placed) and is_led else set()
                 is_fresh = False
     stops = {}
     for word, guessed in substitutions(follows).items():

@@ -25,7 +25,8 @@ from arcspeak_server.text.numbers import KINDS, MONTH
 from arcspeak_server.text.tokens import is_word
 
 _ANY_TEXT = "<text>"
-_SMALL_WORD = 3
+_SMALL_WORD, _FUNCTION_WORD = 3, 6
+"""The most letters of a word that is small in any case, and of one that is if no example ends with so short a word."""
 _ENOUGH = 4
 """Examples that show a habit, such as that a user's name is one word."""
 _DEEPEST = 4
@@ -79,6 +80,9 @@ class FreeText:
         links = {key for it in words for word in it if word[0].islower() for key in self._spelling.word_keys(word)[:1]}
         leaders = Counter(use.sentence.words[use.placed.value.start - 1] for use in copies if use.placed.value.start)
         leaders[""] += sum(not use.placed.value.start for use in copies)
+        ends = {use.phrase[-1] for use in copies if is_word(use.phrase[-1])}
+        shortest = min((len(it[-1]) for it in words if it[-1].islower()), default=_FUNCTION_WORD + 1)
+        small = max(_SMALL_WORD, min(shortest - 1, _FUNCTION_WORD))
         longest = max(map(len, words))
         rule = TextRule(
             frozenset((it[0], it[1]) for it in claimed - inside if len(it) == 2),
@@ -96,12 +100,35 @@ class FreeText:
             else shape.type.pattern
             if isinstance(shape.type, Text)
             else "",
+            any(use.phrase == use.sentence.words for use in copies),
+            small,
+            frozenset(ends),
+            frozenset(word for use in copies for word in use.phrase if is_word(word)) - ends,
+            self._followers(owner, copies),
         )
         casing = self._casing(shape)
         barred = frozenset(it[0] for it in claimed - inside if len(it) == 1)
         return OpenValue(
             "text", casing, barred, -self._settings.text_token, rule._replace(pattern="") if casing else rule
         )
+
+    def _followers(self, owner: Shape, copies: Sequence[SlotUse]) -> frozenset[str]:
+        found = {it.sentence.words[it.placed.value.end :][:1] for it in copies}
+        for shape in self._holders(owner):
+            found |= {(word,) for use in self._usage.objects.get(shape, ()) for word in use.carrier}
+            uses = (
+                use for it in self._usage.shapes.slots[shape].values() for use in self._usage.slots.get(it.label, ())
+            )
+            found |= {(*use.before, *use.phrase)[:1] for use in uses if use.before or not _follows_a_small_word(use)}
+        return frozenset(word for it in found for word in _generic(it))
+
+    def _holders(self, owner: Shape) -> list[Shape]:
+        """It, and the objects that it may be in."""
+        slots, owners = self._usage.shapes.slots, [owner]
+        for inner in owners:
+            holders = [it for it in slots if any(inner in other.options for other in slots[it].values())]
+            owners += [it for it in holders if it not in owners and len(owners) < _DEEPEST]
+        return owners
 
     def _casing(self, shape: Shape) -> str:
         copies = [(use, use.placed.value) for use in self._uses[shape] if use.way == COPY]
@@ -129,10 +156,7 @@ class FreeText:
 
     def _claimed(self, owner: Shape, slot: Slot) -> set[Phrase]:
         """The one or two tokens that begin each other slot of the object, or of those that hold it."""
-        slots, owners = self._usage.shapes.slots, [owner]
-        for inner in owners:
-            holders = [it for it in slots if any(inner in other.options for other in slots[it].values())]
-            owners += [it for it in holders if it not in owners and len(owners) < _DEEPEST]
+        slots, owners = self._usage.shapes.slots, self._holders(owner)
         others = [(it, other) for it in owners for other in slots[it].values() if not set(owners) & set(other.options)]
         starts = {start for it, other in others if other is not slot for start in self._beginnings(it, other, 0)}
         separators = [use for it in owners if it.sort == Sort.LIST for use in self._usage.objects[it]]
@@ -174,6 +198,10 @@ class FreeText:
 
 def _preceding(uses: Sequence[SlotUse]) -> set[str]:
     return {use.sentence.words[use.placed.value.start - 1] for use in uses if use.placed.value.start}
+
+
+def _follows_a_small_word(use: SlotUse) -> bool:
+    return any(len(it) <= _SMALL_WORD and is_word(it) for it in use.sentence.words[: use.placed.start][-1:])
 
 
 def _generic(phrase: Phrase) -> Phrase:

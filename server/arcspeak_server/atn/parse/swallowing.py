@@ -1,0 +1,69 @@
+"""Doubts a reading whose free text may have taken in words that were meant to do something else.
+
+Text without quotes ends wherever the next slot begins, so it can hold a "not" that no lesson has, or a whole second
+command. Neither can be known by its words. But words that negate or relate are short in any language, and a command is
+what the grammar reads as one.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from arcspeak_server.atn.doubts import quoted
+from arcspeak_server.atn.parse.readings import Reading
+from arcspeak_server.atn.results import Doubt
+from arcspeak_server.atn.value_rules import TextRule, kind_of_token
+from arcspeak_server.text import Token
+from arcspeak_server.text.tokens import is_word
+
+_BELIEF = 0.5
+_FEWEST_WORDS = 2
+"""Of a second command, outside its own free text."""
+
+
+def swallowed(
+    reading: Reading, sentence: str, tokens: Sequence[Token], readings_from: Callable[[int], Sequence[Reading]]
+) -> Iterator[Doubt]:
+    """`readings_from` gives those of the sentence without its first so many tokens."""
+    for key, rule, start, end in _texts(reading):
+        if rule.marks is None:
+            continue
+        if _ends_with_a_value(tokens[start:end], rule) or (tokens[end:] and _may_lead(tokens[start : end + 1], rule)):
+            yield _doubt(f"whether {quoted(tokens[end - 1].text)} is part of the {key}")
+        for first in range(start + 1, end) if not rule.name else ():
+            if any(_is_a_command(it, len(tokens) - first) for it in readings_from(first)):
+                yield _doubt(f"whether {quoted(sentence[tokens[first].start :])} is a command of its own")
+                break
+
+
+def _texts(reading: Reading) -> Iterator[tuple[str, TextRule, int, int]]:
+    """Each with its key, its rule, and the positions of its tokens."""
+    end = 0
+    for rule, _, _, width in reading.taken:
+        end += width
+        if (value := rule.arc.open_value) and isinstance(value.rule, TextRule):
+            yield rule.arc.action.link.role, value.rule, end - width, end
+
+
+def _ends_with_a_value(tokens: Sequence[Token], rule: TextRule) -> bool:
+    """Whether it ends as another slot would, but for the marker: "pay rent before Friday"."""
+    key = tokens[-1].key
+    is_new = len(tokens) > 2 and not rule.name and is_word(key) and key not in rule.ends
+    return is_new and any(value == key and is_word(marker) for marker, value in rule.pairs)
+
+
+def _may_lead(tokens: Sequence[Token], rule: TextRule) -> bool:
+    """Whether a text's last word may belong with the token after it: it is small, or stands where a marker should."""
+    *text, last, following = tokens
+    if not (is_word(last.text) and last.text.islower() and following.key[0].isalnum()) or last.key in rule.ends:
+        return False
+    if not text or text[-1].key in rule.not_last or text[-1].key in rule.inner:
+        return False
+    return len(last.key) <= rule.small or kind_of_token(following) not in rule.followers
+
+
+def _is_a_command(reading: Reading, size: int) -> bool:
+    spans = [range(start, end) for _, _, start, end in _texts(reading)]
+    return size - sum(map(len, spans)) >= _FEWEST_WORDS and all(it.start for it in spans)
+
+
+def _doubt(description: str) -> Doubt:
+    return Doubt(description, _BELIEF, f"text {description}")
