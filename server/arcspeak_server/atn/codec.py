@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from arcspeak_server.atn.choices_codec import ChoicesReader, ChoicesWriter
-from arcspeak_server.atn.concord import Form
+from arcspeak_server.atn.concord import Form, Part
 from arcspeak_server.atn.json_types import of, text, texts, weight
 from arcspeak_server.atn.names import Name
 from arcspeak_server.atn.networks import Act, Action, Arc, Atn, Kind, Lookahead, OpenValue, Pair, Registers, Word
@@ -45,12 +45,8 @@ def to_data(atn: Atn) -> dict[str, Any]:
             schema=atn.schema,
             compounds=compounds,
             caution=plain_data(atn.caution),
-            neighbours=dict(atn.neighbours),
-            clashes=dict(atn.clashes),
-            forms={
-                key: [it.kind, it.ending, it.is_settled, list(it.others), list(it.guesses)]
-                for key, it in atn.forms.items()
-            },
+            outlines=[list(it) for it in atn.outlines],
+            forms={key: [it.part.value, it.kind, it.ending, it.family, *it.others] for key, it in atn.forms.items()},
             edition=atn.edition,
             reads_back=atn.reads_back,
             vocabulary=[list(it if it.like else it[:-1]) for it in atn.vocabulary],
@@ -155,9 +151,8 @@ def from_data(data: Any) -> Atn:
         _read("schema", text, data.get("schema", "")),
         by_name("compounds", read_compounds),
         _read("caution", read_caution, data.get("caution", {})),
-        by_name("neighbours", _count),
+        _read("outlines", lambda it: tuple(map(_outline, of(list, it))), data.get("outlines", [])),
         forms=by_name("forms", _form),
-        clashes=by_name("clashes", weight),
         turns=by_name("turns", _roles),
         reads_back=_read("reads_back", lambda it: of(bool, it), data.get("reads_back", False)),
         edition=_read("edition", lambda it: of(int, it), data.get("edition", 0)),
@@ -169,21 +164,15 @@ def from_data(data: Any) -> Atn:
     return atn
 
 
-def _count(value: Any) -> int:
-    if not 0 < of(int, value) < 2**53:
-        raise ValueError("expected a count")
-    return int(value)
+def _outline(data: Any) -> tuple[str, ...]:
+    if not all(keys := tuple(map(text, of(list, data)))):
+        raise ValueError("a token is empty")
+    return keys
 
 
-def _form(value: Any) -> Form:
-    kind, ending, is_settled, others, guesses = of(list, value)
-    return Form(
-        text(kind),
-        text(ending),
-        of(bool, is_settled),
-        tuple(map(text, of(list, others))),
-        tuple(map(text, of(list, guesses))),
-    )
+def _form(data: Any) -> Form:
+    part, kind, ending, family, *others = map(text, of(list, data))
+    return Form(Part(part), kind, ending, family, tuple(others))
 
 
 def _name(data: Any) -> Name:

@@ -174,8 +174,8 @@ class Atn:
     compounds: Mapping[str, tuple[Compound, ...]] = field(default_factory=dict)
     """By key, the ways in which its values are said in several terms."""
     caution: Caution = field(default_factory=Caution)
-    neighbours: Mapping[str, int] = field(default_factory=dict)
-    """Where a meaning has many wordings: how often lessons have each pair of tokens, by which Speak revises them."""
+    outlines: tuple[tuple[str, ...], ...] = ()
+    """Where a meaning has many wordings: the tokens of the lessons, by which Speak revises and judges them."""
     turns: Turns = field(default_factory=dict)
     reads_back: bool = False
     """Whether Speak must parse each sentence to be sure that it is understood as it is meant."""
@@ -188,9 +188,7 @@ class Atn:
     induced: bool = False
     """Whether the schema was made from the lessons, so that names may add to its lists of values."""
     forms: Mapping[str, Form] = field(default_factory=dict)
-    """With `neighbours`: the kinds and the other forms of tokens."""
-    clashes: Mapping[str, float] = field(default_factory=dict)
-    """With `neighbours`: how much the lessons speak against two tokens or endings together."""
+    """With `outlines`: the kinds and the other forms of tokens."""
 
 
 IMPOSSIBLE = ""

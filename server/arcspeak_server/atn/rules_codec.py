@@ -80,6 +80,9 @@ def _text_rule(data: Any) -> TextRule:
         not_last=texts,
         not_after=texts,
         small_after=texts,
+        ends=texts,
+        inner=texts,
+        followers=texts,
         marks=_texts_or_none,
         links=texts,
     )

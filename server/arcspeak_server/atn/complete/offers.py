@@ -15,7 +15,9 @@ from arcspeak_server.atn.complete import registers
 from arcspeak_server.atn.complete.openings import UNWRITTEN, Ending, Latitude, Opening, samples_of
 from arcspeak_server.atn.complete.prefixes import NamedEntry, Typed
 from arcspeak_server.atn.complete.tested import Stacks
+from arcspeak_server.atn.concord import START
 from arcspeak_server.atn.effort import Check, Effort
+from arcspeak_server.atn.generate.fluency import precedents_of
 from arcspeak_server.atn.networks import Atn, Word
 from arcspeak_server.atn.parse.naming import WEIGHT, Naming
 from arcspeak_server.atn.parse.parser import meaning_of
@@ -210,8 +212,8 @@ class Completer:
             return True
         if opening.latitude is Latitude.SPOKEN:
             return word.spoken and not word.doubt
-        pair = f"{self._typed.keys[start - 1] if start else '^'} {entry.keys[0]}"
-        return not word.guessed and (latitude is Latitude.FREE or pair in self._atn.neighbours)
+        pair = self._typed.keys[start - 1] if start else START, entry.keys[0]
+        return not word.guessed and (latitude is Latitude.FREE or pair in precedents_of(self._atn).pairs)
 
     def _may_start(self, start: int) -> bool:
         """Whether a word that starts at this token could be the one that is being typed."""
@@ -247,7 +249,7 @@ class Completer:
         """Names are only read freely, and so are the wordings that Speak does not use."""
         if self._atn.choices:
             return self._attempt(position, latitude)
-        widest = max(latitude, Latitude.FREE) if self._tables.directories or self._atn.neighbours else latitude
+        widest = max(latitude, Latitude.FREE) if self._tables.directories or self._atn.outlines else latitude
         found = [it for attempt in list(Latitude)[: widest + 1] for it in self._attempt(position, attempt)]
         return [it for it in found if it.latitude <= widest]
 

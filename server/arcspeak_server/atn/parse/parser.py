@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from math import prod
 
 from arcspeak_server.atn.compiled.moves import Column
 from arcspeak_server.atn.compiled.tables import Pairs, Tables, tables_of
@@ -14,8 +15,9 @@ from arcspeak_server.atn.parse.misreadings import why_not_understood
 from arcspeak_server.atn.parse.naming import Naming
 from arcspeak_server.atn.parse.ranking import Ranking
 from arcspeak_server.atn.parse.readings import Reading, read, read_all
+from arcspeak_server.atn.parse.swallowing import swallowed
 from arcspeak_server.atn.parse.tested import ReadingSearch, settled
-from arcspeak_server.atn.results import Answer, Failure, Result, refused_as_unsure
+from arcspeak_server.atn.results import Answer, Doubt, Failure, Result, refused_as_unsure
 from arcspeak_server.atn.steps import placed
 from arcspeak_server.errors import LimitError
 from arcspeak_server.meaning import MAX_DEPTH, Meaning, make_meaning
@@ -135,7 +137,13 @@ def _answer(
         best = [it for it in readings if it.meaning in rote] or chosen(atn, readings, len(keys))
         if isinstance(best, str):
             return Answer((), failure=Failure(best))
-        readings = best
+        tokens = spelling.tokens(sentence)
+
+        def readings_from(first: int) -> list[Reading]:
+            rest = sentence[tokens[first].start :]
+            return _attempts(tables, lambda: Chart(rest, keys[first:], columns[first:], spelling, effort), keys, effort)
+
+        readings = [_doubted(it, [*swallowed(it, sentence, tokens, readings_from)]) for it in best]
     spans = [(token.start, token.end) for token in spelling.tokens(sentence)] if explain else []
     results = []
     answerable = [it for it in readings if not it.doubts] if atn.schema else settled(readings)
@@ -145,6 +153,18 @@ def _answer(
         steps = placed(taken, spans) if taken and explain else ()
         results.append(Result(sentence, meaning, score_of(cost), mention, steps, (), confidence, doubts))
     return Answer(tuple(results), len(answerable) > 1) if answerable else refused_as_unsure(results, speaking=False)
+
+
+def _doubted(reading: Reading, doubts: list[Doubt]) -> Reading:
+    confidence = round(reading.confidence * prod(it.belief for it in doubts), 6)
+    return reading._replace(confidence=confidence, doubts=(*reading.doubts, *doubts))
+
+
+def _attempts(tables: Tables, new_chart: Callable[[], Chart], keys: list[str], effort: Effort) -> list[Reading]:
+    """The best reading of the first attempt that has any."""
+    if root := new_chart().parse(tables.starts[0]):
+        return _distinct(_ranked(root, len(keys), True, effort), [], [], 1)
+    return _later_attempts(tables, new_chart, keys, effort) if tables.starts[1:] else []
 
 
 def _later_attempts(tables: Tables, new_chart: Callable[[], Chart], keys: list[str], effort: Effort) -> list[Reading]:
