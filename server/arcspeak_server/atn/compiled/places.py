@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from arcspeak_server.atn.compiled.lexicon import WordClass
@@ -146,12 +146,13 @@ class Places:
         return self._shared[key] if classes else None
 
     def _of_key(self, key: str) -> Place:
-        lists = {_values(it.words) for it in self.keys[key] if it.words and it in self._reading}
+        values_of = cache(_values)
+        lists = {values_of(it.words) for it in self.keys[key] if it.words and it in self._reading}
         keys = {key} | {
             other
             for other, rules in self.keys.items()
             for it in rules
-            if it.words and it in self._reading and len(values := _values(it.words)) > 1 and values in lists
+            if it.words and it in self._reading and len(values := values_of(it.words)) > 1 and values in lists
         }
         rules = [rule for it in sorted(keys) for rule in self.keys[it]]
         return Place(

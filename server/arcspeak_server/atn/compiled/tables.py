@@ -67,6 +67,8 @@ class Tables:
     def __init__(self, atn: Atn, lexicon: Lexicon, states: States, rote: Pairs, refuted: Pairs) -> None:
         self.lexicon, self.states, self.spelling, self.rote, self.refuted = lexicon, states, atn.spelling, rote, refuted
         self.turns, self.store = atn.turns, Store()
+        self.first_store = self.store
+        """It counts the configurations, which the tables of later grammars may share."""
         self.configurations = Configurations(states, self.store)
         self.starts = [self.configurations.start]
         """Where the parser starts: with each value of the register `ATTEMPT` in turn, if the grammar has it."""
@@ -77,17 +79,23 @@ class Tables:
             name: Chooser(name, choices, states, features, self.store) for name, choices in atn.choices.items()
         }
         self.columns = Columns(lexicon, self.configurations)
-        self.barred = {
-            (lexicon.classes[name].bit, it)
-            for name, values in atn.barred.items()
-            if name in lexicon.classes
-            for it in values
-        }
         self.places = Places(states)
-        self.directories = [Directory(atn.vocabulary, self.places, atn.spelling, False)] * bool(atn.vocabulary)
-        """Any names of the call, and then any vocabulary."""
+        self._name(atn)
         self._sieves: dict[tuple[bool, bool], tuple[Sieve, Configuration]] = {}
         self._planners: dict[tuple[int, int], Planner] = {}
+
+    def _name(self, atn: Atn) -> None:
+        classes = self.lexicon.classes
+        self.barred = {(classes[name].bit, it) for name, own in atn.barred.items() if name in classes for it in own}
+        self.directories = [Directory(atn.vocabulary, self.places, atn.spelling, False)] * bool(atn.vocabulary)
+        """Any names of the call, and then any vocabulary."""
+
+    def shared_with(self, atn: Atn) -> "Tables":
+        """The tables of a grammar with the same networks and words, and no tests."""
+        own = copy(self)
+        own.store, own.rote, own.refuted = Store(), Pairs(atn.rote, atn.spelling), Pairs(atn.refuted, atn.spelling)
+        own._name(atn)
+        return own
 
     @cached_property
     def displaced(self) -> frozenset[str] | None:
@@ -129,7 +137,7 @@ def tables_of(atn: Atn) -> Tables:
         lexicon = Lexicon(atn.classes, spelling)
         states = States(atn.start, atn.networks, lexicon)
         tables = _tables[atn] = Tables(atn, lexicon, states, Pairs(atn.rote, spelling), Pairs(atn.refuted, spelling))
-    elif tables.store.size > MAX_SIZE:
+    elif tables.store.size > MAX_SIZE or tables.first_store.size > MAX_SIZE:
         old, tables = tables, Tables(atn, tables.lexicon, tables.states, tables.rote, tables.refuted)
         tables.places, tables.directories = old.places, old.directories
         _tables[atn] = tables
@@ -141,7 +149,7 @@ def share_tables(atn: Atn, other: Atn) -> None:
     spelling, old = atn.spelling, _tables.get(other)
     is_alike = atn.networks is other.networks and atn.classes is other.classes and atn.start == other.start
     if old and is_alike and not atn.choices and spelling == other.spelling and atn not in _tables:
-        _tables[atn] = Tables(atn, old.lexicon, old.states, Pairs(atn.rote, spelling), Pairs(atn.refuted, spelling))
+        _tables[atn] = old.shared_with(atn)
 
 
 def with_names(atn: Atn, names: Sequence[Name]) -> Atn:
