@@ -28,13 +28,18 @@ def key_of(spelling: Spelling, sentence: str, meaning: Meaning) -> Key:
 
 def taught(course: Course, meanings: Iterable[Meaning], spelling: Spelling) -> set[Key]:
     """The lessons that could have one of these meanings. Each also shows that its meaning is possible."""
-    outlines = {tuple(sorted(meaning.concepts)) for meaning in meanings}
+    outlines = set(map(_outline, meanings))
     if not outlines:
         return set()
-    alike = [lesson for lesson in course.lessons if tuple(sorted(lesson.meaning.concepts)) in outlines]
+    alike = [lesson for lesson in course.lessons if _outline(lesson.meaning) in outlines]
     return {
         key_of(spelling, sentence, lesson.meaning) for lesson in alike for sentence in (lesson.sentence, IMPOSSIBLE)
     }
+
+
+def _outline(meaning: Meaning) -> tuple[str, ...]:
+    """Equal for equal meanings, and far quicker to find than their keys."""
+    return tuple(sorted([*meaning.concepts, *[it[2] for it in meaning.attributes]]))
 
 
 def contradictions(course: Course, verdicts: Iterable[V], spelling: Spelling | None = None) -> list[V]:
