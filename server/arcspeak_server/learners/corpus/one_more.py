@@ -33,8 +33,9 @@ def extended(atn: Atn, lesson: Lesson, course: Course) -> Extended | None:
         return None
     pair, keys = Pair(tidy(lesson.sentence), lesson.meaning.canonical()), atn.spelling.keys(lesson.sentence)
     read = [it.meaning for it in attempts.readings(atn, pair.sentence)]
-    said = [atn.spelling.keys(it.sentence) for it in attempts.wordings(atn, pair.meaning)]
-    misread, missaid = read not in ([], [pair.meaning]), said not in ([], [keys])
+    is_free = bool(atn.outlines)  # a command has so many wordings that it would hardly be said in this one
+    said = [] if is_free else [atn.spelling.keys(it.sentence) for it in attempts.wordings(atn, pair.meaning)]
+    misread, missaid = read not in ([], [pair.meaning]), is_free or said not in ([], [keys])
     new = atn if read == [pair.meaning] else None if read else kind.with_new_word(atn, pair, course, attempts)
     if new is None:  # a pair that is known by rote would hide the other lessons of its sentence
         alike = (Pair(*it[:2]) for it in course.lessons if atn.spelling.keys(it.sentence) == keys) if read else ()
