@@ -7,7 +7,6 @@ In-process figures are CPU time on one thread, with the garbage collector set as
 """
 
 import argparse
-import gc
 import json
 import statistics
 import time
@@ -21,11 +20,11 @@ from pathlib import Path
 from arcspeak_server.atn import from_data, speak, to_data, understand
 from arcspeak_server.atn.complete.blame import Blamer
 from arcspeak_server.atn.complete.offers import complete
+from arcspeak_server.collecting import collect_seldom
 from arcspeak_server.errors import LimitError
 from arcspeak_server.learners import corpus
 from arcspeak_server.learners.protocol import Course
 from arcspeak_server.meaning import read_meaning
-from arcspeak_server.service.hosting.server import YOUNG_OBJECTS
 from tests.benchmarks import speed_peers, speed_service
 from tests.reference.small_atns import COMPOUNDS, ENGLISH
 from tests.rig.bundled import bundled
@@ -181,7 +180,7 @@ def main():
     arguments = parser.parse_args()
     if not set(arguments.parts) <= set(PARTS):
         parser.error(f"the parts are {', '.join(PARTS)}")
-    gc.set_threshold(YOUNG_OBJECTS)
+    collect_seldom()
     foods = lessons_in(arguments.corpora / "foods/en/train.jsonl")[:100]
     atn = learned(foods)
     parts = {

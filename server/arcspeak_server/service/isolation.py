@@ -5,7 +5,6 @@ A child asks its parent how much time is left before it commits, so that it comm
 Children are kept for the next call, with the lessons and grammars that they have loaded.
 """
 
-import gc
 import os
 import subprocess
 import sys
@@ -20,6 +19,7 @@ from typing import Any
 
 import grpc
 
+from arcspeak_server.collecting import collect_seldom
 from arcspeak_server.errors import ArcspeakError, LimitError
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call, Refusal, refusal_for
@@ -33,8 +33,6 @@ POLL_SECONDS = 0.05
 """How soon a cancelled call is noticed."""
 NICENESS = 10
 """Added to the server's. On a busy machine reads come first, and learning still gets about a tenth of a core."""
-YOUNG_OBJECTS = 50_000
-"""Made between two collections. At Python's 700, walking the grammars' tables takes a third of the time of parsing."""
 _LEARNING = ("arcspeak_server.guard", "arcspeak_server.learners.corpus.one_more")
 """What a child imports before it is asked for anything."""
 
@@ -154,7 +152,7 @@ def _serve(pipe: Connection) -> None:
     """The child's life."""
     store_url = pipe.recv()
     store = None
-    gc.set_threshold(YOUNG_OBJECTS)
+    collect_seldom()
     for module in _LEARNING:
         import_module(module)
 

@@ -1,6 +1,5 @@
 """One gRPC server in this process, with the three services, health and reflection."""
 
-import gc
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Self
 
@@ -8,6 +7,7 @@ import grpc
 from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
 
+from arcspeak_server.collecting import collect_seldom
 from arcspeak_server.errors import ConflictError
 from arcspeak_server.service import limits
 from arcspeak_server.service.hosting.addresses import Address
@@ -16,7 +16,6 @@ from arcspeak_server.service.hosting.gate import Gate
 from arcspeak_server.service.hosting.health import Health
 from arcspeak_server.service.hosting.logs import Log
 from arcspeak_server.service.hosting.options import Options
-from arcspeak_server.service.isolation import YOUNG_OBJECTS
 from arcspeak_server.service.server import SERVICE_NAMES, Service
 
 if TYPE_CHECKING:
@@ -41,7 +40,7 @@ class Server:
         metrics: "Metrics | None" = None,
     ) -> None:
         options.check()
-        gc.set_threshold(YOUNG_OBJECTS)
+        collect_seldom()
         self.service = Service(options.store, isolated=isolated)
         self._threads = ThreadPoolExecutor(options.max_calls + SPARE_THREADS)
         self._server = grpc.server(

@@ -1,0 +1,25 @@
+"""How often the garbage collector runs, in objects made between two collections.
+
+At Python's 700, walking the grammars' tables takes a third of the time of parsing, and more of learning.
+"""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_SERVING, _LEARNING = 50_000, 500_000
+
+
+def collect_seldom() -> None:
+    """For the rest of a server's or a worker's life."""
+    gc.set_threshold(_SERVING)
+
+
+@contextmanager
+def hardly_collecting() -> Iterator[None]:
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_LEARNING)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
