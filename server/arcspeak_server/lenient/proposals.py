@@ -9,7 +9,6 @@ from random import Random
 from typing import NamedTuple, Protocol, TypeVar
 
 from arcspeak_server.atn.effort import Check
-from arcspeak_server.learners.protocol import Progress
 from arcspeak_server.lenient.sentences import Sentence
 from arcspeak_server.meaning import Meaning
 
@@ -56,19 +55,6 @@ class Weights(NamedTuple):
     """In choosing among the proposals for a sentence."""
     trust: float
     """In the log odds that the one chosen is right."""
-
-
-class Trainer(Protocol):
-    """Learns readers from some of a list of examples, so that they can be tried on the others."""
-
-    priors: Sequence[Weights]
-    """For each piece of a proposal's evidence, what it is worth until the trials show otherwise."""
-    trials: int
-    """About how many examples to try. More give a better confidence, and need more readers."""
-    anchors: Sequence[Sequence[Anchor]]
-    """For each example, the words that give its attributes."""
-
-    def train(self, chosen: Sequence[int], progress: Progress) -> Reader: ...
 
 
 def shuffled(things: Sequence[_T], seed: int = 0) -> list[_T]:

@@ -1,7 +1,6 @@
 """The writes that change what a grammar is taught: create, learn, forget, generalize and restore."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from arcspeak.v1 import grammar_pb2, teaching_pb2
@@ -173,11 +172,12 @@ def dictionary_in(request: pb.LearnRequest, learner: str, current: str) -> str:
     return ""
 
 
-def new_lessons(writer: Writer | Standing, lessons: Iterable[L]) -> Iterator[L]:
+def new_lessons(writer: Writer | Standing, lessons: Sequence[L]) -> Iterator[L]:
     """Leave out those that the grammar has already, unless its learner passed them over."""
-    had: dict[str, list[AnyLesson]] = defaultdict(list)
-    for lesson in writer.taught.lessons.values():
-        had[lesson.sentence].append(lesson)
+    had: dict[str, list[AnyLesson]] = {lesson.sentence: [] for lesson in lessons}
+    for old in writer.taught.lessons.values():
+        if old.sentence in had:
+            had[old.sentence].append(old)
     for lesson in lessons:
         if lesson not in had[lesson.sentence] or _passed_over(writer, lesson):
             had[lesson.sentence].append(lesson)

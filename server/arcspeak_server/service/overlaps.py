@@ -43,7 +43,8 @@ def overlaps(
     """The part of a reply that reports them. `lessons` were read from `messages`, and `added` are the ones kept."""
     known: dict[str, list[tuple[AnyLesson, int, str]]] = {_wording(lesson): [] for lesson in lessons}
     for number, old in taught.lessons.items():
-        known.get(_wording(old), []).append((old, number, ""))
+        if (wording := _wording(old)) in known:
+            known[wording].append((old, number, ""))
     kept = set(map(id, added))
     update = pb.Update()
     for position, lesson in enumerate(lessons):

@@ -8,11 +8,11 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from arcspeak_server.atn.compiled.tables import share_tables
+from arcspeak_server.store import reuse
 from arcspeak_server.store.cache import Cache
 from arcspeak_server.store.event_codec import read_events
 from arcspeak_server.store.history import Event, Taught, replay, restored
 from arcspeak_server.store.packing import unpack, value_in
-from arcspeak_server.store.reuse import atn_from
 from arcspeak_server.store.revisions import Draft, Entry, Given, Revision, revision_at
 from arcspeak_server.store.tables import Tables
 
@@ -59,10 +59,9 @@ class Loader:
             if cached := self.cached(entry.name, entry.stamp):
                 return cached
             snapshot = self._tables.current_snapshot(entry)
-            data = value_in(snapshot)
             latest = self._revisions.get(entry.name)
-            atn, given = atn_from(data["atn"], latest.atn if latest else None), Given.in_snapshot(data)
-            revision = revision_at(entry, atn, given, data["guard"], Draft.in_snapshot(data))
+            atn, data = reuse.read(snapshot, latest.atn if latest else None)
+            revision = revision_at(entry, atn, Given.in_snapshot(data), data["guard"], Draft.in_snapshot(data))
             return self.keep(revision, len(snapshot), pinned=pinned)
 
     def edition(self, entry: Entry) -> int:

@@ -7,6 +7,8 @@ from arcspeak_server.atn import Atn
 from arcspeak_server.store.history import Taught
 from arcspeak_server.store.packing import laid_out
 
+BULK = ("start", "networks", "classes", "biases", "open_values")
+
 
 class Settings(NamedTuple):
     """What is fixed when a grammar is created."""
@@ -120,4 +122,6 @@ class Record(NamedTuple):
 
 
 def snapshot_of(atn_data: Any, given: Given, guard: Any, draft: Draft | None = None) -> bytes:
+    """The bulk of the ATN comes first, so that `reuse` can tell that it has not changed."""
+    atn_data = {name: atn_data[name] for name in BULK if name in atn_data} | atn_data
     return laid_out({"atn": atn_data, **given._asdict(), "guard": guard} | ({"draft": draft} if draft else {}))

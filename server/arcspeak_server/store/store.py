@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from arcspeak_server import learners
-from arcspeak_server.atn import Atn, to_data, validate
+from arcspeak_server.atn import Atn
 from arcspeak_server.atn.effort import Check, no_check
 from arcspeak_server.errors import (
     AlreadyExistsError,
@@ -20,12 +20,12 @@ from arcspeak_server.errors import (
     NotFoundError,
     StaleRevisionError,
 )
-from arcspeak_server.store import bundled, schema
+from arcspeak_server.store import bundled, reuse, schema
 from arcspeak_server.store.database import Database
 from arcspeak_server.store.exports import Export, read_export, write_export
 from arcspeak_server.store.history import Event, Taught
 from arcspeak_server.store.loader import Loader
-from arcspeak_server.store.revisions import Derived, Entry, Given, Revision, Settings, snapshot_of
+from arcspeak_server.store.revisions import Derived, Entry, Given, Revision, Settings
 from arcspeak_server.store.tables import NO_REQUEST, Request, Tables
 from arcspeak_server.store.writer import Writer, missing
 
@@ -119,9 +119,8 @@ class Store:
 
     def settle(self, draft: Revision, atn: Atn, guard: Any) -> None:
         """Give a draft its own networks, once and for good."""
-        validate(atn)
         given = Given(draft.dictionary, draft.schema, draft.language)
-        self._tables.settle(draft, snapshot_of(to_data(atn), given, guard))
+        self._tables.settle(draft, reuse.written(atn, None, given, guard))
 
     def is_outdated(self, entry: Entry) -> bool:
         """Whether an older edition of the default learner learned it."""

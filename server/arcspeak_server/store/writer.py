@@ -4,9 +4,10 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from arcspeak_server.atn import Atn, to_data, validate
+from arcspeak_server.atn import Atn
 from arcspeak_server.atn.effort import Check
 from arcspeak_server.errors import NotFoundError
+from arcspeak_server.store import reuse
 from arcspeak_server.store.event_codec import events_data
 from arcspeak_server.store.history import Event, Taught, restored
 from arcspeak_server.store.loader import Loader
@@ -21,7 +22,6 @@ from arcspeak_server.store.revisions import (
     Settings,
     Synced,
     revision_at,
-    snapshot_of,
 )
 from arcspeak_server.store.tables import Request, Tables
 
@@ -94,10 +94,10 @@ class Writer:
         draft: Draft | None = None,
     ) -> Revision:
         """Store the next revision, and the reply for a retry of the request, in one transaction."""
-        validate(atn)
         taught = self.after(events)
         position = self._head.position + 1 if self._head else 0
-        snapshot = snapshot_of(to_data(atn), Given.of(taught), guard, draft)
+        head = self._loader.cached(self._name, self._head.stamp) if self._head else None
+        snapshot = reuse.written(atn, head.atn if head else None, Given.of(taught), guard, draft)
         base = self._tables.snapshot(self._head, base_of(position)) if self._head else b""
         created = now()
         count = len(taught.lessons)
@@ -118,8 +118,7 @@ class Writer:
         bases = {position: self._tables.snapshot(self._head, position) for position in chain_to(start)[:-1]}
         records = []
         for position, (events, taught, atn, guard, summary, created) in enumerate(revisions, start):
-            validate(atn)
-            snapshot = snapshot_of(to_data(atn), Given.of(taught), guard)
+            snapshot = reuse.written(atn, None, Given.of(taught), guard)
             packed = pack(snapshot, bases.get(base_of(position), b""))
             records.append(Record(created, summary, len(taught.lessons), pack(json_bytes(events_data(events))), packed))
             bases = {base: bases[base] for base in chain_to(position)[:-1]} | {position: snapshot}
