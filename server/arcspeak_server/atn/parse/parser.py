@@ -143,7 +143,7 @@ def _answer(
             rest = sentence[tokens[first].start :]
             return _attempts(tables, lambda: Chart(rest, keys[first:], columns[first:], spelling, effort), keys, effort)
 
-        readings = [_doubted(it, [*swallowed(it, sentence, tokens, readings_from)]) for it in best]
+        readings = [it if it.doubts else _doubted(it, [*swallowed(it, sentence, tokens, readings_from)]) for it in best]
     spans = [(token.start, token.end) for token in spelling.tokens(sentence)] if explain else []
     results = []
     answerable = [it for it in readings if not it.doubts] if atn.schema else settled(readings)

@@ -11,12 +11,13 @@ from arcspeak_server.atn.doubts import quoted
 from arcspeak_server.atn.parse.readings import Reading
 from arcspeak_server.atn.results import Doubt
 from arcspeak_server.atn.value_rules import TextRule, kind_of_token
+from arcspeak_server.errors import LimitError
 from arcspeak_server.text import Token
 from arcspeak_server.text.tokens import is_word
 
 _BELIEF = 0.5
-_FEWEST_WORDS = 2
-"""Of a second command, outside its own free text."""
+_FEWEST_WORDS, _LONGEST_COMMAND = 2, 30
+"""The tokens of a second command: outside its own free text, and in all."""
 
 
 def swallowed(
@@ -28,10 +29,9 @@ def swallowed(
             continue
         if _ends_with_a_value(tokens[start:end], rule) or (tokens[end:] and _may_lead(tokens[start : end + 1], rule)):
             yield _doubt(f"whether {quoted(tokens[end - 1].text)} is part of the {key}")
-        for first in range(start + 1, end) if not rule.name else ():
-            if any(_is_a_command(it, len(tokens) - first) for it in readings_from(first)):
-                yield _doubt(f"whether {quoted(sentence[tokens[first].start :])} is a command of its own")
-                break
+        firsts = () if rule.name else range(max(start + 1, len(tokens) - _LONGEST_COMMAND), end)
+        if first := next((it for it in firsts if _may_be_a_command(it, len(tokens), readings_from)), None):
+            yield _doubt(f"whether {quoted(sentence[tokens[first].start :])} is a command of its own")
 
 
 def _texts(reading: Reading) -> Iterator[tuple[str, TextRule, int, int]]:
@@ -60,9 +60,13 @@ def _may_lead(tokens: Sequence[Token], rule: TextRule) -> bool:
     return len(last.key) <= rule.small or kind_of_token(following) not in rule.followers
 
 
-def _is_a_command(reading: Reading, size: int) -> bool:
-    spans = [range(start, end) for _, _, start, end in _texts(reading)]
-    return size - sum(map(len, spans)) >= _FEWEST_WORDS and all(it.start for it in spans)
+def _may_be_a_command(first: int, end: int, readings_from: Callable[[int], Sequence[Reading]]) -> bool:
+    """It may also be one if it takes too long to tell."""
+    try:
+        texts = [[range(*it[2:]) for it in _texts(reading)] for reading in readings_from(first)]
+    except LimitError:
+        return True
+    return any(end - first - sum(map(len, own)) >= _FEWEST_WORDS and all(it.start for it in own) for own in texts)
 
 
 def _doubt(description: str) -> Doubt:
