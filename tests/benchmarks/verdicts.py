@@ -3,23 +3,27 @@
     python -m tests.benchmarks.verdicts [--told both|language|neither] [--errors] [FOLDER...]
 
 The guard chooses its own probes, in two rounds. The oracle is a grammar that has learned the tests too, with the schema
-and the language. It judges a message by its wording and a command by its reading, corrects a no where it can, and
-passes over a meaning that it cannot say itself.
+and the language. It says yes to a wording that it would give itself, and no, with a correction, to a message in any
+other or a command that it reads otherwise. It passes over other commands, whose grammar it cannot judge, and meanings
+that it cannot say.
 """
 
 import argparse
 import json
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from arcspeak_server import guard
+from arcspeak_server.atn import speak
 from arcspeak_server.guard.choices.review import ChoiceGuard
 from arcspeak_server.learners import DEFAULT, Lesson
 from arcspeak_server.meaning import to_json
 from tests.benchmarks.records import learned, outcomes
-from tests.rig.records import CORPORA, course, pairs_in, read, rows, said
+from tests.rig.records import CORPORA, course, pairs_in, read, rows
 
 ROUNDS = (25, 25)
+WORDINGS = 8
 COLUMNS = ("verdicts", "noes", "right", "lost", "not right", "after")
 
 
@@ -32,16 +36,20 @@ def trial(folder, told):
     taught = course(pairs_in(folder / "train.jsonl"), schema=schema, language=language)
     session, verdicts = guard.session(DEFAULT, taught, []), []
     before = list(outcomes(session.guarded.atn, tests))
+    is_exact = "case" in tests[0]
     for size in ROUNDS:
         atn, _, state = session.guarded
         more, corrections = [], []
-        for probe in ChoiceGuard(atn, taught, verdicts, state).probes(size):
-            meaning = to_json(probe.meaning)
-            if len(more) < size and (right := said(oracle, meaning)):
-                is_right = probe.sentence == right if "case" in tests[0] else read(oracle, probe.sentence) == meaning
+        for probe in ChoiceGuard(atn, taught, verdicts, state).probes(3 * size):
+            wordings = [it.sentence for it in speak(oracle, probe.meaning, limit=1 if is_exact else WORDINGS).results]
+            is_right = probe.sentence in wordings
+            if wordings and (is_right or is_exact or read(oracle, probe.sentence) != to_json(probe.meaning)):
                 more.append((probe.sentence, probe.meaning, is_right))
-                corrections += [Lesson(right, probe.meaning)] * (not is_right)
+                corrections += [Lesson(wordings[0], probe.meaning)] * (not is_right)
+            if len(more) == size:
+                break
         verdicts += more
+        taught = replace(taught, lessons=(*taught.lessons, *corrections))
         session.tell(more, corrections)
     after = list(outcomes(session.guarded.atn, tests))
     lost = [new for old, new in zip(before, after, strict=True) if old[1] == "right" != new[1]]

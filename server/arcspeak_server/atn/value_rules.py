@@ -155,4 +155,4 @@ def trait_of(trait: str, said: Decimal | str, language: Language | None) -> str:
     is_teen = 10 <= number % 100 < 20
     if trait == DIGITS:
         return str(number) if number < 10 else "teen" if is_teen else f"…{number % 10}"
-    return str(int(said)) if number < 2 else "…1" if number % 10 == 1 and not is_teen and not language else "more"
+    return str(number) if number < 2 else "…1" if number % 10 == 1 and not is_teen and not language else "more"

@@ -1,7 +1,8 @@
 """Draws JSON meanings that are a small step from a lesson's, and keep to the schema.
 
 A step changes one value, takes a key or an item away, or adds one from a lesson of the same kind. A value may become
-any other of its list, taught or not, and a number one that words often treat apart, such as 1, 11 or 22.
+any other of its list, taught or not, and a number one that words often treat apart, such as 1, 11 or 22. It is
+below 1 only where some lesson's is.
 """
 
 import json
@@ -82,7 +83,8 @@ class Variations:
         else:
             yield rng.choice(met)
             if isinstance(stated, Number):
-                yield from rng.sample([it for it in TELLING if it <= 2 * max(met)] or met, 1)
+                telling = [it for it in (0, *TELLING, *(-it for it in TELLING)) if it <= 2 * max(met)]
+                yield from rng.sample([it for it in telling if it > 0 or it >= 2 * min(met)] or met, 1)
 
     def _is_well_formed(self, meaning: Any) -> bool:
         """Keys must have been met together, since a schema may allow each of them with any other."""
