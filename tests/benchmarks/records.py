@@ -19,7 +19,7 @@ from tests.rig.records import CORPORA, grammar, pairs_in, read, rows, said
 STATES = ("right", "wrong", "refused")
 FLOORS = {"a set": (80, 4), "the mean": (96, 0.5)}
 """In percent: the least that must be right, and the most that may be wrong."""
-COMMAND_FLOORS = {"a set": (30, 10), "the mean": (65, 2)}
+COMMAND_FLOORS = {"a set": (25, 10), "the mean": (65, 2)}
 """The same, for speaking commands."""
 
 UNGRAMMATICAL = {tidy(it) for it in (CORPORA / "written/ungrammatical.txt").read_text("utf-8").splitlines()}

@@ -18,8 +18,6 @@ Conditions = tuple[tuple[Feature, frozenset[str]], ...]
 _GUESS, _FALLBACK = 0.5, 8.0
 _CLEAR = 0.8
 """The share that one form of a word must have in its cell, if others are there too."""
-_MANY_LETTERS, _MOST_LETTERS = 6, 0.8
-"""A wording that goes with most of many first or last letters is taken to go with any other."""
 _QUOTED = 30
 
 
@@ -105,10 +103,9 @@ class _Maker:
         table, is_own = self._table, self._context.is_own
         for value, counts in self._forms.items() if table.features[is_own:] else ():
             conditions = ((table.features[0], frozenset([value])),) if is_own else ()
-            usual = _with_any_letter(table)
-            option = Option(usual or commonest(counts), conditions, _FALLBACK, True)
+            option = Option(commonest(counts), conditions, _FALLBACK, True)
             is_invariable = len(counts) == 1 and sum(cell[0] == value for cell in table.cells) > 2
-            yield option if usual or is_invariable or not self._is_agreement else self._doubted(option, (value,))
+            yield option if is_invariable or not self._is_agreement else self._doubted(option, (value,))
 
     def with_habits(self, option: Option) -> Iterator[Option]:
         """It costs more for each habit that it breaks. The first habit counts most."""
@@ -148,13 +145,6 @@ def _merged(features: Sequence[Feature], cells: Sequence[Cell], is_own: bool) ->
             joined[row[:axis] + row[axis + 1 :]] |= row[axis]
         rows = [(*rest[:axis], values, *rest[axis:]) for rest, values in joined.items()]
     return [tuple(zip(features, row, strict=True)) for row in rows]
-
-
-def _with_any_letter(table: Table) -> str | None:
-    if [it.aspect in (traits.FIRST, traits.LAST) for it in table.features] != [True]:
-        return None
-    outcome, count = Counter(map(commonest, table.cells.values())).most_common(1)[0]
-    return outcome if count >= max(_MANY_LETTERS, _MOST_LETTERS * len(table.cells)) else None
 
 
 def _subject(feature: Feature) -> str:

@@ -5,12 +5,10 @@ an inner object, the marker before, the number's format and the marker after are
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
-from itertools import combinations
 from typing import NamedTuple
 
-from arcspeak_server.atn.value_rules import PLURAL
 from arcspeak_server.learners.corpus.records.anchors import COPY, PHRASE
 from arcspeak_server.learners.corpus.records.choose.formats import formats_for, usual_format
 from arcspeak_server.learners.corpus.records.choose.instances import MARKER, Feature, Instance, Part, slots_of
@@ -23,8 +21,6 @@ from arcspeak_server.text.number_formats import NumberFormat
 from arcspeak_server.text.numbers import KINDS
 
 WORDS, BEFORE, FORMAT, AFTER, STOP = "words", "before", "format", "after", "full stop"
-
-_FEWEST_SHARED = 3
 
 
 class Site(NamedTuple):
@@ -50,7 +46,6 @@ def sites_in(instances: Sequence[Instance], frames: Frames, spelling: Spelling) 
         for part in instance.parts:
             if part.gap >= 0 or _goes_without_saying(instance.shape, part, frames):
                 uses[slots[instance.shape][part.key].label].append((instance, part))
-    keys = {label: found[0][1].key for label, found in uses.items()}
     numbers = {
         label: [(it.text, Decimal(it.node.code)) for _, it in found if it.way in KINDS and it.node]
         for label, found in uses.items()
@@ -65,7 +60,7 @@ def sites_in(instances: Sequence[Instance], frames: Frames, spelling: Spelling) 
         for instance, part in found:
             for choice, observation in _observations(instance, part, names):
                 own[label, choice][instance.shape].append(observation)
-    pooled = {site: _pooled(by_owner, site[1], keys[site[0]]) for site, by_owner in own.items()}
+    pooled = {site: _pooled(by_owner, site[1]) for site, by_owner in own.items()}
     observations = {
         Site(shape, key, choice): pools.get(shape) or max(pools.values(), key=len)
         for shape in slots
@@ -94,33 +89,13 @@ def _observations(instance: Instance, part: Part, formats: Iterator[str]) -> Ite
     yield AFTER, Observation(features, part.after)
 
 
-def _pooled(by_owner: Mapping[Shape, list[Observation]], choice: str, key: Key) -> dict[Shape, tuple[Observation, ...]]:
+def _pooled(by_owner: Mapping[Shape, list[Observation]], choice: str) -> dict[Shape, tuple[Observation, ...]]:
     """Objects learn a marker together if they have some wording of it in common.
 
-    A value's words may differ in case, so there they must have several in common and no difference.
+    Each learns a value's words alone, since they may differ in case.
     """
-    outcomes: dict[Shape, set[Hashable]] = {owner: {it.outcome for it in found} for owner, found in by_owner.items()}
-    if choice == WORDS:
-        forms = {owner: _forms(found, key) for owner, found in by_owner.items()}
-        pairs = [it for it in combinations(forms, 2) if _agree(forms[it[0]], forms[it[1]])]
-        outcomes = {owner: {it for it in pairs if owner in it} for owner in forms}
+    outcomes = {owner: {it.outcome for it in found if choice != WORDS} for owner, found in by_owner.items()}
     pools: dict[Shape, tuple[Observation, ...]] = {}
     for owners in overlapping(outcomes):
         pools |= dict.fromkeys(owners, tuple(it for owner in owners for it in by_owner[owner]))
     return pools
-
-
-def _forms(observations: Sequence[Observation], key: Key) -> dict[tuple[str, ...], set[str]]:
-    """By the value, and the plural categories of the numbers beside it."""
-    forms = defaultdict(set)
-    for features, outcome in observations:
-        counts = sorted(value for it, value in features.items() if it.aspect == PLURAL and len(it.path) == 1)
-        forms[features.get(Feature((str(key),)), ""), *counts].add(outcome)
-    return forms
-
-
-def _agree(mine: Mapping[tuple[str, ...], set[str]], theirs: Mapping[tuple[str, ...], set[str]]) -> bool:
-    """Every category must be seen in both, since a case may show in only one of them."""
-    shared = mine.keys() & theirs.keys()
-    is_tried = len(shared) >= _FEWEST_SHARED and {it[1:] for it in shared} == {it[1:] for it in (*mine, *theirs)}
-    return is_tried and all(mine[it] == theirs[it] for it in shared)

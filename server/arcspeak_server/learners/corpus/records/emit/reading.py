@@ -178,7 +178,7 @@ class _ObjectWriter:
         for echo in (it for it in self._frames.echoes if it.owner is self._shape):
             after = network.jump(state, missing=(f"echoed {echo.key}",))
             state = network.jump(state, after, given=(f"echoed {echo.key}", str(echo.giver)))
-        for key in sorted({*self._carrier.needs.values(), *(self._leeway.needs.values() if self._leeway else ())}):
+        for key in sorted(set(self._carrier.needs.values())):
             after = network.jump(state, given=(str(key),))
             state = network.jump(state, after, missing=(str(key), NEEDS + str(key)))
         for key in slots:

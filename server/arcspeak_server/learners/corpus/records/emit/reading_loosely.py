@@ -52,7 +52,7 @@ class LooseWriter:
                     continue
                 for form in leeway.forms[follower]:
                     marks = [_name(follower)] * any(follower in it for it in leeway.cues)
-                    marks += needed(leeway.needs, follower) + needed(self._frames.carrier.needs, form)
+                    marks += needed(self._frames.carrier.needs, form)
                     marks += [str(it.clue) for it in self._frames.implications if it.clue == Clue(None, (form,))]
                     network.word(
                         unfinished,

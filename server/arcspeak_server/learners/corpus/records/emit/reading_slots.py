@@ -27,9 +27,8 @@ from arcspeak_server.text.numbers import KINDS
 WRAPPED, MAY_ECHO, UNSHIFTED = "within ", "may echo", "0"
 YES, BARE_TEXT = "yes", "bare text"
 LOOSELY = registers({ATTEMPT: ATTEMPTS[2]})
-_UNLIKELY = 4.0
 _NUMBER = 1.0
-"""The costs of a value between markers that only its rival for the phrase is seen with, and of any number."""
+"""The cost of any number."""
 
 
 def heard(shape: Shape) -> str:
@@ -95,9 +94,8 @@ class SlotWriter:
                 opened[frame.before] = network.word(0, self.phrase_class(frame.before))
             closing = network.state()
             if label and PHRASE in frame.ways:
-                biases = dict.fromkeys(frame.unlikely, weight_of(_UNLIKELY))
                 action = Action() if key.mark else Action(Act.ATTRIBUTE, _link(key))
-                network.word(opened[frame.before], label, closing, frame.ways[PHRASE], action=action, biases=biases)
+                network.word(opened[frame.before], label, closing, frame.ways[PHRASE], action=action)
             self._write_open(network, owner, key, frame, opened[frame.before], closing)
             self._write_objects(network, owner, key, frame, opened[frame.before], closing)
             after, marks = self.phrase_class(frame.after), LOOSELY if frame.is_loose else ()

@@ -4,7 +4,7 @@ Two words that lessons show in the same place may take each other's followers.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import combinations, pairwise
 from math import log
 from typing import NamedTuple
@@ -21,7 +21,6 @@ START, END = "", " "
 
 _FIXED_ORDER = 6
 """Lessons that must show two bare slots of an inner object in one order, and none in the other, to forbid that."""
-_CHANCE = 0.015
 _NEAR = 2
 _MOST_WORDS = 60
 """In a carrier with more different words than this, almost any two have a neighbour in common."""
@@ -51,7 +50,7 @@ class Carrier(NamedTuple):
     signs: frozenset[Key]
     """Where the object has no words of its own, it must have one of these slots, as its lessons do."""
     needs: Mapping[str, Key]
-    """Words that lessons only have with one optional slot, too often for chance, and that are only read with it."""
+    """Words that are only read with the optional slot which they tell from a rival."""
 
 
 def carrier_of(shape: Shape, usage: Usage, settings: Settings) -> Carrier:
@@ -103,21 +102,8 @@ def carrier_of(shape: Shape, usage: Usage, settings: Settings) -> Carrier:
         fees,
         _reversals(shape, uses, usage, settings),
         needed,
-        _needs(uses, optional, stops) | _signposts(shape, usage, optional),
+        _signposts(shape, usage, optional),
     )
-
-
-def _needs(uses: list[ObjectUse], optional: set[Key], words: Iterable[str]) -> dict[str, Key]:
-    lessons = {id(it.cut.example): it for it in uses}.values()
-    keys = [{key for key, _ in it.said.node.parts} & optional for it in lessons]
-    spans = [it.cut.example.sentence.words[it.said.start : it.said.end] for it in lessons]
-    needs = {}
-    for word in words:
-        having = [found for found, span in zip(keys, spans, strict=True) if word in span]
-        shares = [(sum(key in it for it in keys) / len(keys), key) for key in set.intersection(*having or [set()])]
-        if having[1:] and shares and min(shares)[0] ** len(having) < _CHANCE:
-            needs[word] = min(shares)[1]
-    return needs
 
 
 def _signposts(shape: Shape, usage: Usage, optional: set[Key]) -> dict[str, Key]:

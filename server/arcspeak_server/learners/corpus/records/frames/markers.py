@@ -18,7 +18,6 @@ from arcspeak_server.learners.corpus.records.frames.lexicon import Lexicon
 from arcspeak_server.learners.corpus.records.frames.usage import Phrase, SlotUse, Usage
 from arcspeak_server.learners.corpus.records.settings import Settings
 from arcspeak_server.learners.corpus.records.shapes import Key, Shape, Slot, Sort
-from arcspeak_server.meaning.schema import Choice
 from arcspeak_server.text.number_words import COUNT, ORDINAL
 from arcspeak_server.text.numbers import KINDS, MONTH
 
@@ -38,8 +37,6 @@ class Frame(NamedTuple):
     cost: float
     ways: Mapping[str, float]
     """The cost of each way of saying the value here: a mode, or the name of a shape."""
-    unlikely: tuple[str, ...] = ()
-    """Literals that share a phrase with another, and that lessons never have between these markers."""
     guessed: bool = False
     is_loose: bool = False
     """Whether it is read only with leeway."""
@@ -56,7 +53,6 @@ def frames_of(owner: Shape, slot: Slot, usage: Usage, lexicon: Lexicon, settings
     uses = [use for use in uses if use.owner is owner or not use.says_owner] or uses
     if any(use.owner is owner for use in uses):  # where bare text stands is all that tells what it is
         uses = [use for use in uses if use.owner is owner or use.way != COPY or use.before]
-        uses = [use for use in uses if use.owner is owner or not _are_unrelated(slot, use.slot)]
     shared: dict[Pair, float] = defaultdict(float)
     local: dict[Pair, float] = defaultdict(float)
     seen: dict[Pair, list[SlotUse]] = defaultdict(list)
@@ -69,13 +65,12 @@ def frames_of(owner: Shape, slot: Slot, usage: Usage, lexicon: Lexicon, settings
             seen[pair].append(use)
     paired = [it for it in _pairings(shared, _neighbours(owner, slot, usage)) if it not in shared]
     ways = _Ways(owner, slot, uses, usage, settings)
-    frames, totals, homonyms = [], (sum(shared.values()), sum(local.values())), _homonyms(uses)
+    frames, totals = [], (sum(shared.values()), sum(local.values()))
     for pair in sorted([*shared, *paired]):
         chance = (shared.get(pair, 0.0) + _UNSEEN) / (totals[0] + 1)
         chance = (local.get(pair, 0.0) + chance) / (totals[1] + 1)
         like = seen.get(pair) or [use for it, found in seen.items() if _overlap(it, pair) for use in found]
-        unlikely = tuple(sorted(homonyms.difference(use.placed.value.node.code for use in like)))
-        frames.append(Frame(*pair, -log(chance), ways.between(pair, like), unlikely, not local.get(pair)))
+        frames.append(Frame(*pair, -log(chance), ways.between(pair, like), not local.get(pair)))
         if pair == BARE and owner.concept == SUM and (earlier := _earlier_terms(owner, uses, usage)):
             frames[-1] = frames[-1]._replace(follows=earlier)
     return tuple(frame for frame in frames if frame.ways)
@@ -154,13 +149,6 @@ def _earlier_terms(owner: Shape, uses: Sequence[SlotUse], usage: Usage) -> tuple
     return tuple(sorted(set.intersection(*earlier))) if earlier else ()
 
 
-def _are_unrelated(one: Slot, other: Slot) -> bool:
-    """Whether both are lists of values with none in common, which share a key's name and nothing more."""
-    lists = [[it.type for it in slot.options if isinstance(it.type, Choice)] for slot in (one, other)]
-    mine, theirs = ({code for it in types for code in it.literals} for types in lists)
-    return bool(mine and theirs) and mine.isdisjoint(theirs)
-
-
 def _is_fenced(pair: Pair) -> bool:
     return not FENCES.isdisjoint(pair[0]) and not FENCES.isdisjoint(pair[1])
 
@@ -186,12 +174,3 @@ def _pairings(counts: Mapping[Pair, float], neighbours: set[Pair]) -> list[Pair]
             or (after and all(after != it for _, it in neighbours))
         )
     ]
-
-
-def _homonyms(uses: list[SlotUse]) -> set[str]:
-    """The literals that share a phrase with another."""
-    codes: dict[Phrase, set[str]] = defaultdict(set)
-    for use in uses:
-        if use.way == PHRASE:
-            codes[use.phrase].add(use.placed.value.node.code)
-    return {code for found in codes.values() if len(found) > 1 for code in found}

@@ -17,7 +17,7 @@ from arcspeak_server.learners.corpus.records.anchors import COPY
 from arcspeak_server.learners.corpus.records.frames.carriers import END, START, is_bare_text, substitutions
 from arcspeak_server.learners.corpus.records.frames.fillers import polite_phrases
 from arcspeak_server.learners.corpus.records.frames.leeway import cues as cueing
-from arcspeak_server.learners.corpus.records.frames.leeway.runs import Run, Runs, inner_markers, runs_in
+from arcspeak_server.learners.corpus.records.frames.leeway.runs import Run, Runs, runs_in
 from arcspeak_server.learners.corpus.records.frames.usage import Phrase, Usage
 from arcspeak_server.learners.corpus.records.likeness import stems_of
 from arcspeak_server.learners.corpus.records.settings import Settings
@@ -36,8 +36,6 @@ class Leeway(NamedTuple):
     """The slots of text that may follow each word with no marker."""
     cues: tuple[frozenset[str | Key], ...]
     """All of one set must be said. Where a lesson's only words are markers, their slots are its cues."""
-    needs: Mapping[str, Key]
-    """Words that are only read with the slot that they mark."""
     idle: tuple[Phrase, ...]
     finals: frozenset[str]
     """The words, as they are spelled, that it may end with."""
@@ -59,12 +57,11 @@ def leeways_in(
     runs = runs_in(usage, stems, polite)
     cues = cueing.cues_in(runs, usage.shapes, spread, {stems[it] for it in clues})
     telling = cueing.telling_words(runs, cues)
-    needs = {shape: _needs(shape, found, usage) for shape, found in runs.items()}
-    idle = {it: set(cueing.idle_phrases(found, cues[it], telling.union(needs[it]))) for it, found in runs.items()}
+    idle = {it: set(cueing.idle_phrases(found, cues[it], telling)) for it, found in runs.items()}
     finals = _finals(usage, runs).union(it[-1] for it in polite)
     reversing = cueing.reversing_words(runs, cues) - {stems[it] for it in finals}
     neutral = {it for it in _neutral(runs, idle, stems, spread) if reversing.isdisjoint(map(stems.get, it))}
-    barred = telling.union(reversing, *needs.values())
+    barred = telling | reversing
     fillers = [it for it in fillers if barred.isdisjoint(map(stems.get, it))]
     leeways = {}
     for shape, found in runs.items():
@@ -77,7 +74,6 @@ def leeways_in(
             _fewest(
                 [own or {key for _, key in run.marked if key} for run, own in zip(found, cues[shape], strict=True)]
             ),
-            needs[shape],
             tuple(sorted(idle[shape].union(neutral, polite, fillers))),
             finals,
         )
@@ -99,23 +95,6 @@ def _fewest(cues: Sequence[Set[str | Key]]) -> tuple[frozenset[str | Key], ...]:
     distinct = set(map(frozenset, cues))
     kept = (it for it in distinct if not any(other < it for other in distinct))
     return tuple(sorted(kept, key=lambda it: sorted(map(str, it))))
-
-
-def _needs(shape: Shape, runs: Sequence[Run], usage: Usage) -> dict[str, Key]:
-    """Outer words matter where the inner ones leave it open which of two rival slots is meant."""
-    marking = defaultdict(set)
-    for stem, key in (it for run in runs for it in run.marked):
-        marking[stem].add(key)
-    inner = {
-        key: {inner_markers(it.placed, it.sentence) for it in usage.slots.get(slot.label, ())}
-        for key, slot in usage.shapes.slots[shape].items()
-    }
-    unclear = {
-        key
-        for key, pairs in inner.items()
-        if any(((), ()) in pairs or pairs & inner[it.key] for it in usage.shapes.rivals(shape, key))
-    }
-    return {stem: key for stem, (key, *others) in sorted(marking.items()) if key in unclear and key and not others}
 
 
 def _neutral(
