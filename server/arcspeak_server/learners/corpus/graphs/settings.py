@@ -68,6 +68,9 @@ class Settings:
     """The cost of a phrase from which its lesson is searched for a better analysis."""
     move_saving: float = 2.0
     """What a move in all lessons must save."""
+    small_course: int = 80
+    rethought_share: float = 0.7
+    """Among so few lessons, those that have some word are analysed again together, unless they are so great a share."""
     swallowed_share: float = 0.35
     """Of the other phrases in a contraction's place, the share that must have the word that it swallows."""
     contraction_share: float = 0.85

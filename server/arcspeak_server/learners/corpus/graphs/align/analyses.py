@@ -1,6 +1,7 @@
 """One way of giving a lesson's words to its nodes, and the small changes that can be made to it."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from arcspeak_server.learners.corpus.graphs.align.words import Worded
@@ -36,6 +37,8 @@ class Shape:
     def __init__(self, lesson: Worded, children: Sequence[Sequence[int]]) -> None:
         self.lesson, self.children = lesson, children
         self._leaves = [node for node, own in enumerate(children) if node and not own]
+        concepts = [node.concept for node in lesson.sample.nodes]
+        self._twins = [(a, b) for a, b in combinations(range(len(concepts)), 2) if concepts[a] == concepts[b]]
         self._settled = {at for at, word in enumerate(lesson.words) if word.copy}
         self._settled |= {len(lesson.words) - 1} if not any(map(str.isalnum, lesson.words[-1].key)) else set()
         self._lines: list[tuple[int, ...]] = [(0,)] * len(children)
@@ -122,6 +125,12 @@ class Shape:
             return _with(analysis, at, self._lines[node][-2], False)
         return None
 
+    def twins_swapped(self, analysis: Analysis) -> Iterator[Analysis]:
+        """Two nodes of one concept exchange their words."""
+        for one, other in self._twins:
+            swap = {one: other, other: one}
+            yield analysis._replace(owners=tuple([swap.get(it, it) for it in analysis.owners]))
+
     def other_heads(self, analysis: Analysis) -> Iterator[Analysis]:
         """A node takes another word as its head, or none. Its old head becomes a function word of a neighbour."""
         owners, heads = analysis
@@ -136,7 +145,10 @@ class Shape:
                 yield from rests if is_bare or node not in self._leaves else ()
             for at in loose:
                 if (is_bare or owners[at] == node) and not self.lesson.words[at].is_swallowed:
-                    yield from (_with(rest, at, node, True) for rest in rests)
+                    for changed in (_with(rest, at, node, True) for rest in rests):
+                        yield changed
+                        if old is not None and abs(old - at) == 1 and not is_bare:
+                            yield from (it for _, _, it in self.shifts(changed, old))
 
 
 def _with(analysis: Analysis, at: int, owner: int, is_head: bool) -> Analysis:

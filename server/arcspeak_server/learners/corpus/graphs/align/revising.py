@@ -1,7 +1,8 @@
 """Revises alignments until no change shortens the description of all the lessons.
 
 One lesson at a time can take a better analysis. But a mistake that all lessons share supports itself, as when every
-"was" is in its subject's phrase. So a word is also moved in all lessons at once.
+"was" is in its subject's phrase. So a word is also moved in all lessons at once. In a small course, the
+few lessons that have some word can support each other in any mistake, so they are also analysed again together.
 """
 
 from collections import defaultdict
@@ -67,18 +68,17 @@ class _Lesson:
         if analysis != self.analysis:
             self.analysis, self.phrases, self._moves = analysis, self.phrases_of(analysis) or [], None
 
-    def improve(self) -> bool:
+    def improved(self) -> Analysis:
         """Its phrases must be out of the evidence."""
-        start = best = self.analysis
+        best, shape = self.analysis, self.shape
         if max(self._description.costs(self.phrases)) < SETTINGS.surprising:
-            return False
+            return best
         while True:
-            shifted = (it[2] for at in range(len(self.keys)) for it in self.shape.shifts(best, at))
-            totals = self._totals([best, *self.others, *shifted, *self.shape.other_heads(best)])
+            shifted = (it[2] for at in range(len(self.keys)) for it in shape.shifts(best, at))
+            totals = self._totals([best, *self.others, *shifted, *shape.other_heads(best), *shape.twins_swapped(best)])
             rival = min(totals, key=totals.__getitem__)
             if totals[rival] > totals[best] - _SLACK:
-                self.take(best)
-                return best != start
+                return best
             best = rival
 
     def _totals(self, analyses: Iterable[Analysis]) -> dict[Analysis, float]:
@@ -164,7 +164,7 @@ class Reviser:
             for lesson in rest:
                 for move in moves:
                     lesson.take(lesson.moved(move))
-            if not moves:
+            if not moves and (len(lessons) > SETTINGS.small_course or not self._rethink(sample)):
                 break
         self._count(rest, 1)
         changed = self._sweep(lessons)
@@ -181,9 +181,27 @@ class Reviser:
         for lesson in lessons:
             self._tick()
             self._count([lesson], -1)
-            changed += lesson.improve()
+            best = lesson.improved()
+            changed += best != lesson.analysis
+            lesson.take(best)
             self._count([lesson], 1)
         return changed
+
+    def _rethink(self, lessons: Sequence[_Lesson]) -> int:
+        """All the lessons that have some word or concept are analysed again, in the light of those that lack it."""
+        having: dict[Hashable, list[_Lesson]] = defaultdict(list)
+        for lesson in lessons:
+            for key in dict.fromkeys([*lesson.keys, *((it.concept,) for it in lesson.nodes)]):
+                having[key].append(lesson)
+        made = 0
+        for group in having.values():
+            if 1 < len(group) <= SETTINGS.rethought_share * len(lessons):
+                self._tick()
+                self._count(group, -1)
+                changes = {it: new for it in group if (new := it.improved()) != it.analysis}
+                self._count(group, 1)
+                made += self._exchange(changes)
+        return made
 
     def _make_moves(self, lessons: Sequence[_Lesson], refused: set[Hashable], most: int) -> list[_Move]:
         """Of those that change at `most` so many lessons. `refused` remembers the changes that saved nothing."""

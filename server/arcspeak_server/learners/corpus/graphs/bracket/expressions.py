@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from arcspeak_server.atn.phrases import HEAD
 from arcspeak_server.learners.corpus.graphs.align.unspaced import is_unspaced
+from arcspeak_server.learners.corpus.graphs.bracket.holes import hole_fillers
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece, Pieces, phrases_of
 from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Node
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
@@ -88,7 +89,10 @@ def _joints(lessons: Sequence[Bracketed]) -> set[_Joint]:
             joints.add(joint)
     standing_in = _standing_in(lessons, uses, causes, caused)
     sizes = Counter(network for network, name in uses.elements() if name[0] == _OF)
-    for (network, word, _), heads in beside.items():
+    needed = hole_fillers(lessons)
+    for (network, word, side), heads in beside.items():
+        if (network, word, not side) in needed:
+            continue
         total = uses[network, word]
         meaningful = any(count == total == causes[cause] for cause, count in caused[network, word].items())
         if sum(map(pairs.__getitem__, heads)) == total and not meaningful and (network, word) not in standing_in:

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from arcspeak_server.atn.phrases import HEAD, MODIFIER
+from arcspeak_server.learners.corpus.graphs.bracket.holes import hole_fillers
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece, phrases_of
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
@@ -16,7 +17,7 @@ _Use = tuple[str, str, bool]
 
 
 def with_whole_modifiers(lessons: Sequence[Bracketed]) -> list[Bracketed]:
-    found = list(lessons)
+    found, needed = list(lessons), hole_fillers(lessons)
     while True:
         sides: dict[_Use, Counter[int]] = defaultdict(Counter)
         plain = Counter(node.network for node, pieces in phrases_of(found) if all(it.slot != MODIFIER for it in pieces))
@@ -27,7 +28,7 @@ def with_whole_modifiers(lessons: Sequence[Bracketed]) -> list[Bracketed]:
             (use, side)
             for use, seen in sides.items()
             for side in (1, -1)
-            if seen[side] >= max(2, SETTINGS.beside_modifier * seen[0])
+            if seen[side] >= max(2, SETTINGS.beside_modifier * seen[0]) and use not in needed
         }
         if not moving:
             return found

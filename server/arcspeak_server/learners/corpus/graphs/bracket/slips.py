@@ -9,6 +9,7 @@ from collections.abc import Hashable, Sequence, Set
 from itertools import pairwise
 
 from arcspeak_server.atn.phrases import HEAD
+from arcspeak_server.learners.corpus.graphs.bracket.holes import hole_fillers
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece, Pieces, phrases_of
 from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Node
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
@@ -30,8 +31,11 @@ def with_steady_heads(lessons: Sequence[Bracketed]) -> list[Bracketed]:
         for piece in pieces:
             owners[piece.text].add(node.concept)
 
+    needed = {text for _, text, _ in hole_fillers(lessons)}
+
     def own_words(pieces: Pieces) -> list[str]:
-        return [it.text for it in pieces if it.has_letters and not it.copy and len(owners[it.text]) == 1]
+        words = [it for it in pieces if it.has_letters and not it.copy and len(owners[it.text]) == 1]
+        return [it.text for it in words if it.slot == HEAD or it.text not in needed]
 
     heads = Counter((node.concept, _head(pieces)) for node, pieces in phrases_of(lessons))
     uses = Counter(node.concept for node, _ in phrases_of(lessons))
