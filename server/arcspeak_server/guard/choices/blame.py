@@ -1,30 +1,52 @@
 """Applies a verdict to a grammar with tests: it finds the choices behind the pair, and which of them a no is about."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from arcspeak_server.atn import Atn, Pair
-from arcspeak_server.atn.choices import Question, Register, Test
+from arcspeak_server.atn.choices import SURE, Test
 from arcspeak_server.atn.compiled.choosers import Check, Topic
 from arcspeak_server.atn.doubts import Passed, doubt_of, quoted, ruling_of
 from arcspeak_server.atn.parse.deriving import checks_of
 from arcspeak_server.atn.phrases import Phrase
-from arcspeak_server.guard.choices.questions import GUESS, NEIGHBOURS, UNSURE, Usage
+from arcspeak_server.guard.choices.precedents import NEXT, Novelty, Precedents
+from arcspeak_server.guard.choices.questions import GUESS, NEIGHBOURS, UNSURE
 from arcspeak_server.guard.choices.rulings import confirmed, denied
 from arcspeak_server.guard.values import CONFIRMED, REFUTED, Generalization, id_of
 
 UNEXPLAINED = 0.12
 """The odds that a no has a cause that no doubt names, or is a slip."""
 
+SHARED = 4.0
+"""The factor on a novelty's odds for each other no that has it too."""
+
+MOST_COMPARED = 8
+"""The latest so many unexplained noes are compared with each other."""
+
 CULPRIT = 0.6
 """The share of the blame that one choice must take to be changed."""
+
+UNSURE_CULPRIT = 0.5
+"""The same for a choice that was unsure, so that no answer rests on it."""
 
 
 class Ruled(NamedTuple):
     atn: Atn
     found: list[Generalization]
     """What the verdict settled."""
+
+
+class Suspect(NamedTuple):
+    odds: float
+    passed: Passed
+    novelty: Novelty | None
+    """What is new about the choice, if the grammar was sure of it."""
+
+
+_odds = attrgetter("odds")
 
 
 def after_yes(atn: Atn, pair: Pair) -> Ruled:
@@ -38,31 +60,57 @@ def after_yes(atn: Atn, pair: Pair) -> Ruled:
     return Ruled(atn, found)
 
 
-def after_no(atn: Atn, pair: Pair, usage: Usage) -> Ruled | None:
-    """None while the blame is spread too thinly to change any choice."""
-    checks = checks_of(atn, pair)
-    if not checks or not all(it.belief for it in checks):
+def after_no(atn: Atn, pair: Pair, precedents: Precedents, other_noes: Sequence[Pair]) -> Ruled | None:
+    """None while the blame is spread too thinly to change any choice. `other_noes` are as yet unexplained too."""
+    suspects = suspects_of(atn, pair, precedents, other_noes)
+    if not suspects:
         return Ruled(atn, [])
-    odds = {(it.decision, it.check.value): ((1 - it.belief) / it.belief, it) for it in checks}
-    share, culprit = max(odds.values(), key=lambda it: it[0])
-    total = sum(it for it, _ in odds.values())
-    if share >= CULPRIT * (total + UNEXPLAINED):
-        return Ruled(_with_test(atn, culprit.check, denied(culprit.check)), [_named(culprit, REFUTED, pair)])
-    strange = list(_strange_neighbours(checks, usage))
-    if total < 2 * UNEXPLAINED and len(strange) == 1:
-        check, following = strange[0]
-        description = f"{quoted(check.value)} before {quoted(following)}"
-        test = denied(check, Question(Register(("next",), "text"), frozenset([following])))
+    if suspects[0].odds < (CULPRIT if suspects[0].novelty else UNSURE_CULPRIT):
+        return None
+    _, passed, novelty = suspects[0]
+    repair = _named(passed, REFUTED, pair)
+    if novelty and novelty.answers[:1] and novelty.answers[0][0] == NEXT:
+        description = f"{quoted(passed.check.value)} before {quoted(novelty.answers[0][1])}"
         repair = Generalization(id_of(description), NEIGHBOURS, description, REFUTED, (pair.sentence,))
-        return Ruled(_with_test(atn, check, test), [repair])
-    return None
+    return Ruled(without(atn, suspects[0], precedents), [repair])
 
 
-def _strange_neighbours(checks: list[Passed], usage: Usage) -> Iterator[tuple[Check, str]]:
-    """Each word that no right sentence has before the next, with that next word."""
-    for check in (it.check for it in checks if it.check.topic is Topic.WORD):
-        if (following := check.holders[2]) and usage.is_strange(check.value, following.registers["text"]):
-            yield check, following.registers["text"]
+def without(atn: Atn, suspect: Suspect, precedents: Precedents) -> Atn:
+    check, novelty = suspect.passed.check, suspect.novelty
+    return _with_test(atn, check, denied(check, novelty.questions() if novelty else [], precedents))
+
+
+def suspects_of(atn: Atn, pair: Pair, precedents: Precedents, other_noes: Sequence[Pair]) -> list[Suspect]:
+    """The likeliest first, each with its share of the blame. None if the grammar no longer gives the pair.
+
+    If little else is suspect, and just one word comes before another as in no right sentence, that is to blame.
+    """
+    checks = checks_of(atn, pair)
+    if not checks or not all(it.check.distant or it.check.value in it.decision.outcomes for it in checks):
+        return []
+    precedents.read(atn)
+    shared = Counter(
+        novelty
+        for other in other_noes[-MOST_COMPARED:]
+        for novelty in {it for passed in checks_of(atn, other) for it in precedents.novelties(passed.check)}
+    )
+    suspects = sorted((_suspect(it, precedents, shared) for it in checks), key=_odds)
+    distinct = {it.novelty or (it.passed.decision, it.passed.check.value): it for it in suspects}.values()
+    total = sum(map(_odds, distinct)) + UNEXPLAINED
+    strange = [Suspect(CULPRIT, it, own) for it in checks if (own := precedents.new_neighbour(it.check))]
+    if total < 3 * UNEXPLAINED and len(strange) == 1:
+        return strange
+    return [it._replace(odds=it.odds / total) for it in sorted(distinct, key=_odds, reverse=True)]
+
+
+def _suspect(passed: Passed, precedents: Precedents, shared: Counter[Novelty]) -> Suspect:
+    """A choice that the lessons settle can only be wrong where it is new."""
+    doubt = (1 - passed.belief) / max(passed.belief, 0.01)
+    novelties = [(odds * SHARED ** shared[it], it) for it, odds in precedents.novelties(passed.check).items()]
+    odds, novelty = max(novelties, default=(0.0, None))
+    if passed.belief < SURE:
+        return Suspect(doubt + odds, passed, None)
+    return Suspect(doubt + odds if novelty else 0.0, passed, novelty)
 
 
 def _named(passed: Passed, state: str, pair: Pair) -> Generalization:

@@ -18,7 +18,8 @@ from arcspeak_server.atn.parse.parser import is_read_as
 from arcspeak_server.errors import LimitError
 from arcspeak_server.guard.choices.blame import after_no, after_yes
 from arcspeak_server.guard.choices.meaningless import refusing
-from arcspeak_server.guard.choices.questions import WORDINGS, Usage, wordings_in
+from arcspeak_server.guard.choices.precedents import Precedents
+from arcspeak_server.guard.choices.questions import WORDINGS, wordings_in
 from arcspeak_server.guard.values import (
     LARGE,
     REFUTED,
@@ -41,6 +42,9 @@ READINGS = (4, 100)
 
 WORDS_TO_A_LESSON = 20
 """In the size of a grammar, so many words that are taught alone count as one lesson."""
+
+SMALL = 64
+"""Up to so many lessons, a few yeses teach so much that it is worth unsettling some answers to learn again."""
 
 _QUICK = Change("quick", "the grammar is large, and was not learned again; generalize to learn all that this implies")
 
@@ -130,9 +134,14 @@ def _ids(standing: Judged) -> list[str]:
 
 
 def _corrected(course: Course, standing: Judged) -> int:
-    """The number of verdicts up to the last no whose meaning has a lesson."""
+    """The number of verdicts up to the last no whose meaning has a lesson or, in a small course, any yes after a no."""
     noes = {pair.meaning: at for at, (pair, correct) in enumerate(standing.all, 1) if not correct}
-    return max((noes.get(lesson.meaning, 0) for lesson in course.lessons), default=0) if noes else 0
+    if not noes:
+        return 0
+    yeses = [at for at, (_, correct) in enumerate(standing.all, 1) if correct and len(course.lessons) <= SMALL]
+    return max(
+        [*(noes.get(it.meaning, 0) for it in course.lessons), *(it for it in yeses if it > min(noes.values())), 0]
+    )
 
 
 def _ruled(
@@ -142,10 +151,11 @@ def _ruled(
     if not (ids or start.atn.refuted or course.meaningless):
         return start
     atn, found, waiting = start.atn, generalizations_in(start.state), list(done.waiting)
-    usage = Usage((it.sentence for it in course.lessons), atn.spelling)
+    precedents = Precedents(course.lessons, (pair for pair, correct in standing.all[: done.learned] if correct))
     for at, (pair, correct) in enumerate(standing.all):
         progress("applying verdicts", at, len(ids))
-        usage.add([pair.sentence] * correct)
+        if correct and at >= done.learned:
+            precedents.add(pair)
         if at < len(done.ids) or not atn.choices or (correct and at < done.learned):
             continue
         if at < done.learned and not _is_offered(atn, pair):  # the correction that came with it has done its work
@@ -156,7 +166,9 @@ def _ruled(
             if not _is_understood(atn, pair):
                 return None
         for number in [*waiting] if settled else [at] * (not correct and bool(pair.sentence)):
-            ruled = after_no(atn, standing.all[number][0], usage)
+            ruled = after_no(
+                atn, standing.all[number][0], precedents, [standing.all[it][0] for it in waiting if it != number]
+            )
             waiting = [it for it in waiting if it != number] + [number] * (not ruled)
             atn, settled = (ruled.atn, settled + ruled.found) if ruled else (atn, settled)
         found = list({it.id: it for it in [*found, *settled]}.values())
@@ -185,6 +197,13 @@ def _reported(guarded: Guarded, previous: Guarded | None) -> Guarded:
         [it for it in generalizations_in(own and own.state) if it.state == REFUTED] for own in (previous, guarded)
     )
     return guarded._replace(changes=(*guarded.changes, *repair_changes(before, after)))
+
+
+def unexplained(state: Any, standing: Judged) -> list[Pair]:
+    """The noes that no one choice explains yet."""
+    progress = _progress_in(state)
+    is_current = progress and progress.ids == _ids(standing)[: len(progress.ids)]
+    return [standing.all[at][0] for at in progress.waiting] if progress and is_current else []
 
 
 def _progress_in(state: Any) -> _Progress | None:

@@ -5,8 +5,8 @@ A step is kept only if the lessons show that each node goes with its neighbours.
 
 import random
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from arcspeak_server.learners import Lesson
@@ -17,6 +17,9 @@ MOST_LESSONS = 1000
 
 SHARED = 3
 """Two concepts take the same kind of filler if they share so many, or all that one of them has."""
+
+PRUNED = 0.6
+"""The share of the meanings that lose the modifiers which their step does not touch: a short no is easy to blame."""
 
 MOST_NODES = 12
 TRIES = 12
@@ -80,26 +83,41 @@ def _habits(top: _Part) -> Iterator[Hashable]:
     """What must all have been met for a meaning to count as well formed."""
     for link, _, part in top.walk():
         roles = [role for role, _ in part.attributes]
-        yield part.concept, link.inverse, part.frame
         yield from ((part.concept, role) for role in roles)
         yield from ((link.inverse, part.frame, attribute) for attribute in part.attributes)
         yield from combinations(roles, 2)
         yield part.concept, bool(roles)
-        yield from (
-            (link, one.concept, other.concept)
-            for (link, one), (same, other) in combinations(part.children, 2)
-            if link == same
-        )
+
+
+def _uses(top: _Part) -> Iterator[tuple[str, Hashable]]:
+    """Each concept with its frame, and whether it is a modifier."""
+    return ((part.concept, (link.inverse, part.frame)) for link, _, part in top.walk())
+
+
+def _companions(top: _Part) -> Iterator[tuple[str, str]]:
+    """Each two concepts that hang from one node by the same link, both ways round."""
+    for _, _, part in top.walk():
+        for (link, one), (same, other) in permutations(part.children, 2):
+            yield from [(one.concept, other.concept)] * (link == same)
 
 
 class Neighbours:
-    def __init__(self, lessons: Sequence[Lesson], impossible: Sequence[Meaning] = ()) -> None:
+    def __init__(
+        self, lessons: Sequence[Lesson], impossible: Sequence[Meaning] = (), refused: Iterable[Meaning] = ()
+    ) -> None:
+        """`refused` are the meanings that have had a no, and no yes."""
         parts = ((it, _part_of(it.meaning)) for it in lessons[:: 1 + len(lessons) // MOST_LESSONS])
         self._lessons = sorted((part, it.sentence) for it, part in parts if part and (part.children or part.attributes))
         self._by_link: dict[Link, list[_Part]] = defaultdict(list)
         self._fillers: dict[tuple[str, Link], set[str]] = defaultdict(set)
         self._habits: set[Hashable] = set()
+        self._company: dict[str, set[str]] = defaultdict(set)
+        self._frames: dict[str, set[Hashable]] = defaultdict(set)
         for top, _ in self._lessons:
+            for concept, frame in _uses(top):
+                self._frames[concept].add(frame)
+            for one, other in _companions(top):
+                self._company[one].add(other)
             self._habits.update(_habits(top), _pairings(top))
             for link, _, part in top.walk():
                 self._by_link[link].append(part)
@@ -108,30 +126,59 @@ class Neighbours:
         tops = filter(None, map(_part_of, impossible))
         self._barred = {pairing for top in tops for pairing in _pairings(top)} - self._habits
         """The pairings that may be why a meaning was called impossible."""
+        tops = filter(None, map(_part_of, [*impossible, *refused]))
+        self._tried = {it for top in tops for it in (*_companions(top), *_uses(top))}
+        """What bold meanings must not have again, unless a lesson has it."""
 
-    def sample(self, count: int, seed: int = 0) -> dict[Meaning, str]:
-        """Up to so many, each with the sentence of the lesson that it is a step from."""
+    def sample(self, count: int, seed: int = 0, bold: bool = False) -> dict[Meaning, str]:
+        """Up to so many, each with the sentence of the lesson that it is a step from.
+
+        `bold` ones take two steps, and may have one thing that no lesson has: two modifiers together, or a concept in
+        the frame of another like it.
+        """
         rng, known = random.Random(seed), {top for top, _ in self._lessons}
         found: dict[_Part, str] = {}
         for _ in range(count * TRIES if self._lessons else 0):
             top, sentence = rng.choice(self._lessons)
-            link, path, part = rng.choice(list(top.walk()))
-            changed = top.having(path, _step(part, rng.choice(self._by_link[link]), rng))
-            if changed not in known and self._is_well_formed(changed):
+            changed = top
+            for _ in range(1 + bold):
+                link, path, part = rng.choice(list(changed.walk()))
+                other = rng.choice(self._by_link[link])
+                other = (
+                    other._replace(concept=rng.choice(sorted(self._frames))) if bold and rng.random() < 0.5 else other
+                )
+                changed = changed.having(path, _step(part, other, rng))
+            changed = _pruned(changed, path, rng) if rng.random() < PRUNED else changed
+            if changed not in known and self._is_well_formed(changed, bold):
                 found.setdefault(changed, sentence)
             if len(found) == count:
                 break
         return {_meaning_of(top): sentence for top, sentence in found.items()}
 
-    def _is_well_formed(self, top: _Part) -> bool:
+    def _is_well_formed(self, top: _Part, bold: bool) -> bool:
         parts = [part for _, _, part in top.walk()]
         if len(parts) > MOST_NODES or not self._habits.issuperset(_habits(top)):
             return False
         if any(len(set(part.children)) < len(part.children) for part in parts):
             return False
+        pairs = [(one, other) for one, other in _companions(top) if other not in self._company[one]]
+        uses = [(concept, frame) for concept, frame in _uses(top) if frame not in self._frames[concept]]
+        if len(pairs) + 2 * len(uses) > 2 * bold or not self._tried.isdisjoint([*pairs, *uses]):
+            return False
+        if any(self._are_alike(*it) for it in pairs) or not all(self._may_have(*it) for it in uses):
+            return False
         return self._barred.isdisjoint(_pairings(top)) and all(
             self._may_fill(part.concept, link, child.concept) for part in parts for link, child in part.children
         )
+
+    def _are_alike(self, one: str, other: str) -> bool:
+        """Whether they keep much the same company, as "red" and "green" do beside "large" and "small"."""
+        mine, theirs = self._company[one], self._company[other]
+        return one == other or 2 * len(mine & theirs) > max(len(mine), len(theirs))
+
+    def _may_have(self, concept: str, frame: Hashable) -> bool:
+        """If another concept has it, beside all the frames of this one."""
+        return any(self._frames[concept] | {frame} <= others for others in self._frames.values())
 
     def _may_fill(self, parent: str, link: Link, child: str) -> bool:
         """If it does, or if it fills that role for a concept that takes the same kind of filler."""
@@ -140,6 +187,16 @@ class Neighbours:
             role == link and child in others and len(own & others) >= min(len(own), len(others), SHARED)
             for (_, role), others in self._fillers.items()
         )
+
+
+def _pruned(part: _Part, kept: tuple[int, ...], rng: random.Random) -> _Part:
+    """Less its modifiers, apart from those on the way to one part, and that part's own."""
+    children = [
+        (link, child if kept == (at,) else _pruned(child, kept[1:] if kept[:1] == (at,) else (-1,), rng))
+        for at, (link, child) in enumerate(part.children)
+        if not link.inverse or kept[:1] in ((), (at,))
+    ]
+    return part._replace(children=tuple(sorted(children)))
 
 
 def _step(part: _Part, other: _Part, rng: random.Random) -> _Part:

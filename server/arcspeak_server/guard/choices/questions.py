@@ -40,6 +40,8 @@ class Question(NamedTuple):
     """Its sentence is empty if the grammar has none."""
     doubts: tuple[tuple[str, Doubt], ...]
     """Each with its kind, the gravest first."""
+    hope: float = 1.0
+    """The chance that it shares no fault with a sentence that was refused."""
 
 
 class Usage:
@@ -50,17 +52,10 @@ class Usage:
         self._pairs: Counter[tuple[str, str]] = Counter()
         self._firsts: Counter[str] = Counter()
         self._seconds: Counter[str] = Counter()
-        self.add(sentences)
-
-    def add(self, sentences: Iterable[str]) -> None:
         for keys in map(self._spelling.keys, sentences):
             self._pairs.update(pairwise(keys))
             self._firsts.update(keys[:-1])
             self._seconds.update(keys[1:])
-
-    def is_strange(self, word: str, following: str) -> bool:
-        keys = (*self._spelling.word_keys(word)[-1:], *self._spelling.word_keys(following)[:1])
-        return len(keys) == 2 and keys not in self._pairs
 
     def doubts(self, sentence: str) -> Iterator[Doubt]:
         for one, other in pairwise(self._spelling.tokens(sentence)):
@@ -124,7 +119,7 @@ def best_first(questions: Sequence[Question], is_own: bool) -> Iterator[Question
 
     def worth(question: Question) -> float:
         total = sum(worths(question).values())
-        belief = prod(doubt.belief for _, doubt in question.doubts)
+        belief = question.hope * prod(doubt.belief for _, doubt in question.doubts)
         return total * min(1, belief / LIKELY) / len(question.pair.meaning.concepts) if is_own else total
 
     queue = [(-worth(question), at) for at, question in enumerate(questions)]

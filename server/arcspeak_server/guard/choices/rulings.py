@@ -5,6 +5,7 @@ noun's gender. Where trees disagree, and after a no, a ruling is added. It holds
 cannot tell from this one. So a verdict leaves alone every answer that the lessons settle.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from arcspeak_server.atn.choices import (
@@ -22,9 +23,17 @@ from arcspeak_server.atn.choices import (
     renumbered,
 )
 from arcspeak_server.atn.compiled.choosers import Check
+from arcspeak_server.guard.choices.precedents import Precedents
 
-RIVALS = 0.7
-"""The belief that the other outcomes share once one is taken away. They stay unsure, to be asked about in turn."""
+RIVAL = 0.7
+"""The most belief that another outcome gets once one is taken away. It stays unsure, to be asked about in turn."""
+
+NEAREST, FARTHER = 0.1, 0.3
+"""The odds of an outcome that the trees do not give here, if the most like right phrase has it; and the factor for each
+further answer in which its own most like phrase differs."""
+
+NO_RIVAL = 0.05
+"""The least odds that none of the outcomes is right."""
 
 
 def confirmed(check: Check) -> Test:
@@ -34,18 +43,22 @@ def confirmed(check: Check) -> Test:
         return test
     case.test = test
     sure = {value: Option(1.0) for value in check.decider.judge(check.holders).settled}
-    return case.ruled(sure | {check.value: Option(1.0)})
+    return case.ruled(sure | {check.value: Option(1.0)}, case.scope())
 
 
-def denied(check: Check, where: Question | None = None) -> Test:
-    """`where` says of which phrases, if the test has no doubt that could."""
+def denied(check: Check, where: Sequence[Question], precedents: Precedents) -> Test:
+    """`where` says of which phrases, if the test has no doubt that could. No right phrase loses its outcome."""
     case, decision = _Case(check), check.decider.judge(check.holders)
-    sure = {value: Option(1.0) for value in decision.settled if value != check.value}
+    scope, shown = precedents.narrowed(check, case.scope() | dict.fromkeys(where, True))
+    sure = {value: Option(1.0) for value in [*(it for it in decision.settled if it != check.value), *shown]}
     known = [] if case.is_ruled() else [value for it in case.test.tables for value in it.get(case.key, ())]
-    odds = dict.fromkeys(known, 0.01) | {value: it.belief for value, it in decision.outcomes.items()}
+    near = {value: precedents.nearness(check, value) for value in known}
+    odds = {it: NEAREST * FARTHER ** (max(near.values()) - own) for it, own in near.items()}
+    odds |= {value: it.belief + odds.get(value, 0) for value, it in decision.outcomes.items()}
     odds.pop(check.value, None)
-    guesses = {value: Option(max(0.01, round(RIVALS * it / sum(odds.values()), 2))) for value, it in odds.items()}
-    return case.ruled(sure or guesses, where)
+    total = sum(odds.values()) + max(NO_RIVAL, 1 - sum(it.belief for it in decision.outcomes.values()))
+    guesses = {value: Option(max(0.01, round(min(it / total, RIVAL), 2))) for value, it in odds.items()}
+    return case.ruled(sure or guesses, scope)
 
 
 class _Case:
@@ -69,10 +82,9 @@ class _Case:
     def is_ruled(self) -> bool:
         return any(not self._broken(ruling) for ruling in self.test.rulings)
 
-    def ruled(self, row: dict[str, Option], where: Question | None = None) -> Test:
-        """With these outcomes for each phrase that goes the same way through every tree, and is new in the same way."""
+    def scope(self) -> dict[Question, bool]:
+        """The answers of each phrase that goes the same way through every tree, and is new in the same way."""
         answers = {Question(self.test.key, frozenset([self.key])): True} if self.test.key else {}
-        answers |= {where: True} if where else {}
         parts = [tree for _, tree in self.test.trees]
         for part in parts:
             if isinstance(part, Leaf):
@@ -84,7 +96,10 @@ class _Case:
             else:
                 answers[Question(part.question.register, frozenset([self._value(part.question)]))] = True
                 parts += part.yes, part.no
-        ruling = Leaf(len(self.test.tables), tuple(Condition(*pair, 1.0) for pair in answers.items()))
+        return answers
+
+    def ruled(self, row: dict[str, Option], scope: Mapping[Question, bool]) -> Test:
+        ruling = Leaf(len(self.test.tables), tuple(Condition(*pair, 1.0) for pair in scope.items()))
         return replace(self.test, tables=(*self.test.tables, {self.key: row}), rulings=(ruling, *self.test.rulings))
 
     def confirmed(self) -> tuple[Test, float]:

@@ -103,7 +103,7 @@ class Settings:
     free_cases: int = 6
     """A word varies freely if the meaning misses so great a share of its cases, of which there must be so many."""
     beside_modifier: float = 0.95
-    """The share of a word's uses that must be beside a modifier, for it to be the modifier's."""
+    """The share of a word's uses that must be beside a modifier, but for one slip, for it to be the modifier's."""
     beside_comma: float = 0.9
     """The share of a kind of phrase that must have a comma, for it to be theirs."""
     rule_uses: int = 4

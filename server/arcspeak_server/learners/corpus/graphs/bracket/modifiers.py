@@ -28,7 +28,8 @@ def with_whole_modifiers(lessons: Sequence[Bracketed]) -> list[Bracketed]:
             (use, side)
             for use, seen in sides.items()
             for side in (1, -1)
-            if seen[side] >= max(2, SETTINGS.beside_modifier * seen[0]) and use not in needed
+            if seen[side] >= max(2, SETTINGS.beside_modifier * seen[0] - (seen[0] > SETTINGS.free_cases))
+            and use not in needed
         }
         if not moving:
             return found

@@ -11,7 +11,7 @@ from itertools import pairwise
 from arcspeak_server.atn.phrases import HEAD
 from arcspeak_server.learners.corpus.graphs.bracket.holes import hole_fillers
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed, Piece, Pieces, phrases_of
-from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Node
+from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, TERM, Node
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 _STEM = 2
@@ -94,9 +94,8 @@ def without_slips(lessons: Sequence[Bracketed]) -> list[Bracketed]:
             return any(texts[node.network, node.concept, it[1]] > loose[it] for it in strays)
         text, key = _head(pieces), (node.network, node.concept)
         is_single = texts[*key, text] == 1 and uses[key] > (2 if text else SETTINGS.rule_uses)
-        return is_single and (
-            not text or loose[node.network if len(pieces) > 1 else CLAUSE, text] >= SETTINGS.rule_uses
-        )
+        networks = (node.network, TERM) if len(pieces) > 1 else (CLAUSE,)
+        return is_single and (not text or any(loose[it, text] >= SETTINGS.rule_uses for it in networks))
 
     return [it for it in found if not any(is_slip(*pair, it) for pair in phrases_of([it]))]
 
