@@ -8,7 +8,6 @@ is for, so that no word is evidence for itself. There is one cell for each word 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
@@ -100,12 +99,10 @@ class Statistics:
         self._chances = matrix.sum(0)
         giving = matrix[:, [cause[0] != _CHILD for cause in numbers]]
         kept = [cause for cause in numbers if cause[0] != _CHILD]
-        self._cell, self._cause = giving[self._node].tocoo().coords
-        self._occasions = giving.sum(0)[self._cause]
+        self._cell, self._cause = (it.astype(np.int64) for it in giving[self._node].tocoo().coords)
+        self._occasions = giving.sum(0)[self._cause] + 2
         self._agreeing = np.array([cause[0] == _AGREEMENT for cause in kept])[self._cause]
-        pairs, self._pair = np.unique(
-            self._cause.astype(np.int64) * len(self._vocabulary) + self._word[self._cell], return_inverse=True
-        )
+        pairs, self._pair = np.unique(self._cause * len(self._vocabulary) + self._word[self._cell], return_inverse=True)
         self._pairs = np.divmod(pairs, len(self._vocabulary))
         counting = sorted((it for it in numbers if it[0] != _AGREEMENT), key=lambda it: -counts[it])[
             : SETTINGS.most_causes
@@ -159,17 +156,15 @@ class Statistics:
             self.other = free * rates / np.bincount(self._token, rates)[self._token]
 
     def _rates(self) -> Floats:
-        mine = self.other[self._cell] * self._blame
-        counts = np.bincount(self._pair, mine)
+        other = self.other[self._cell]
+        counts = np.bincount(self._pair, mine := other * self._blame)
         shape = len(self._chances), len(self._vocabulary)
         similar = sparse.csr_array((np.minimum(counts, 1), self._pairs), shape) @ self._likeness
         similar.sort_indices()
-        similar = similar[self._pairs]
-        total: Any = None
-        for _ in range(2):
-            mine = self.other[self._cell] * self._blame
-            others = np.maximum(np.bincount(self._pair, mine)[self._pair] - mine, 0)
-            rates = ((others + 0.05 * similar[self._pair]) / (self._occasions + 2) + 1e-7) * self._counted
+        prior = (0.05 * similar[self._pairs])[self._pair]
+        for again in False, True:
+            counts = np.bincount(self._pair, mine := other * self._blame) if again else counts
+            rates = ((np.maximum(counts[self._pair] - mine, 0) + prior) / self._occasions + 1e-7) * self._counted
             total = np.bincount(self._cell, rates)
             self._blame = rates / total[self._cell]
         found: Floats = total * self._allowed

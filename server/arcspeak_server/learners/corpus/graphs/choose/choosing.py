@@ -47,7 +47,7 @@ class Chosen(NamedTuple):
 def choose(brackets: Brackets, classes: Sequence[frozenset[str]], selection: Selection, progress: Progress) -> Chosen:
     vocabulary = selection.vocabulary
     posed = Posed(brackets, classes, vocabulary)
-    networks, wordings, attributes, knowledge = posed.networks, posed.wordings, posed.attributes, posed.knowledge
+    networks, wordings, knowledge = posed.networks, posed.wordings, posed.knowledge
     for size in SETTINGS.committees[:-1]:
         found = _committees(wordings, knowledge, size, progress)
         findings = [finding for it in found for finding in it.findings()]
@@ -55,7 +55,8 @@ def choose(brackets: Brackets, classes: Sequence[frozenset[str]], selection: Sel
     features = features_of(wordings, found, knowledge)
     if features:
         set_features(posed.phrases, features)
-        wordings, attributes = posed.problems()
+        posed.pose()
+        wordings = posed.wordings
     knowledge = knowledge.with_findings(
         findings,
         {
@@ -68,7 +69,7 @@ def choose(brackets: Brackets, classes: Sequence[frozenset[str]], selection: Sel
     vowels = next((it.inside for it in knowledge.divisions["start"]), frozenset[str]())
     elision = Elision((it for phrases in networks.values() for it in phrases), vowels)
     tests |= {name: elision.rewritten(test) for name, test in tests.items() if name[1] is Topic.WORD}
-    tests |= {it[:3]: attribute_test(it, knowledge) for it in attributes}
+    tests |= {it[:3]: attribute_test(it, knowledge) for it in posed.attributes()}
     sentences = (
         [turned_sample(it, brackets.turns) for it in selection.sentences] if brackets.turns else selection.sentences
     )

@@ -23,16 +23,18 @@ class Posed:
         ends = [lesson.sample.sentence[-1] for lesson in brackets.lessons]
         self._stops = [True if end in FULL_STOPS else None if end in TERMINALS else False for end in ends]
         self._roving = _roving(self.networks)
-        self.wordings, self.attributes = self.problems()
+        self.pose()
         words = {outcome.form for it in self.wordings if it.topic is Topic.WORD for outcome in it.outcomes}
         heads, concepts = {**vocabulary, **_heads(self.wordings)}, frozenset(it.concept for it in self.phrases)
         self.knowledge = first_knowledge(classes, heads, concepts, sorted(words))
 
-    def problems(self) -> tuple[list[Problem], list[Problem]]:
-        """Those of wording and those of attributes, with the registers that the phrases have now."""
-        found = [it for pair in self.networks.items() for it in Problems(*pair, self._roving, self._stops).all()]
-        attributes = [it for it in found if it.topic is Topic.ATTRIBUTE]
-        return [it for it in found if it.topic is not Topic.ATTRIBUTE], attributes
+    def pose(self) -> None:
+        """With the registers that the phrases have now."""
+        self._problems = [Problems(*pair, self._roving, self._stops) for pair in self.networks.items()]
+        self.wordings = [it for own in self._problems for it in own.of_wording()]
+
+    def attributes(self) -> list[Problem]:
+        return [it for own in self._problems for it in own.of_attributes()]
 
 
 def _heads(problems: Sequence[Problem]) -> dict[str, str]:

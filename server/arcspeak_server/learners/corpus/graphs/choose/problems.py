@@ -80,9 +80,11 @@ class Problems:
         self._wordings = tabulated([wording(phrase) for phrase in self._phrases])
         self._said = [row for row, phrase in enumerate(self._phrases) if phrase.items]
 
-    def all(self) -> list[Problem]:
-        found = [*self._attributes(), *self._placing(), *self._presence(), *self._order(), *self._words()]
-        return [problem._replace(cases=_without_mirrors(problem.cases)) for problem in found]
+    def of_wording(self) -> list[Problem]:
+        return list(map(_without_mirrors, [*self._placing(), *self._presence(), *self._order(), *self._words()]))
+
+    def of_attributes(self) -> list[Problem]:
+        return list(map(_without_mirrors, self._attributes()))
 
     def _problem(self, topic: Topic, slots: tuple[str, ...], cases: Cases, values: Sequence[str]) -> Problem:
         return Problem(self._network, topic, slots, cases, _plain(values))
@@ -201,8 +203,9 @@ class Problems:
                 )
 
 
-def _without_mirrors(cases: Cases) -> Cases:
+def _without_mirrors(problem: Problem) -> Problem:
     """Less what a parent says of a child that, in all these cases, is the phrase itself."""
+    cases = problem.cases
     links = np.array(cases.column(Register((), "link")))
 
     def is_mirror(register: Register) -> bool:
@@ -212,7 +215,7 @@ def _without_mirrors(cases: Cases) -> Cases:
         link = route[1][1:] if len(route) > 1 else name.removeprefix("has ")
         return not cases.numbers[links != link, cases.columns[register]].any()
 
-    return cases.only(lambda it: not is_mirror(it))
+    return problem._replace(cases=cases.only(lambda it: not is_mirror(it)))
 
 
 def _without_child(cases: Cases, slot: str) -> Cases:

@@ -64,7 +64,12 @@ class Splitter:
         self.registers = [cases.registers[column] for column in varying]
         self.values = [value for column in varying for value in cases.values[column]]
         sizes = [len(cases.values[column]) for column in varying]
-        self.answers = cases.numbers[:, varying] + np.cumsum([0, *sizes])[:-1].astype(np.int32)
+        self._blanks = np.cumsum([0, *sizes])[:-1]
+        """Of each column, the answer that is the empty text."""
+        self.answers = cases.numbers[:, varying] + self._blanks.astype(np.int32)
+        filled = np.sort(np.where(self.answers == self._blanks, len(self.values), self.answers), 1)
+        self._filled = filled[:, : (filled < len(self.values)).sum(1).max()].astype(np.int64)
+        """Each case's other answers, which are few. Rows are padded with a number that is no answer."""
         self.column_of = np.repeat(np.arange(len(varying)), sizes)
         self._prices = np.array([knowledge.price(register) for register in self.registers])
         self.divisions: list[Division] = []
@@ -83,12 +88,12 @@ class Splitter:
         self._known, self._unknown = (_marked(it, len(self.values)) for it in (insides, unknowns))
 
     def cost(self, rows: Integers) -> float:
-        kinds, counts = np.unique(self.kinds[rows], return_counts=True)
-        return float(self._costs(counts[None], kinds)[0])
+        counts = np.bincount(self.kinds[rows])
+        kinds = counts.nonzero()[0]
+        return float(self._costs(counts[None, kinds], kinds)[0])
 
     def is_pure(self, rows: Integers) -> bool:
-        kinds = np.unique(self.kinds[rows])
-        return len(np.unique(self._lexemes[kinds])) == len(kinds)
+        return bool(run_openers(self._lexemes[np.bincount(self.kinds[rows]).nonzero()[0]]).all())
 
     def classes(self, rows: Integers) -> list[tuple[Register, Division, float, Flags]]:
         """A few ways to part the lexemes, each with its price and the rows that say yes.
@@ -138,19 +143,15 @@ class Splitter:
         return costs
 
     def offers(self, rows: Integers) -> Offers | None:
-        kinds, outcomes = np.unique(self.kinds[rows], return_inverse=True)
+        is_met = np.bincount(own := self.kinds[rows]) > 0
+        kinds, outcomes = is_met.nonzero()[0], (is_met.cumsum() - 1)[own]
         if len(kinds) == 1 or not self.registers:
             return None
-        answers = self.answers[rows]
-        uses = np.bincount(answers.ravel(), minlength=len(self.values))
-        present = np.flatnonzero((uses > 0) & (uses < len(rows)))
+        totals = np.bincount(outcomes)
+        present, table = self._counted(rows, outcomes, totals)
         if not len(present):
             return None
-        places = np.full(len(uses), len(present))
-        places[present] = np.arange(len(present))
-        cells = (places[answers] * len(kinds) + outcomes[:, None]).ravel()
-        table = np.bincount(cells, minlength=(len(present) + 1) * len(kinds)).reshape(-1, len(kinds))[:-1]
-        totals, columns = np.bincount(outcomes), self.column_of[present]
+        columns = self.column_of[present]
         variety = np.bincount(columns, minlength=len(self.registers))
         singles = np.flatnonzero((variety[columns] > 2) | run_openers(columns[::-1])[::-1])
         members, owners, prices, divisions = self._sets(present, table, kinds, totals, variety)
@@ -168,6 +169,20 @@ class Splitter:
         insides[is_single, singles[best[is_single]]] = True
         insides[~is_single] = members[best[~is_single] - len(singles)] > 0
         return Offers(gains[best], prices[best], owners[best], insides, divisions[best], present) if len(best) else None
+
+    def _counted(self, rows: Integers, outcomes: Integers, totals: Integers) -> tuple[Integers, Integers]:
+        """The answers that some of these cases have and some lack, and how many of each outcome have each."""
+        answers, width = self._filled[rows], len(totals)
+        uses = np.bincount(answers.ravel(), minlength=len(self.values) + 1)[:-1]
+        uses[self._blanks] = len(rows) - np.add.reduceat(uses, self._blanks)
+        present = np.flatnonzero((uses > 0) & (uses < len(rows)))
+        places = np.full(len(uses) + 1, len(present) * width)
+        places[present] = np.arange(len(present)) * width
+        cells = (places[answers] + outcomes[:, None]).ravel()
+        table = np.bincount(cells, minlength=(len(present) + 1) * width).reshape(-1, width)[:-1]
+        if len(firsts := run_openers(self.column_of[present]).nonzero()[0]):
+            table[firsts] += totals - np.add.reduceat(table, firsts)  # nothing, unless a column's first is its blank
+        return present, table
 
     def _gains(self, counts: Integers, totals: Integers, kinds: Integers) -> Floats:
         """Minus infinity for a question that neither saves anything nor parts two forms of a lexeme."""
