@@ -64,7 +64,10 @@ class _Tests:
 def reviewed(
     lessons: Sequence[Aligned], spelling: Spelling, classes: Sequence[frozenset[str]], progress: Progress
 ) -> list[Aligned]:
-    """Empty if the lessons follow no grammar, so that later ones take as long to describe as the first."""
+    """No lesson is left if they follow no grammar, so that later ones take as long to describe as the first.
+
+    The later stages then make networks that say nothing, and all the lessons are kept by rote.
+    """
     found, sample = list(lessons), list(lessons[: SETTINGS.reviewed_sample])
     best = _Tests(sample, spelling, classes)
     if len(sample) == SETTINGS.reviewed_sample:

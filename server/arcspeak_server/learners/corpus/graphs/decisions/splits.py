@@ -51,8 +51,9 @@ class Splitter:
         self.outcomes = sorted(set(outcomes))
         places = {outcome: place for place, outcome in enumerate(self.outcomes)}
         self.kinds = np.array([places[outcome] for outcome in outcomes])
-        self._lexemes = numbered(it.lexeme for it in self.outcomes)[0]
-        self._endings = [numbered(own)[0] for own in zip(*(it.endings for it in self.outcomes), strict=True)]
+        self.lexemes = numbered(it.lexeme for it in self.outcomes)[0]
+        self.endings = [numbered(own)[0] for own in zip(*(it.endings for it in self.outcomes), strict=True)]
+        """These two are by kind of outcome, and `kinds` gives each case's."""
         self.key, self._knowledge, self._variety = key, knowledge, variety
         counts = np.arange(len(outcomes) + 1)
         self._rising, self._factorial = gammaln(counts + variety) - gammaln(variety), gammaln(counts + 1.0)
@@ -93,7 +94,7 @@ class Splitter:
         return float(self._costs(counts[None, kinds], kinds)[0])
 
     def is_pure(self, rows: Integers) -> bool:
-        return bool(run_openers(self._lexemes[np.bincount(self.kinds[rows]).nonzero()[0]]).all())
+        return bool(run_openers(self.lexemes[np.bincount(self.kinds[rows]).nonzero()[0]]).all())
 
     def classes(self, rows: Integers) -> list[tuple[Register, Division, float, Flags]]:
         """A few ways to part the lexemes, each with its price and the rows that say yes.
@@ -128,18 +129,18 @@ class Splitter:
     def _costs(self, counts: Integers, kinds: Integers) -> Floats:
         """Of each row of counts by kind of outcome, as Chinese restaurant processes: for forms, and for endings."""
         met = counts > 0
-        starts = run_openers(self._lexemes[kinds]).nonzero()[0]
+        starts = run_openers(self.lexemes[kinds]).nonzero()[0]
         costs: Floats = self._rising[np.add.reduceat(counts, starts, 1)].sum(1) - self._lowered[counts].sum(1)
         costs -= met.sum(1) * np.log(self._variety)
-        for endings in self._endings:
-            if len(starts) == 1 and len(self._endings) == 1:
+        for endings in self.endings:
+            if len(starts) == 1 and len(self.endings) == 1:
                 costs += met.sum(1) * np.log(endings.max() + 1.0) + self._factorial[met.sum(1)]
                 break
             order = np.argsort(endings[kinds], kind="stable")
             groups = run_openers(endings[kinds][order]).nonzero()[0]
             types = np.add.reduceat(met[:, order].astype(np.int64), groups, 1)
             spelled = (types > 0).sum(1) * np.log(endings.max() + 1.0)
-            costs += (self._factorial[types.sum(1)] - self._lowered[types].sum(1) + spelled) / len(self._endings)
+            costs += (self._factorial[types.sum(1)] - self._lowered[types].sum(1) + spelled) / len(self.endings)
         return costs
 
     def offers(self, rows: Integers) -> Offers | None:
@@ -190,7 +191,7 @@ class Splitter:
         yes = counts[first]
         costs = self._costs(np.vstack([totals, yes, totals - yes]), kinds)
         gains = costs[0] - costs[1 : len(yes) + 1] - costs[len(yes) + 1 :]
-        lexemes = self._lexemes[kinds]
+        lexemes = self.lexemes[kinds]
         rivals = np.bincount(lexemes)[lexemes] > 1
         parts = ((yes[:, rivals] > 0) != (yes[:, rivals] < totals[rivals])).any(1)
         sizes = yes.sum(1)
@@ -204,7 +205,7 @@ class Splitter:
         known = self._known[:, present]
         live = np.flatnonzero(known.any(1) & (variety[self._known_columns] > 2))
         prices = self._known_prices[live] + SETTINGS.unknown_member * self._unknown[live][:, present].sum(1)
-        endings = self._endings[0][kinds]
+        endings = self.endings[0][kinds]
         commonest = np.argsort(-np.bincount(endings, totals), kind="stable")[
             : min(SETTINGS.set_endings, len(set(endings)))
         ]

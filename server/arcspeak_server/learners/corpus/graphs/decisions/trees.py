@@ -55,7 +55,7 @@ def committee(
     ):
         return Committee(((1.0, Grown(rows, 0.0)),))
     splitter = Splitter(cases, outcomes, knowledge, key, variety or SETTINGS.variety)
-    trimmer = Trimmer(cases, outcomes, splitter)
+    trimmer = Trimmer(cases, splitter)
     trees = [trimmer.trimmed(it, rows) for it in _Grower(splitter).draws(rows, size)]
     least = min(tree.cost for tree in trees)
     votes: dict[object, tuple[float, Grown]] = {}

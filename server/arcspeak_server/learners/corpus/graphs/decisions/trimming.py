@@ -4,23 +4,20 @@ A tree that first asks whether the subject is "I", "we" or "child", because "chi
 plural, describes its cases as well without "child". With it, it would say "the child sleep".
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from arcspeak_server.atn.choices import Question
 from arcspeak_server.learners.corpus.graphs.decisions.cases import Cases, Flags
 from arcspeak_server.learners.corpus.graphs.decisions.grown import Grown, Split
 from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Division
-from arcspeak_server.learners.corpus.graphs.decisions.likeness import Integers, numbered
-from arcspeak_server.learners.corpus.graphs.decisions.splits import Outcome, Splitter
+from arcspeak_server.learners.corpus.graphs.decisions.likeness import Integers
+from arcspeak_server.learners.corpus.graphs.decisions.splits import Splitter
 
 
 class Trimmer:
-    def __init__(self, cases: Cases, outcomes: Sequence[Outcome], splitter: Splitter) -> None:
+    def __init__(self, cases: Cases, splitter: Splitter) -> None:
         self._cases, self._splitter = cases, splitter
-        self._lexemes = numbered(it.lexeme for it in outcomes)[0]
-        self._endings = numbered(it.endings[0] for it in outcomes)[0]
+        self._lexemes, self._endings = splitter.lexemes[splitter.kinds], splitter.endings[0][splitter.kinds]
 
     def trimmed(self, tree: Grown, rows: Integers) -> Grown:
         """`rows` are the cases that now come to it."""
