@@ -13,7 +13,7 @@ from arcspeak_server.atn.doubts import doubt_of
 from arcspeak_server.errors import LimitError
 from arcspeak_server.guard.choices.blame import suspects_of, without
 from arcspeak_server.guard.choices.precedents import Precedents
-from arcspeak_server.guard.choices.questions import UNSURE, WORDINGS, Question, wordings_in
+from arcspeak_server.guard.choices.questions import GUESS, UNSURE, WORDINGS, Question, wordings_in
 from arcspeak_server.guard.verdicts import Judged
 from arcspeak_server.text import Spelling
 
@@ -48,6 +48,10 @@ def variants(atn: Atn, noes: Sequence[Pair], standing: Judged, precedents: Prece
                     Pair(sentence, pair.meaning),
                     ((UNSURE, Doubt(doubt.description, suspect.odds * 0.7, doubt.choice)),),
                 )
+
+
+def with_far_forms(atn: Atn, question: Question, precedents: Precedents) -> Question:
+    return question._replace(doubts=(*question.doubts, *((GUESS, it) for it in precedents.doubts(atn, question.pair))))
 
 
 class Suspicions:

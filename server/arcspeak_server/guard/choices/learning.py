@@ -46,6 +46,8 @@ WORDS_TO_A_LESSON = 20
 SMALL = 64
 """Up to so many lessons, a few yeses teach so much that it is worth unsettling some answers to learn again."""
 
+STOPS = (2, 4, 7, 11, 17, 26, 40, 60, 90, 135)
+
 _QUICK = Change("quick", "the grammar is large, and was not learned again; generalize to learn all that this implies")
 
 _PROGRESS = "progress"
@@ -73,7 +75,7 @@ def learn(
     standing = judged(course, verdicts, Spelling())
     ids = _ids(standing)
     is_graph = not course.schema and not all(is_json(it.meaning) for it in course.lessons)
-    learned = _corrected(course, standing) if is_graph else len(ids)
+    learned = _to_learn(course, standing) if is_graph else len(ids)
     run, old = named(DEFAULT), previous.atn if previous else None
     for count in learned, len(ids):
         lessons = (*course.lessons, *(Lesson(*pair) for pair, correct in standing.all[:count] if correct))
@@ -109,7 +111,7 @@ def amend(
     if previous.atn.edition != EDITION or len(lessons) > 1 or not before or ids[: len(before.ids)] != before.ids:
         return None
     news, is_final = standing.all[len(before.ids) :], is_large(course.lessons[:known])
-    if not (of_records or lessons) and (is_final or _corrected(course, standing) <= before.learned):
+    if not (of_records or lessons) and (is_final or _to_learn(course, standing) <= before.learned):
         guarded = _ruled(previous._replace(changes=()), course, standing, before, ids, progress)
         if guarded:
             return Amended(_reported(guarded, previous), True)
@@ -133,15 +135,19 @@ def _ids(standing: Judged) -> list[str]:
     return [id_of(pair.sentence, pair.meaning.key, str(correct)) for pair, correct in standing.all]
 
 
-def _corrected(course: Course, standing: Judged) -> int:
-    """The number of verdicts up to the last no whose meaning has a lesson or, in a small course, any yes after a no."""
+def _to_learn(course: Course, standing: Judged) -> int:
+    """The number of verdicts whose yeses are learned as lessons.
+
+    They run up to the last no whose meaning has a lesson. A small course that has had a no also learns its yeses, each
+    time that they have grown by half.
+    """
     noes = {pair.meaning: at for at, (pair, correct) in enumerate(standing.all, 1) if not correct}
     if not noes:
         return 0
-    yeses = [at for at, (_, correct) in enumerate(standing.all, 1) if correct and len(course.lessons) <= SMALL]
-    return max(
-        [*(noes.get(it.meaning, 0) for it in course.lessons), *(it for it in yeses if it > min(noes.values())), 0]
-    )
+    first = next(at for at, (_, correct) in enumerate(standing.all, 1) if not correct)
+    yeses = [at for at, (_, correct) in enumerate(standing.all, 1) if correct and at > first]
+    stops = [yeses[it - 1] for it in STOPS if it <= len(yeses) and len(course.lessons) <= SMALL]
+    return max([*stops, *(noes.get(lesson.meaning, 0) for lesson in course.lessons)], default=0)
 
 
 def _ruled(

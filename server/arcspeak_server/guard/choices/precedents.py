@@ -7,16 +7,17 @@ would have shown it.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import combinations
 from math import exp
 from operator import or_
 from typing import NamedTuple
 
-from arcspeak_server.atn import Atn, Pair
+from arcspeak_server.atn import Atn, Doubt, Pair
 from arcspeak_server.atn.choices import Question, Register
 from arcspeak_server.atn.compiled.choosers import Check, Topic
+from arcspeak_server.atn.doubts import doubt_of
 from arcspeak_server.atn.parse.deriving import checks_of
 from arcspeak_server.atn.phrases import PARENT
 from arcspeak_server.learners import Lesson
@@ -33,6 +34,9 @@ STEADY = 0.25
 
 GUESSED = 0.1
 """The odds against a form that no right sentence has, however regular it seems."""
+
+UNLIKE = 0.05
+"""The chance that a form is wrong, for each answer beyond one that parts its phrase from the most like right one."""
 
 MOST_EXPECTED = 2
 """The uses that chance would have brought count up to so many, since the answers are far from independent."""
@@ -141,6 +145,18 @@ class Precedents:
                 break
             scope[Question(register, frozenset([value]))], rows = True, rows & cases.by_answer[best]
         return scope, sorted(value for value, having in cases.by_value.items() if having & rows)
+
+    def doubts(self, atn: Atn, pair: Pair) -> Iterator[Doubt]:
+        """For each form in a wording that is far from any right phrase with the same ending."""
+        self.read(atn)
+        for passed in checks_of(atn, pair):
+            if (check := passed.check).topic is Topic.WORD and len(_outcomes(check)) > 1:
+                answers = self._of(check).answers(check)
+                if (distance := len(answers) + 1 - self.nearness(check, check.value)) > 1:
+                    choice = repr(
+                        (_name(check), _ending(check, check.value), [it for it in answers if it[0] != _CONCEPT])
+                    )
+                    yield Doubt(doubt_of(passed).description, 1 - UNLIKE * min(distance - 1, 4), choice)
 
     def nearness(self, check: Check, value: str) -> int:
         """The most answers that the phrase shares with a right one that has this outcome."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from arcspeak_server.atn import Atn, Doubt, Result
 from arcspeak_server.atn.effort import Check, no_check
-from arcspeak_server.guard.choices.follow_ups import Suspicions, variants
+from arcspeak_server.guard.choices.follow_ups import Suspicions, variants, with_far_forms
 from arcspeak_server.guard.choices.learning import unexplained
 from arcspeak_server.guard.choices.neighbours import Neighbours
 from arcspeak_server.guard.choices.precedents import Precedents
@@ -83,15 +83,17 @@ class ChoiceGuard:
             new = [it for it in pool if it not in sources]
             sources |= pool
             questions += self._questions(new, known, None if meanings else 2 * limit, check)
-            if len({doubt.choice for it in questions for kind, doubt in it.doubts if kind == UNSURE}) >= min(
-                limit, FEW
-            ):
+            choices = {doubt.choice for it in questions for kind, doubt in it.doubts if kind == UNSURE}
+            if len(choices) >= min(limit, FEW):
                 break
+        precedents = Precedents(self._sentences, standing.confirmed)
+        if self._atn.choices and not meanings and len(choices) < limit:
+            questions = [with_far_forms(self._atn, it, precedents) for it in questions]
         if stuck and not (meanings or self._atn.schema):
             suspicions = Suspicions(self._right, [it for it in standing.refused if it.meaning in stuck], spelling)
             questions = [it._replace(hope=hope) for it in questions if (hope := suspicions.hope(it.pair)) > HOPELESS]
         if noes and not meanings:
-            others = variants(self._atn, noes, standing, Precedents(self._sentences, standing.confirmed))
+            others = variants(self._atn, noes, standing, precedents)
             questions += [it for it in others if key_of(spelling, *it.pair) not in known]
         for (sentence, meaning), doubts, _ in best_first(questions, not meanings):
             is_open = bool(self._atn.schema) and doubts[0][0] == UNSURE  # a no alone would leave it as open
