@@ -2,7 +2,7 @@
 
 A grammar of records is learned with all its verdicts. One of graphs is learned from its lessons, and then each verdict
 in turn changes the choices behind it. That is quick, and leaves other answers alone. But a correction has the grammar
-learned again in any case, so the pairs that were confirmed before it are learned too.
+learned again in any case, so the pairs that were confirmed before it are learned too. So are those of a small course.
 
 A large grammar is not learned again for one more lesson or verdict, but amended. A smaller one can be amended too, to
 have something to answer with until it is learned.
@@ -47,6 +47,7 @@ SMALL = 64
 """Up to so many lessons, a few yeses teach so much that it is worth unsettling some answers to learn again."""
 
 STOPS = (2, 4, 7, 11, 17, 26, 40, 60, 90, 135)
+"""The numbers of yeses at which it is. Those between settle what each new grammar is unsure of."""
 
 _QUICK = Change("quick", "the grammar is large, and was not learned again; generalize to learn all that this implies")
 
@@ -172,10 +173,9 @@ def _ruled(
             if not _is_understood(atn, pair):
                 return None
         for number in [*waiting] if settled else [at] * (not correct and bool(pair.sentence)):
-            ruled = after_no(
-                atn, standing.all[number][0], precedents, [standing.all[it][0] for it in waiting if it != number]
-            )
-            waiting = [it for it in waiting if it != number] + [number] * (not ruled)
+            waiting = [it for it in waiting if it != number]
+            ruled = after_no(atn, standing.all[number][0], precedents, [standing.all[it][0] for it in waiting])
+            waiting += [number] * (not ruled)
             atn, settled = (ruled.atn, settled + ruled.found) if ruled else (atn, settled)
         found = list({it.id: it for it in [*found, *settled]}.values())
     if not atn.choices and done.learned < len(ids) and any(correct for _, correct in standing.all[done.learned :]):

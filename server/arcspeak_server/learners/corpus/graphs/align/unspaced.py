@@ -34,9 +34,13 @@ class _Text:
         self.starts = {at for at in range(len(tokens)) if not at or not _touch(tokens, at) or {at, at - 1} & taken}
         self.claimed = set(taken) | {at for at, key in enumerate(self.keys) if not key[0].isalpha()}
 
-    def stretches(self) -> list[tuple[int, Run]]:
+    def words(self) -> list[tuple[int, Run]]:
+        """As it is cut so far, each with its start."""
         cuts = sorted(self.starts | {len(self.keys)})
-        return [(at, self.keys[at:end]) for at, end in zip(cuts, cuts[1:], strict=False) if at not in self.claimed]
+        return [(at, self.keys[at:end]) for at, end in zip(cuts, cuts[1:], strict=False)]
+
+    def stretches(self) -> list[tuple[int, Run]]:
+        return [it for it in self.words() if it[0] not in self.claimed]
 
     def claim(self, stem: Run) -> bool:
         """Whether it was found unclaimed."""
@@ -83,7 +87,29 @@ def cut_unspaced(
             for piece in pieces[run]:
                 text.starts.add(start)
                 start += len(piece)
+    _free_particles(texts)
     return [text.starts for text in texts]
+
+
+def _free_particles(texts: Sequence[_Text]) -> None:
+    """Cuts off a word's end if nearly all other sentences have it as a word, and those with this one do not.
+
+    A noun that happens to be the topic in each of its lessons has taken the particle that marks one into its stem.
+    """
+    having: dict[Run, set[int]] = defaultdict(set)
+    words = [text.words() for text in texts]
+    for number, own in enumerate(words):
+        for _, word in own:
+            having[word].add(number)
+
+    def is_particle(word: Run, end: Run) -> bool:
+        others = having.get(end, set())
+        is_usual = len(others) >= (1 - SETTINGS.free_share) * (len(texts) - len(having[word]))
+        return is_usual and len(others) > len(having[word]) and others.isdisjoint(having[word])
+
+    cuts = {word: [at for at in range(1, len(word)) if is_particle(word, word[at:])] for word in having}
+    for text, own in zip(texts, words, strict=True):
+        text.starts.update(start + at for start, word in own for at in cuts[word][:1])
 
 
 def _stems(
