@@ -48,7 +48,7 @@ def guesses(atn, right):
 
 def test_questions_make_forty_lessons_precise_and_raise_coverage():
     trial = Trial("fr", 2, 60)
-    (plain, _), (atn, verdicts) = trial.guarded([0, 30])
+    (plain, _), (atn, verdicts) = trial.guarded([0, 18])
     before, after = trial.scores(plain), trial.scores(atn)
     assert after.precision >= 0.97 and after.first_sentence >= 0.95 and after.first_reading >= 0.93
     assert after.coverage > before.coverage
@@ -56,6 +56,25 @@ def test_questions_make_forty_lessons_precise_and_raise_coverage():
     assert all(understands(atn, sentence, meaning) == correct for sentence, meaning, correct in verdicts)
     assert to_data(guard.learn("corpus", trial.course, verdicts).atn) == to_data(atn)
     assert to_data(from_data(to_data(atn))) == to_data(atn)
+
+
+def test_a_no_to_a_sure_choice_is_blamed_on_what_is_new_and_spares_the_lessons():
+    """No lesson has an adjective with the one feminine noun in the dative."""
+    course = Trial("de", 8, 0).course
+    plain = guard.learn("corpus", course, [])
+
+    def above(colour):
+        oval = f"(o / oval :definite - :subject-of (c / {colour}))"
+        return read_penman(f"(r / above :subject (s / star :definite +) :object {oval})")
+
+    colours = {"red": "rote", "green": "grüne", "blue": "blaue"}
+    noes = [(f"Der Stern ist über einer {word} Ellipse.", above(it), False) for it, word in colours.items()]
+    assert all(sentence in [it.sentence for it in speak(plain.atn, it, limit=4).results] for sentence, it, _ in noes)
+    guarded = amended((course, plain), noes)
+    assert any(f"“{word}”" in it.description for it in guarded.changes for word in colours.values())
+    assert all(understands(guarded.atn, *lesson[:2]) for lesson in course.lessons)
+    probes = guard.review(guarded.atn, course, noes, guarded.state).probes(6)
+    assert any(f"einer {word}n Ellipse" in it.sentence for it in probes for word in colours.values())
 
 
 def test_right_verdicts_answer_more_and_spoil_nothing(french):

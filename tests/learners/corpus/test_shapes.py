@@ -6,6 +6,8 @@ import random
 import pytest
 
 from arcspeak_server.atn import from_data, speak, understand
+from arcspeak_server.learners import Course, Lesson
+from arcspeak_server.learners.corpus import learn
 from arcspeak_server.meaning import read_meaning
 from tests.reference import shapes
 from tests.reference.scoring import shapes_grammar, shapes_rows, tallies
@@ -88,3 +90,19 @@ def test_the_reference_words_a_meaning(language, sentence):
 
 def test_a_sentence_needs_the_verb_that_a_modifier_can_do_without():
     assert not understand(BUNDLED["en"], "The square red.").results
+
+
+@pytest.mark.parametrize(
+    ("language", "seed", "meaning"),
+    [
+        ("de", 1, "(p / blue :subject (s / oval :definite -))"),
+        ("ru", 4, "(r / above :subject (s / star :definite -) :object {circle})"),
+        ("ja", 13, "(r / above :subject {circle} :object (s / cross :definite +))"),
+    ],
+)
+def test_a_function_word_that_few_lessons_have_with_one_neighbour_keeps_its_slot(language, seed, meaning):
+    """These have "eine" only before an adjective, "одна" only with one noun, and the cross only as the topic."""
+    meaning = meaning.format(circle="(c / circle :definite +)")
+    atn = learn(Course(tuple(Lesson(it, read_meaning(own)) for it, own in shapes.lessons(language, 40, seed)))).atn
+    said = [it.sentence for it in speak(atn, read_meaning(meaning), limit=4).results]
+    assert said and set(said) == set(shapes.wordings(language, meaning))

@@ -1,6 +1,7 @@
-"""What the guard makes of the noes that it cannot explain yet, when it chooses its next questions.
+"""What the guard makes of the answers so far, when it chooses its next questions.
 
-It asks about each again with one suspect choice changed, and keeps away from sentences that may share their faults.
+It asks again about a no that it cannot explain, with one suspect choice changed. It keeps away from sentences that may
+share the fault of one refused, and looks for forms that are far from all the right ones.
 """
 
 from collections import Counter, defaultdict
@@ -8,12 +9,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import prod
 
-from arcspeak_server.atn import Atn, Doubt, Pair, speak
+from arcspeak_server.atn import Atn, Pair, speak
+from arcspeak_server.atn.compiled.choosers import Topic
 from arcspeak_server.atn.doubts import doubt_of
 from arcspeak_server.errors import LimitError
 from arcspeak_server.guard.choices.blame import suspects_of, without
 from arcspeak_server.guard.choices.precedents import Precedents
 from arcspeak_server.guard.choices.questions import GUESS, UNSURE, WORDINGS, Question, wordings_in
+from arcspeak_server.guard.choices.rulings import RIVAL
 from arcspeak_server.guard.verdicts import Judged
 from arcspeak_server.text import Spelling
 
@@ -25,6 +28,9 @@ MOST_TRIES = 3
 
 AFTER_A_NO = 0.7
 """The chance that a meaning still has some right wording, each time that one is refused."""
+
+URGENT = 4.0
+"""The weight of a follow-up on a form that the grammar is sure of, since it goes on saying that form."""
 
 MOST_BLAME = 0.9
 """Of one run of words."""
@@ -43,11 +49,9 @@ def variants(atn: Atn, noes: Sequence[Pair], standing: Judged, precedents: Prece
             words = Counter(atn.spelling.keys(pair.sentence))
             others = [it.sentence for it in wordings_in(answer) if it.sentence != pair.sentence]
             if sentence := min(others, key=lambda it: (Counter(atn.spelling.keys(it)) - words).total(), default=""):
-                doubt = doubt_of(suspect.passed)
-                yield Question(
-                    Pair(sentence, pair.meaning),
-                    ((UNSURE, Doubt(doubt.description, suspect.odds * 0.7, doubt.choice)),),
-                )
+                doubt = doubt_of(suspect.passed)._replace(belief=RIVAL * suspect.odds)
+                is_urgent = suspect.novelty and suspect.passed.check.topic is Topic.WORD
+                yield Question(Pair(sentence, pair.meaning), ((UNSURE, doubt),), weight=URGENT if is_urgent else 1)
 
 
 def with_far_forms(atn: Atn, question: Question, precedents: Precedents) -> Question:

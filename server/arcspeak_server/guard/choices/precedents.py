@@ -38,6 +38,9 @@ GUESSED = 0.1
 UNLIKE = 0.05
 """The chance that a form is wrong, for each answer beyond one that parts its phrase from the most like right one."""
 
+OWN_ANSWER = 3
+"""What a phrase's own slots and roles each count for, where anything about its kin counts for one."""
+
 MOST_EXPECTED = 2
 """The uses that chance would have brought count up to so many, since the answers are far from independent."""
 
@@ -152,20 +155,22 @@ class Precedents:
         for passed in checks_of(atn, pair):
             if (check := passed.check).topic is Topic.WORD and len(_outcomes(check)) > 1:
                 answers = self._of(check).answers(check)
-                if (distance := len(answers) + 1 - self.nearness(check, check.value)) > 1:
+                if (distance := self.distance(check, check.value)) > 1:
                     choice = repr(
                         (_name(check), _ending(check, check.value), [it for it in answers if it[0] != _CONCEPT])
                     )
                     yield Doubt(doubt_of(passed).description, 1 - UNLIKE * min(distance - 1, 4), choice)
 
-    def nearness(self, check: Check, value: str) -> int:
-        """The most answers that the phrase shares with a right one that has this outcome."""
+    def distance(self, check: Check, value: str) -> int:
+        """In how few answers the phrase differs from a right one with this outcome. Its own structure weighs most."""
         cases = self._of(check)
         sharing = [cases.by_ending[_ending(check, value)]]
         """The cases that share at least so many."""
-        for rows in map(cases.by_answer.__getitem__, cases.answers(check)):
-            sharing = [at_least | fewer & rows for at_least, fewer in zip([*sharing, 0], [0, *sharing], strict=True)]
-        return sum(map(bool, sharing))
+        for answer in cases.answers(check):
+            rows, register = cases.by_answer[answer], answer[0]
+            for _ in range(1 if register.route or register == _CONCEPT else OWN_ANSWER):
+                sharing = [enough | fewer & rows for enough, fewer in zip([*sharing, 0], [0, *sharing], strict=True)]
+        return sharing.count(0)
 
 
 def _name(check: Check) -> _Name:

@@ -42,6 +42,7 @@ class Question(NamedTuple):
     """Each with its kind, the gravest first."""
     hope: float = 1.0
     """The chance that it shares no fault with a sentence that was refused."""
+    weight: float = 1.0
 
 
 class Usage:
@@ -118,7 +119,7 @@ def best_first(questions: Sequence[Question], is_own: bool) -> Iterator[Question
         return {doubt.choice: min(1 - doubt.belief, 0.5) * reach[doubt.choice] ** REACH for doubt in fresh}
 
     def worth(question: Question) -> float:
-        total = sum(worths(question).values())
+        total = question.weight * sum(worths(question).values())
         belief = question.hope * prod(doubt.belief for _, doubt in question.doubts)
         return total * min(1, belief / LIKELY) / len(question.pair.meaning.concepts) if is_own else total
 

@@ -95,7 +95,7 @@ class ChoiceGuard:
         if noes and not meanings:
             others = variants(self._atn, noes, standing, precedents)
             questions += [it for it in others if key_of(spelling, *it.pair) not in known]
-        for (sentence, meaning), doubts, _ in best_first(questions, not meanings):
+        for (sentence, meaning), doubts, *_ in best_first(questions, not meanings):
             is_open = bool(self._atn.schema) and doubts[0][0] == UNSURE  # a no alone would leave it as open
             wants_correction = meaning in stuck or not sentence or is_open
             yield Probe(

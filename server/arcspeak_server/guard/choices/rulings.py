@@ -52,8 +52,8 @@ def denied(check: Check, where: Sequence[Question], precedents: Precedents) -> T
     scope, shown = precedents.narrowed(check, case.scope() | dict.fromkeys(where, True))
     sure = {value: Option(1.0) for value in [*(it for it in decision.settled if it != check.value), *shown]}
     known = [] if case.is_ruled() else [value for it in case.test.tables for value in it.get(case.key, ())]
-    near = {value: precedents.nearness(check, value) for value in known}
-    odds = {it: NEAREST * FARTHER ** (max(near.values()) - own) for it, own in near.items()}
+    distances = {value: precedents.distance(check, value) for value in known if value != check.value}
+    odds = {it: NEAREST * FARTHER ** (own - min(distances.values())) for it, own in distances.items()}
     odds |= {value: it.belief + odds.get(value, 0) for value, it in decision.outcomes.items()}
     odds.pop(check.value, None)
     total = sum(odds.values()) + max(NO_RIVAL, 1 - sum(it.belief for it in decision.outcomes.values()))

@@ -164,8 +164,11 @@ class Reviser:
             for lesson in rest:
                 for move in moves:
                     lesson.take(lesson.moved(move))
-            if not moves and (len(lessons) > SETTINGS.small_course or not self._rethink(sample)):
+            if not moves:
                 break
+        if len(lessons) <= SETTINGS.small_course and self._rethink(lessons):
+            self._sweep(lessons)
+            self._make_moves(lessons, refused, len(lessons))
         self._count(rest, 1)
         changed = self._sweep(lessons)
         if (rest and self._make_moves(lessons, refused, SETTINGS.revised_sample // 2)) or changed:
