@@ -158,11 +158,11 @@ def _ruled(
     if not (ids or start.atn.refuted or course.meaningless):
         return start
     atn, found, waiting = start.atn, generalizations_in(start.state), list(done.waiting)
-    precedents = Precedents(course.lessons, (pair for pair, correct in standing.all[: done.learned] if correct))
+    precedents = Precedents(course.lessons, standing.all[: done.learned], atn.spelling)
     for at, (pair, correct) in enumerate(standing.all):
         progress("applying verdicts", at, len(ids))
-        if correct and at >= done.learned:
-            precedents.add(pair)
+        if at >= done.learned:
+            precedents.add(pair, correct)
         if at < len(done.ids) or not atn.choices or (correct and at < done.learned):
             continue
         if at < done.learned and not _is_offered(atn, pair):  # the correction that came with it has done its work

@@ -4,7 +4,7 @@ A step is kept only if the lessons show that each node goes with its neighbours.
 """
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import combinations, permutations
 from typing import NamedTuple
@@ -20,6 +20,9 @@ SHARED = 3
 
 PRUNED = 0.6
 """The share of the meanings that lose the modifiers which their step does not touch: a short no is easy to blame."""
+
+FOR_ONE_NOVELTY = 3
+"""Bold meanings that are drawn for one thing that no lesson has."""
 
 MOST_NODES = 12
 TRIES = 12
@@ -51,6 +54,13 @@ class _Part(NamedTuple):
         return self._replace(
             children=(*self.children[:at], (link, child.having(path[1:], part)), *self.children[at + 1 :])
         )
+
+
+class _News(NamedTuple):
+    """What a meaning has that no lesson does."""
+
+    pairs: frozenset[tuple[str, str]]
+    uses: frozenset[tuple[str, Hashable]]
 
 
 def _part_of(meaning: Meaning) -> _Part | None:
@@ -138,6 +148,7 @@ class Neighbours:
         """
         rng, known = random.Random(seed), {top for top, _ in self._lessons}
         found: dict[_Part, str] = {}
+        drawn: Counter[_News | None] = Counter()
         for _ in range(count * TRIES if self._lessons else 0):
             top, sentence = rng.choice(self._lessons)
             changed = top
@@ -149,27 +160,35 @@ class Neighbours:
                 )
                 changed = changed.having(path, _step(part, other, rng))
             changed = _pruned(changed, path, rng) if rng.random() < PRUNED else changed
-            if changed not in known and self._is_well_formed(changed, bold):
-                found.setdefault(changed, sentence)
+            if changed not in known and changed not in found and self._is_well_formed(changed):
+                news = self._news(changed)
+                most = FOR_ONE_NOVELTY * (bold and self._may_have_all(news)) if news else count / (1 + bold)
+                if drawn[news] < most:
+                    drawn[news], found[changed] = drawn[news] + 1, sentence
             if len(found) == count:
                 break
         return {_meaning_of(top): sentence for top, sentence in found.items()}
 
-    def _is_well_formed(self, top: _Part, bold: bool) -> bool:
+    def _is_well_formed(self, top: _Part) -> bool:
         parts = [part for _, _, part in top.walk()]
         if len(parts) > MOST_NODES or not self._habits.issuperset(_habits(top)):
             return False
         if any(len(set(part.children)) < len(part.children) for part in parts):
             return False
-        pairs = [(one, other) for one, other in _companions(top) if other not in self._company[one]]
-        uses = [(concept, frame) for concept, frame in _uses(top) if frame not in self._frames[concept]]
-        if len(pairs) + 2 * len(uses) > 2 * bold or not self._tried.isdisjoint([*pairs, *uses]):
-            return False
-        if any(self._are_alike(*it) for it in pairs) or not all(self._may_have(*it) for it in uses):
-            return False
         return self._barred.isdisjoint(_pairings(top)) and all(
             self._may_fill(part.concept, link, child.concept) for part in parts for link, child in part.children
         )
+
+    def _news(self, top: _Part) -> _News | None:
+        pairs = frozenset(it for it in _companions(top) if it[1] not in self._company[it[0]])
+        uses = frozenset(it for it in _uses(top) if it[1] not in self._frames[it[0]])
+        return _News(pairs, uses) if pairs or uses else None
+
+    def _may_have_all(self, news: _News) -> bool:
+        pairs, uses = news
+        if len(pairs) + 2 * len(uses) > 2 or not self._tried.isdisjoint(pairs | uses):
+            return False
+        return not any(self._are_alike(*it) for it in pairs) and all(self._may_have(*it) for it in uses)
 
     def _are_alike(self, one: str, other: str) -> bool:
         """Whether they keep much the same company, as "red" and "green" do beside "large" and "small"."""

@@ -6,10 +6,10 @@ anything that the test asks, which no right sentence has with the outcome. It is
 would have shown it.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import exp
 from operator import or_
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from arcspeak_server.atn.doubts import doubt_of
 from arcspeak_server.atn.parse.deriving import checks_of
 from arcspeak_server.atn.phrases import PARENT
 from arcspeak_server.learners import Lesson
-from arcspeak_server.text import shared_start
+from arcspeak_server.text import Spelling, shared_start
 
 MOST_LESSONS = 200
 """Of a larger course, so many are read, evenly spread."""
@@ -81,12 +81,28 @@ class _Cases:
 class Precedents:
     """The choices that the lessons and some other right sentences make. They are read only when first needed."""
 
-    def __init__(self, lessons: Sequence[Lesson], confirmed: Iterable[Pair] = ()) -> None:
-        self._unread = [*(Pair(*it[:2]) for it in lessons[:: 1 + len(lessons) // MOST_LESSONS]), *confirmed]
+    def __init__(self, lessons: Sequence[Lesson], verdicts: Iterable[tuple[Pair, bool]], spelling: Spelling) -> None:
+        self._unread = [Pair(*it[:2]) for it in lessons[:: 1 + len(lessons) // MOST_LESSONS]]
         self._cases: dict[_Name, _Cases] = {}
+        self._spelling, self._refused = spelling, Counter[tuple[str, str]]()
+        for verdict in verdicts:
+            self.add(*verdict)
 
-    def add(self, pair: Pair) -> None:
-        self._unread.append(pair)
+    def add(self, pair: Pair, is_right: bool) -> None:
+        if is_right:
+            self._unread.append(pair)
+        else:
+            self._refused.update((one, other[-2:]) for one, other in pairwise(self._spelling.keys(pair.sentence)))
+
+    def refusals(self, check: Check, value: str) -> int:
+        """The refused sentences that have this word's ending after the word before it, if no right one has."""
+        previous, cases = check.decider.read(_BESIDE[0], check.holders), self._of(check)
+        if (
+            check.topic is not Topic.WORD
+            or cases.by_ending[_ending(check, value)] & cases.by_answer[_BESIDE[0], previous]
+        ):
+            return 0
+        return self._refused["".join(self._spelling.word_keys(previous)[-1:]), value[-2:].lower()]
 
     def read(self, atn: Atn) -> None:
         for check in (it.check for pair in self._unread for it in checks_of(atn, pair)):

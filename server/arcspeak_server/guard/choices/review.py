@@ -86,7 +86,7 @@ class ChoiceGuard:
             choices = {doubt.choice for it in questions for kind, doubt in it.doubts if kind == UNSURE}
             if len(choices) >= min(limit, FEW):
                 break
-        precedents = Precedents(self._sentences, standing.confirmed)
+        precedents = Precedents(self._sentences, standing.all, spelling)
         if self._atn.choices and not meanings and len(choices) < limit:
             questions = [with_far_forms(self._atn, it, precedents) for it in questions]
         if stuck and not (meanings or self._atn.schema):

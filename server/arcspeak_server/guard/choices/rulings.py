@@ -32,6 +32,9 @@ NEAREST, FARTHER = 0.1, 0.3
 """The odds of an outcome that the trees do not give here, if the most like right phrase has it; and the factor for each
 further answer in which its own most like phrase differs."""
 
+REFUSED = 0.3
+"""The factor for each refused sentence that has the same ending after the same word."""
+
 NO_RIVAL = 0.05
 """The least odds that none of the outcomes is right."""
 
@@ -55,7 +58,7 @@ def denied(check: Check, where: Sequence[Question], precedents: Precedents) -> T
     distances = {value: precedents.distance(check, value) for value in known if value != check.value}
     odds = {it: NEAREST * FARTHER ** (own - min(distances.values())) for it, own in distances.items()}
     odds |= {value: it.belief + odds.get(value, 0) for value, it in decision.outcomes.items()}
-    odds.pop(check.value, None)
+    odds = {it: own * REFUSED ** precedents.refusals(check, it) for it, own in odds.items() if it != check.value}
     total = sum(odds.values()) + max(NO_RIVAL, 1 - sum(it.belief for it in decision.outcomes.values()))
     guesses = {value: Option(max(0.01, round(min(it / total, RIVAL), 2))) for value, it in odds.items()}
     return case.ruled(sure or guesses, scope)
@@ -83,8 +86,10 @@ class _Case:
         return any(not self._broken(ruling) for ruling in self.test.rulings)
 
     def scope(self) -> dict[Question, bool]:
-        """The answers of each phrase that goes the same way through every tree, and is new in the same way."""
+        """The answers of each phrase that has the same ruling, goes the same way in every tree, and is as new."""
         answers = {Question(self.test.key, frozenset([self.key])): True} if self.test.key else {}
+        for ruling in [it for it in self.test.rulings if not self._broken(it)][:1]:
+            answers |= {it.question: it.answer for it in ruling.conditions}
         parts = [tree for _, tree in self.test.trees]
         for part in parts:
             if isinstance(part, Leaf):
