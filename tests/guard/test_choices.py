@@ -7,7 +7,7 @@ import pytest
 
 from arcspeak_server import guard
 from arcspeak_server.atn import from_data, speak, to_data, understand
-from arcspeak_server.guard.choices import learning
+from arcspeak_server.guard.choices import learning, precedents
 from arcspeak_server.guard.choices.neighbours import Neighbours
 from arcspeak_server.learners import Course, Lesson
 from arcspeak_server.meaning import read_penman
@@ -112,8 +112,10 @@ def test_a_no_changes_the_guess_and_says_so_in_the_lessons_words(french):
     )
 
 
-def test_careless_noes_lose_no_lesson(french):
+@pytest.mark.parametrize("lessons_read", [200, 5])
+def test_careless_noes_lose_no_lesson(french, monkeypatch, lessons_read):
     course, plain = french
+    monkeypatch.setattr(precedents, "MOST_LESSONS", lessons_read)
     noes = [(probe.sentence, probe.meaning, False) for probe in guard.review(plain.atn, course, []).probes(15)]
     atn = amended(french, noes).atn
     assert len(noes) == 15 and not any(understands(atn, sentence, meaning) for sentence, meaning, _ in noes)

@@ -77,7 +77,7 @@ def after_no(atn: Atn, pair: Pair, precedents: Precedents, other_noes: Sequence[
 
 def without(atn: Atn, suspect: Suspect, precedents: Precedents) -> Atn:
     check, novelty = suspect.passed.check, suspect.novelty
-    return _with_test(atn, check, denied(check, novelty.questions() if novelty else [], precedents))
+    return _with_test(atn, check, denied(atn, check, novelty.questions() if novelty else [], precedents))
 
 
 def suspects_of(atn: Atn, pair: Pair, precedents: Precedents, other_noes: Sequence[Pair]) -> list[Suspect]:
@@ -104,7 +104,9 @@ def suspects_of(atn: Atn, pair: Pair, precedents: Precedents, other_noes: Sequen
 
 
 def _suspect(passed: Passed, precedents: Precedents, shared: Counter[Novelty]) -> Suspect:
-    """A choice that the lessons settle can only be wrong where it is new."""
+    """A sure choice can only be wrong where it is new. No choice can be if a right phrase is just like this one."""
+    if not precedents.distance(passed.check, passed.check.value):
+        return Suspect(0.0, passed, None)
     doubt = (1 - passed.belief) / max(passed.belief, 0.01)
     novelties = [(odds * SHARED ** shared[it], it) for it, odds in precedents.novelties(passed.check).items()]
     odds, novelty = max(novelties, default=(0.0, None))

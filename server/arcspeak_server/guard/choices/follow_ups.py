@@ -12,6 +12,7 @@ from math import prod
 from arcspeak_server.atn import Atn, Pair, speak
 from arcspeak_server.atn.compiled.choosers import Topic
 from arcspeak_server.atn.doubts import doubt_of
+from arcspeak_server.atn.effort import Check
 from arcspeak_server.errors import LimitError
 from arcspeak_server.guard.choices.blame import suspects_of, without
 from arcspeak_server.guard.choices.precedents import Precedents
@@ -54,7 +55,8 @@ def variants(atn: Atn, noes: Sequence[Pair], standing: Judged, precedents: Prece
                 yield Question(Pair(sentence, pair.meaning), ((UNSURE, doubt),), weight=URGENT if is_urgent else 1)
 
 
-def with_far_forms(atn: Atn, question: Question, precedents: Precedents) -> Question:
+def with_far_forms(atn: Atn, question: Question, precedents: Precedents, check: Check) -> Question:
+    check()
     return question._replace(doubts=(*question.doubts, *((GUESS, it) for it in precedents.doubts(atn, question.pair))))
 
 

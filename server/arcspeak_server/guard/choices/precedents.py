@@ -46,8 +46,7 @@ MOST_EXPECTED = 2
 
 _CONCEPT = Register((), "concept")
 _AROUND = _CONCEPT, Register((PARENT,), "concept")
-NEXT = Register(("next",), "text")
-_BESIDE = Register(("previous",), "text"), NEXT
+_BESIDE = _PREVIOUS, NEXT = Register(("previous",), "text"), Register(("next",), "text")
 
 _Answer = tuple[Register, str]
 _Name = tuple[str, Topic, tuple[str, ...]]
@@ -82,7 +81,9 @@ class Precedents:
     """The choices that the lessons and some other right sentences make. They are read only when first needed."""
 
     def __init__(self, lessons: Sequence[Lesson], verdicts: Iterable[tuple[Pair, bool]], spelling: Spelling) -> None:
-        self._unread = [Pair(*it[:2]) for it in lessons[:: 1 + len(lessons) // MOST_LESSONS]]
+        step = 1 + len(lessons) // MOST_LESSONS
+        self._unread = [Pair(*it[:2]) for it in lessons[::step]]
+        self._passed_over = [it for at, it in enumerate(lessons) if at % step]
         self._cases: dict[_Name, _Cases] = {}
         self._spelling, self._refused = spelling, Counter[tuple[str, str]]()
         for verdict in verdicts:
@@ -96,11 +97,9 @@ class Precedents:
 
     def refusals(self, check: Check, value: str) -> int:
         """The refused sentences that have this word's ending after the word before it, if no right one has."""
-        previous, cases = check.decider.read(_BESIDE[0], check.holders), self._of(check)
-        if (
-            check.topic is not Topic.WORD
-            or cases.by_ending[_ending(check, value)] & cases.by_answer[_BESIDE[0], previous]
-        ):
+        previous, cases = check.decider.read(_PREVIOUS, check.holders), self._of(check)
+        is_met = cases.by_ending[_ending(check, value)] & cases.by_answer[_PREVIOUS, previous]
+        if is_met or check.topic is not Topic.WORD:
             return 0
         return self._refused["".join(self._spelling.word_keys(previous)[-1:]), value[-2:].lower()]
 
@@ -148,12 +147,21 @@ class Precedents:
         is_met = cases.by_value[check.value] & cases.by_answer[NEXT, following]
         return None if is_met else Novelty(_name(check), check.value, ((NEXT, following),))
 
-    def narrowed(self, check: Check, scope: Mapping[Question, bool]) -> tuple[dict[Question, bool], list[str]]:
+    def narrowed(
+        self, atn: Atn, check: Check, scope: Mapping[Question, bool]
+    ) -> tuple[dict[Question, bool], list[str]]:
         """With further answers of this phrase's, so that no right phrase that differs from it gives them all.
 
-        Next come the outcomes of the right phrases that are just like it.
+        Next come the outcomes of the right phrases that are just like it. In a large course, the scope keeps to
+        the concepts of the phrase and its parent, and all the lessons that have those are read.
         """
         cases, scope = self._of(check), dict(scope)
+        if self._passed_over:
+            around = {it: check.decider.read(it, check.holders) for it in _AROUND}
+            scope |= {Question(register, frozenset([value])): True for register, value in around.items()}
+            concepts = set(around.values()) - {""}
+            self._unread += [Pair(*it[:2]) for it in self._passed_over if concepts.issubset(it.meaning.concepts)]
+            self.read(atn)
         rows, own = (1 << cases.count) - 1, cases.answers(check)
         for (register, values, _), answer in scope.items():
             yeses = reduce(or_, (cases.by_answer.get((register, it), 0) for it in values), 0)
@@ -169,13 +177,12 @@ class Precedents:
         """For each form in a wording that is far from any right phrase with the same ending."""
         self.read(atn)
         for passed in checks_of(atn, pair):
-            if (check := passed.check).topic is Topic.WORD and len(_outcomes(check)) > 1:
-                answers = self._of(check).answers(check)
-                if (distance := self.distance(check, check.value)) > 1:
-                    choice = repr(
-                        (_name(check), _ending(check, check.value), [it for it in answers if it[0] != _CONCEPT])
-                    )
-                    yield Doubt(doubt_of(passed).description, 1 - UNLIKE * min(distance - 1, 4), choice)
+            check = passed.check
+            distance = self.distance(check, check.value) if check.topic is Topic.WORD else 0
+            if distance > 1 and len(_outcomes(check)) > 1:
+                answers = [it for it in self._of(check).answers(check) if it[0] != _CONCEPT]
+                choice = repr((_name(check), _ending(check, check.value), answers))
+                yield Doubt(doubt_of(passed).description, 1 - UNLIKE * min(distance - 1, 4), choice)
 
     def distance(self, check: Check, value: str) -> int:
         """In how few answers the phrase differs from a right one with this outcome. Its own structure weighs most."""

@@ -88,7 +88,7 @@ class ChoiceGuard:
                 break
         precedents = Precedents(self._sentences, standing.all, spelling)
         if self._atn.choices and not meanings and len(choices) < limit:
-            questions = [with_far_forms(self._atn, it, precedents) for it in questions]
+            questions = [with_far_forms(self._atn, it, precedents, check) for it in questions]
         if stuck and not (meanings or self._atn.schema):
             suspicions = Suspicions(self._right, [it for it in standing.refused if it.meaning in stuck], spelling)
             questions = [it._replace(hope=hope) for it in questions if (hope := suspicions.hope(it.pair)) > HOPELESS]
@@ -98,13 +98,8 @@ class ChoiceGuard:
         for (sentence, meaning), doubts, *_ in best_first(questions, not meanings):
             is_open = bool(self._atn.schema) and doubts[0][0] == UNSURE  # a no alone would leave it as open
             wants_correction = meaning in stuck or not sentence or is_open
-            yield Probe(
-                id_of(sentence, meaning.key),
-                sentence,
-                meaning,
-                _named(*doubts[0], sources.get(meaning, "")),
-                wants_correction,
-            )
+            doubt = _named(*doubts[0], sources.get(meaning, ""))
+            yield Probe(id_of(sentence, meaning.key), sentence, meaning, doubt, wants_correction)
 
     def _pools(self, limit: int, asked: int, stuck: Set[Meaning]) -> Iterator[dict[Meaning, str]]:
         """Meanings, each with the lesson that it is near. A later pool is for when the first raises few doubts."""
@@ -114,9 +109,8 @@ class ChoiceGuard:
         if schema:
             yield Variations(self._sentences, schema, standing.impossible).sample(count, seed) | again
         else:
-            near = Neighbours(
-                [*self._sentences, *(Lesson(*it) for it in standing.confirmed)], standing.impossible, stuck
-            )
+            lessons = [*self._sentences, *(Lesson(*it) for it in standing.confirmed)]
+            near = Neighbours(lessons, standing.impossible, stuck)
             yield near.sample(count, seed) | again
             yield near.sample(count, seed, bold=True)
 

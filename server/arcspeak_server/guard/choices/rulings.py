@@ -8,6 +8,7 @@ cannot tell from this one. So a verdict leaves alone every answer that the lesso
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from arcspeak_server.atn import Atn
 from arcspeak_server.atn.choices import (
     BEYOND_DOUBT,
     SURE,
@@ -49,10 +50,10 @@ def confirmed(check: Check) -> Test:
     return case.ruled(sure | {check.value: Option(1.0)}, case.scope())
 
 
-def denied(check: Check, where: Sequence[Question], precedents: Precedents) -> Test:
+def denied(atn: Atn, check: Check, where: Sequence[Question], precedents: Precedents) -> Test:
     """`where` says of which phrases, if the test has no doubt that could. No right phrase loses its outcome."""
     case, decision = _Case(check), check.decider.judge(check.holders)
-    scope, shown = precedents.narrowed(check, case.scope() | dict.fromkeys(where, True))
+    scope, shown = precedents.narrowed(atn, check, case.scope() | dict.fromkeys(where, True))
     sure = {value: Option(1.0) for value in [*(it for it in decision.settled if it != check.value), *shown]}
     known = [] if case.is_ruled() else [value for it in case.test.tables for value in it.get(case.key, ())]
     distances = {value: precedents.distance(check, value) for value in known if value != check.value}
