@@ -49,6 +49,9 @@ SMALL = 64
 STOPS = (2, 4, 7, 11, 17, 26, 40, 60, 90, 135)
 """The numbers of yeses at which it is. Those between settle what each new grammar is unsure of."""
 
+ASTRAY = 0.1
+"""If a greater share of the lessons is then kept by rote, the learner has gone astray, and fewer yeses are learned."""
+
 _QUICK = Change("quick", "the grammar is large, and was not learned again; generalize to learn all that this implies")
 
 _PROGRESS = "progress"
@@ -63,6 +66,8 @@ class _Progress(NamedTuple):
     """Of so many of the first, the yeses were lessons."""
     waiting: list[int]
     """The positions of the noes that no one choice explains yet."""
+    tried: int
+    """It is more than `learned` if learning so many went astray."""
 
 
 def learn(
@@ -76,14 +81,16 @@ def learn(
     standing = judged(course, verdicts, Spelling())
     ids = _ids(standing)
     is_graph = not course.schema and not all(is_json(it.meaning) for it in course.lessons)
-    learned = _to_learn(course, standing) if is_graph else len(ids)
+    counts = _to_learn(course, standing) if is_graph else [len(ids)]
     run, old = named(DEFAULT), previous.atn if previous else None
-    for count in learned, len(ids):
+    for at, count in enumerate([*counts, len(ids)], 1):
         lessons = (*course.lessons, *(Lesson(*pair) for pair, correct in standing.all[:count] if correct))
         refused = tuple(Lesson(*pair) for pair in standing.refused)
         taught = replace(course, lessons=lessons, refused=refused, confirmed=len(lessons) - len(course.lessons))
-        start = run(taught, known=known, previous=old, progress=progress)
-        if guarded := _ruled(Guarded(*start), course, standing, _Progress([], count, []), ids, progress):
+        start = Guarded(*run(taught, known=known, previous=old, progress=progress))
+        if at < len(counts) and len(start.atn.rote) > ASTRAY * len(lessons):
+            continue
+        if guarded := _ruled(start, course, standing, _Progress([], count, [], max(count, counts[0])), ids, progress):
             return _reported(guarded, previous)
     raise AssertionError("a confirmed pair that is a lesson is never lost")
 
@@ -112,7 +119,7 @@ def amend(
     if previous.atn.edition != EDITION or len(lessons) > 1 or not before or ids[: len(before.ids)] != before.ids:
         return None
     news, is_final = standing.all[len(before.ids) :], is_large(course.lessons[:known])
-    if not (of_records or lessons) and (is_final or _to_learn(course, standing) <= before.learned):
+    if not (of_records or lessons) and (is_final or _to_learn(course, standing)[0] <= before.tried):
         guarded = _ruled(previous._replace(changes=()), course, standing, before, ids, progress)
         if guarded:
             return Amended(_reported(guarded, previous), True)
@@ -127,7 +134,7 @@ def amend(
         changes += own.changes
     changes += [_QUICK] * is_final
     start = Guarded(atn, tuple(changes), previous.state)
-    done = before._replace(learned=len(ids)) if any(correct for _, correct in news) else before
+    done = before._replace(learned=len(ids), tried=len(ids)) if any(correct for _, correct in news) else before
     guarded = _ruled(start, course, standing, done, ids, progress)
     return guarded and Amended(_reported(guarded, previous), is_final, misread, missaid)
 
@@ -136,19 +143,20 @@ def _ids(standing: Judged) -> list[str]:
     return [id_of(pair.sentence, pair.meaning.key, str(correct)) for pair, correct in standing.all]
 
 
-def _to_learn(course: Course, standing: Judged) -> int:
-    """The number of verdicts whose yeses are learned as lessons.
+def _to_learn(course: Course, standing: Judged) -> list[int]:
+    """The number of verdicts whose yeses are learned as lessons, and then smaller ones to fall back on.
 
     They run up to the last no whose meaning has a lesson. A small course that has had a no also learns its yeses, each
     time that they have grown by half.
     """
     noes = {pair.meaning: at for at, (pair, correct) in enumerate(standing.all, 1) if not correct}
     if not noes:
-        return 0
+        return [0]
+    corrected = max((noes.get(lesson.meaning, 0) for lesson in course.lessons), default=0)
     first = next(at for at, (_, correct) in enumerate(standing.all, 1) if not correct)
     yeses = [at for at, (_, correct) in enumerate(standing.all, 1) if correct and at > first]
     stops = [yeses[it - 1] for it in STOPS if it <= len(yeses) and len(course.lessons) <= SMALL]
-    return max([*stops, *(noes.get(lesson.meaning, 0) for lesson in course.lessons)], default=0)
+    return [*(it for it in stops[:-3:-1] if it > corrected), corrected]
 
 
 def _ruled(
@@ -182,7 +190,7 @@ def _ruled(
         return None
     atn = replace(atn, refuted=tuple(pair for pair, correct in standing.all if not correct))
     atn = refusing(atn, course)
-    return Guarded(atn, start.changes, [*rows_of(found), [_PROGRESS, ids, done.learned, waiting]])
+    return Guarded(atn, start.changes, [*rows_of(found), [_PROGRESS, ids, done.learned, waiting, done.tried]])
 
 
 def _is_understood(atn: Atn, pair: Pair) -> bool:
@@ -215,10 +223,10 @@ def unexplained(state: Any, standing: Judged) -> list[Pair]:
 def _progress_in(state: Any) -> _Progress | None:
     """The state may come from an imported file, so one of any other shape is passed over."""
     if not state:
-        return _Progress([], 0, [])
+        return _Progress([], 0, [], 0)
     for row in state if isinstance(state, list) else ():
         match row:
-            case [str(mark), list(ids), int(learned), list(waiting)] if mark == _PROGRESS:
+            case [str(mark), list(ids), int(learned), list(waiting), int(tried)] if mark == _PROGRESS:
                 if all(isinstance(it, int) and 0 <= it < len(ids) for it in waiting):
-                    return _Progress(ids, learned, waiting)
+                    return _Progress(ids, learned, waiting, tried)
     return None
