@@ -77,6 +77,24 @@ def test_a_no_to_a_sure_choice_is_blamed_on_what_is_new_and_spares_the_lessons()
     assert any(f"einer {word}n Ellipse" in it.sentence for it in probes for word in colours.values())
 
 
+@pytest.mark.parametrize(("astray", "learns"), [(0.1, True), (-1, False)])
+def test_a_small_course_learns_from_its_yeses_unless_that_goes_astray(monkeypatch, astray, learns):
+    monkeypatch.setattr(learning, "ASTRAY", astray)
+
+    def pair(noun, word, colour):
+        return f"The {word} is {colour}.", read_penman(f"(p / {colour} :subject (s / {noun}))")
+
+    pairs = [pair(it, it, colour) for it in ("star", "oval", "cross") for colour in ("red", "blue", "green")]
+    course = Course(tuple(Lesson(*it) for it in pairs[2:]))
+    verdicts = [(*pair("star", "oval", "red"), False), (*pairs[0], True), (*pairs[1], True)]
+    plain, taught = (
+        guard.learn("corpus", Course(tuple(Lesson(*it) for it in own)), []).atn for own in (pairs[2:], pairs)
+    )
+    frames = guard.learn("corpus", course, verdicts).atn.choices["term"].frames
+    assert plain.choices["term"].frames != taught.choices["term"].frames
+    assert frames == (taught if learns else plain).choices["term"].frames
+
+
 def test_right_verdicts_answer_more_and_spoil_nothing(french):
     course, plain = french
     session = guard.session(

@@ -34,8 +34,8 @@ _SILENCE = ""
 
 class _Move(NamedTuple):
     words: Hashable
-    """One word; or those at the edge of a phrase: of one kind of phrase, with one first letter, or of one kind of
-    phrase and on one side of the target's head."""
+    """One word; or those at the edge of a phrase: of one kind or network, with one first letter, or of one kind
+    and on one side of the target's head."""
     target: _Kind
     ahead: bool
 
@@ -104,7 +104,8 @@ class _Lesson:
                 for ahead, kind, is_before in dict.fromkeys(targets):
                     beyond = at + (1 if ahead else -1)
                     is_edge = not 0 <= beyond < len(owners) or owners[beyond] != owners[at]
-                    edges = [self._kind(owners[at]), (key[0],), (self._kind(owners[at]), is_before)]
+                    own = self._kind(owners[at])
+                    edges = [own, (own[0], ""), (key[0],), (own, is_before)]
                     for words in [key, *edges * is_edge]:
                         self._moves[_Move(words, kind, ahead)].append(at)
                         if kind[0] != self.nodes[owners[at]].network:
