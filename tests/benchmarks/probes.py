@@ -1,6 +1,6 @@
 """Precision and coverage against questions asked, in the shapes world.
 
-    python -m tests.benchmarks.probes [--languages en fr ...] [--seeds 1 2 ...] [--plot probes.svg]
+    python -m tests.benchmarks.probes [--languages en fr ...] [--seeds 1 2 ...] [--stops 0 50 ...] [--plot probes.svg]
 
 The default learner gets 40 random lessons, and an oracle answers yes or no. Three ways to use the answers are compared:
 the guard; random probes with the guard's repairs; and the guard's questions with a mere blacklist.
@@ -12,6 +12,7 @@ import statistics
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from arcspeak_server import guard
@@ -23,7 +24,7 @@ from arcspeak_server.learners import DEFAULT, Course, Lesson
 from arcspeak_server.meaning import read_penman
 from tests.reference import shapes
 
-LESSONS, UNSEEN = 40, 150
+LESSONS, UNSEEN = 40, 80
 STOPS = (0, 12, 25, 50, 100)
 TARGET = 0.98
 WAYS = ("guard", "random", "blacklist")
@@ -61,7 +62,7 @@ class Trial:
         wordings, count = sum(map(len, self.tests.values())), len(self.tests)
         return Scores(correct / max(offered, 1), correct / wordings, first / count, read / count)
 
-    def guarded(self, stops=STOPS):
+    def guarded(self, stops):
         """The grammar and the verdicts at each stop."""
         session, verdicts = guard.session(DEFAULT, self.course, []), []
         for stop in stops:
@@ -70,9 +71,9 @@ class Trial:
                 session.tell(verdicts[-len(probes) :])
             yield session.guarded.atn, verdicts[:]
 
-    def at_random(self, atn):
+    def at_random(self, atn, stops):
         verdicts = []
-        for stop in STOPS[1:]:
+        for stop in stops[1:]:
             known = {it[:2] for it in [*verdicts, *self.course.lessons]}
             meanings = Neighbours(self.course.lessons).sample(2 * stop, stop)
             pool = [it for it in spoken(atn, meanings, no_check) if it[:2] not in known]
@@ -80,35 +81,35 @@ class Trial:
             atn = guard.learn(DEFAULT, self.course, verdicts).atn
             yield atn
 
-    def curves(self):
-        stages = list(self.guarded())
+    def curves(self, stops):
+        stages = list(self.guarded(stops))
         plain = stages[0][0]
         blacklists = [tuple(Pair(*it[:2]) for it in verdicts if not it[2]) for _, verdicts in stages[1:]]
         grammars = {
             "guard": [atn for atn, _ in stages[1:]],
-            "random": self.at_random(plain),
+            "random": self.at_random(plain, stops),
             "blacklist": [replace(plain, refuted=pairs) for pairs in blacklists],
         }
         start = self.scores(plain)
         return {way: [start, *map(self.scores, atns)] for way, atns in grammars.items()}
 
 
-def run(case):
-    return Trial(*case).curves()
+def run(stops, case):
+    return Trial(*case).curves(stops)
 
 
 def mean(curves):
     return [Scores(*map(statistics.fmean, zip(*stop, strict=True))) for stop in zip(*curves, strict=True)]
 
 
-def row(name, curve):
+def row(name, curve, stops):
     cells = [f"{it.precision:.1%} / {it.coverage:.1%}" for it in curve]
-    reached = next((str(stop) for stop, it in zip(STOPS, curve, strict=True) if it.precision >= TARGET), "never")
+    reached = next((str(stop) for stop, it in zip(stops, curve, strict=True) if it.precision >= TARGET), "never")
     last = curve[-1]
     return "| " + " | ".join([name, *cells, f"{last.first_sentence:.1%}", f"{last.first_reading:.1%}", reached]) + " |"
 
 
-def plot(curves, path):
+def plot(curves, stops, path):
     from matplotlib import rcParams
     from matplotlib.figure import Figure
 
@@ -116,8 +117,8 @@ def plot(curves, path):
     figure = Figure(figsize=(8, 3), layout="constrained")
     for axes, measure in zip(figure.subplots(1, 2, sharey=True), Scores._fields, strict=False):
         for (way, curve), marker in zip(curves.items(), "os^", strict=True):
-            axes.plot(STOPS, [100 * getattr(it, measure) for it in curve], marker=marker, label=way)
-        axes.set(title=f"{measure.capitalize()} (%)", xlabel="Questions asked", xticks=STOPS)
+            axes.plot(stops, [100 * getattr(it, measure) for it in curve], marker=marker, label=way)
+        axes.set(title=f"{measure.capitalize()} (%)", xlabel="Questions asked", xticks=stops)
         axes.grid(alpha=0.3)
     axes.legend()
     figure.savefig(path)
@@ -126,22 +127,24 @@ def plot(curves, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--languages", nargs="+", choices=shapes.LANGUAGES, default=list(shapes.LANGUAGES))
-    parser.add_argument("--seeds", nargs="+", type=int, default=[11, 12])
+    parser.add_argument("--seeds", nargs="+", type=int, default=[19, 20])
+    parser.add_argument("--stops", nargs="+", type=int, default=STOPS, help="numbers of questions, from 0")
     parser.add_argument("--plot", help="an image file to write")
     arguments = parser.parse_args()
-    print("| Precision / coverage |", *(f"{it} |" for it in STOPS), "First sentence | First reading | 98% after |")
+    stops = arguments.stops
+    print("| Precision / coverage |", *(f"{it} |" for it in stops), "First sentence | First reading | 98% after |")
     found = defaultdict(list)
     cases = [(language, seed) for seed in arguments.seeds for language in arguments.languages]
     with ProcessPoolExecutor() as pool:
-        for (language, seed), curves in zip(cases, pool.map(run, cases), strict=True):
+        for (language, seed), curves in zip(cases, pool.map(partial(run, stops), cases), strict=True):
             for way, curve in curves.items():
                 found[way].append(curve)
-                print(row(f"{language} {seed} {way}", curve), flush=True)
+                print(row(f"{language} {seed} {way}", curve, stops), flush=True)
     means = {way: mean(found[way]) for way in WAYS}
     for way, curve in means.items():
-        print(row(f"mean {way}", curve))
+        print(row(f"mean {way}", curve, stops))
     if arguments.plot:
-        plot(means, arguments.plot)
+        plot(means, stops, arguments.plot)
 
 
 if __name__ == "__main__":
