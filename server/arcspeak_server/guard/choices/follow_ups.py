@@ -67,7 +67,7 @@ class Suspicions:
         self._spelling, self._tries = spelling, Counter(it.meaning for it in wrong)
         self._blame: dict[tuple[str, ...], float] = defaultdict(float)
         suspects = [self._runs(it.sentence) for it in wrong]
-        for runs in map(self._runs, right if suspects else ()):
+        for runs in map(self._runs, right):
             suspects = [it - runs for it in suspects]
         for runs in suspects:
             for run in runs:

@@ -149,17 +149,17 @@ class Neighbours:
         rng, known = random.Random(seed), {top for top, _ in self._lessons}
         found: dict[_Part, str] = {}
         drawn: Counter[_News | None] = Counter()
+        concepts = sorted(self._frames)
         for _ in range(count * TRIES if self._lessons else 0):
             top, sentence = rng.choice(self._lessons)
             changed = top
             for _ in range(1 + bold):
                 link, path, part = rng.choice(list(changed.walk()))
                 other = rng.choice(self._by_link[link])
-                other = (
-                    other._replace(concept=rng.choice(sorted(self._frames))) if bold and rng.random() < 0.5 else other
-                )
+                if bold and rng.random() < 0.5:
+                    other = other._replace(concept=rng.choice(concepts))
                 changed = changed.having(path, _step(part, other, rng))
-            changed = _pruned(changed, path, rng) if rng.random() < PRUNED else changed
+            changed = _pruned(changed, path) if rng.random() < PRUNED else changed
             if changed not in known and changed not in found and self._is_well_formed(changed):
                 news = self._news(changed)
                 most = FOR_ONE_NOVELTY * (bold and self._may_have_all(news)) if news else count / (1 + bold)
@@ -208,10 +208,10 @@ class Neighbours:
         )
 
 
-def _pruned(part: _Part, kept: tuple[int, ...], rng: random.Random) -> _Part:
+def _pruned(part: _Part, kept: tuple[int, ...]) -> _Part:
     """Less its modifiers, apart from those on the way to one part, and that part's own."""
     children = [
-        (link, child if kept == (at,) else _pruned(child, kept[1:] if kept[:1] == (at,) else (-1,), rng))
+        (link, child if kept == (at,) else _pruned(child, kept[1:] if kept[:1] == (at,) else (-1,)))
         for at, (link, child) in enumerate(part.children)
         if not link.inverse or kept[:1] in ((), (at,))
     ]

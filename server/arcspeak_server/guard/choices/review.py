@@ -66,6 +66,10 @@ class ChoiceGuard:
     def _right(self) -> list[str]:
         return [it.sentence for it in self._sentences] + [it.sentence for it in self._standing.confirmed]
 
+    @cached_property
+    def _usage(self) -> Usage:
+        return Usage(self._right, self._atn.spelling)
+
     def probes(self, limit: int, check: Check | None = None, meanings: Sequence[Meaning] = ()) -> list[Probe]:
         return list(islice(self.ranked_probes(limit, check or no_check, meanings, ()), limit))
 
@@ -118,7 +122,7 @@ class ChoiceGuard:
         """With so many in hand, a pool that is slow to word is left. With None, the meanings are the caller's."""
         spelling = self._atn.spelling
         settled = {meaning for _, meaning in taught(self._course, pool, spelling)}.union(self._standing.impossible)
-        usage, questions, looks = Usage(self._right, spelling), list[Question](), 0
+        questions, looks = list[Question](), 0
 
         def look() -> None:
             nonlocal looks
@@ -129,7 +133,7 @@ class ChoiceGuard:
             if enough and looks > LOOKS * len(pool) and len(questions) >= enough:
                 break
             look()
-            own = [it for it in questions_on(self._atn, meaning, usage, look) if it.pair.sentence or not enough]
+            own = [it for it in questions_on(self._atn, meaning, self._usage, look) if it.pair.sentence or not enough]
             questions += [it for it in own if key_of(spelling, *it.pair) not in known]
         return questions
 

@@ -43,11 +43,9 @@ class Aligned:
         return f"[{' '.join(parts)}]"
 
 
-def align(
-    lessons: Sequence[Worded], classes: Sequence[frozenset[str]], progress: Progress, seed: int = 0
-) -> list[Aligned]:
+def align(lessons: Sequence[Worded], classes: Sequence[frozenset[str]], progress: Progress) -> list[Aligned]:
     """Leaves out any lesson that cannot be bracketed."""
-    statistics, noise = Statistics(lessons, classes), np.random.default_rng(seed)
+    statistics, noise = Statistics(lessons, classes), np.random.default_rng(0)
     trees = [
         _uncrossed(lesson, statistics, first) for lesson, (first, _) in zip(lessons, statistics.firsts, strict=True)
     ]

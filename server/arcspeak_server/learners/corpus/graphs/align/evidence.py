@@ -92,7 +92,7 @@ class Evidence:
 
 def _sums_before(keys: Integers, rows: Integers) -> Integers:
     """For each place in each row, the sum over the earlier places that have the same key."""
-    order = np.sort(keys << 32 | np.arange(len(keys))) & 0xFFFFFFFF  # a stable argsort takes four times as long
+    order = np.sort(keys << 32 | np.arange(len(keys))) & 0xFFFFFFFF  # the order of a stable argsort, but quicker
     ordered = rows[:, order]
     sums = ordered.cumsum(1) - ordered
     firsts = np.maximum.accumulate(run_openers(keys[order]) * np.arange(len(keys)))

@@ -157,14 +157,15 @@ class Statistics:
 
     def _rates(self) -> Floats:
         other = self.other[self._cell]
-        counts = np.bincount(self._pair, mine := other * self._blame)
+        counts = np.bincount(self._pair, other * self._blame)
         shape = len(self._chances), len(self._vocabulary)
         similar = sparse.csr_array((np.minimum(counts, 1), self._pairs), shape) @ self._likeness
         similar.sort_indices()
         prior = (0.05 * similar[self._pairs])[self._pair]
-        for again in False, True:
-            counts = np.bincount(self._pair, mine := other * self._blame) if again else counts
-            rates = ((np.maximum(counts[self._pair] - mine, 0) + prior) / self._occasions + 1e-7) * self._counted
+        for _ in range(2):
+            mine = other * self._blame
+            others = np.maximum(np.bincount(self._pair, mine)[self._pair] - mine, 0)
+            rates = ((others + prior) / self._occasions + 1e-7) * self._counted
             total = np.bincount(self._cell, rates)
             self._blame = rates / total[self._cell]
         found: Floats = total * self._allowed

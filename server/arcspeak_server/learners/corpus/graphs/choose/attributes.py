@@ -20,9 +20,8 @@ def attribute_test(problem: Problem, knowledge: Knowledge) -> Test:
         if grown.split:
             return Branch(knowledge.question(*grown.split[:2]), *map(written, grown.sides))
         counts, size = Counter(problem.outcomes[row].form for row in grown.rows.tolist()), len(grown.rows)
-        uses = size / len(
-            set(problem.cases.rows(grown.rows).column(CONCEPT))
-        )  # rare words may keep to a value by chance
+        concepts = set(problem.cases.rows(grown.rows).column(CONCEPT))
+        uses = size / len(concepts)  # rare words may keep to a value by chance
         unusual = Option(round(max(SETTINGS.unusual_value, 1 / (1 + uses)), 2), round(min(1, 3 / (size + 2)), 4))
         tables.append({"": {it: Option(1.0, round(counts[it] / size, 4)) if counts[it] else unusual for it in values}})
         return Leaf(len(tables) - 1)
