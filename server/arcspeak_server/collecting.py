@@ -17,9 +17,11 @@ def collect_seldom() -> None:
 
 @contextmanager
 def hardly_collecting() -> Iterator[None]:
+    """For work that makes many objects and little garbage. Of threads that overlap, the first one in ends it."""
     thresholds = gc.get_threshold()
     gc.set_threshold(_LEARNING)
     try:
         yield
     finally:
-        gc.set_threshold(*thresholds)
+        if thresholds[0] != _LEARNING:
+            gc.set_threshold(*thresholds)

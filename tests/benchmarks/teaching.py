@@ -5,9 +5,12 @@
 
 A NAME is a corpus in the folder CORPORA, such as foods/en. Its first LESSONS are learned at once. Then each of ten
 further steps is timed, from the start of the write to the end of a call that uses it. Times are by the clock.
+`--trivial` does the same with made-up lessons, in one process and in CPU time.
 """
 
 import argparse
+import gc
+import json
 import resource
 import tempfile
 from pathlib import Path
@@ -34,7 +37,7 @@ def meanings(answer):
     return [read_meaning(it.meaning.penman) for it in answer.results]
 
 
-def steps(client, name, lessons, lenient):
+def steps(client, name, lessons, lenient, clock=perf_counter):
     def lesson(sentence, meaning):
         client.learn(name, [(sentence, meaning)])
         return read_meaning(meaning) in meanings(client.understand(name, sentence, lenient=lenient))
@@ -48,9 +51,9 @@ def steps(client, name, lessons, lenient):
         times, held = [], 0
         for pair in lessons[number :: len(kinds)]:
             sleep(PAUSE_SECONDS)
-            start = perf_counter()
+            start = clock()
             held += step(*pair)
-            times.append(perf_counter() - start)
+            times.append(clock() - start)
         print(f"  a {kind}: median {median(times):.2f} s, most {max(times):.2f} s; {held} of {len(times)} held")
     start = perf_counter()
     client.understand(name, "zzz", revision=client.get_grammar(name).revision, timeout=600)
@@ -85,19 +88,26 @@ def trivial(store, count):
     names = [(one, other) for one in words for other in words]
     forms = {
         "graphs": lambda at, one, other: (f"the {one} sees the {other} {at}", GRAPH % (at, *map(symbol, (one, other)))),
-        "records": lambda at, one, other: (f"wait {at} minutes", {"intent": "wait", "minutes": at}),
+        "records": lambda at, one, other: (f"wait {at} minutes", json.dumps({"intent": "wait", "minutes": at})),
     }
-    with local_client(store) as client:
-        for name, form in forms.items():
-            count = min(count, MOST_SENTENCES - 1) if name == "records" else count
-            lessons, start = [form(at, *names[at * 7919 % len(names)]) for at in range(count + 1)], process_time()
-            client.learn(name, lessons[1:])
-            learned = process_time()
-            client.learn(name, lessons[:1])
-            assert client.understand(name, lessons[0][0]).results
+    for name, form in forms.items():
+        size = min(count, MOST_SENTENCES - 3 * STEPS - 1) if name == "records" else count
+        lessons = [form(at, *names[at * 7919 % len(names)]) for at in range(size + 3 * STEPS + 1)]
+        with local_client(store) as client:
+            start = process_time()
+            client.learn(name, lessons[:size])
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-            more = process_time() - learned
-            print(f"{count} lessons of {name}: {learned - start:.1f} s, {peak} MB; one more {more:.2f} s", flush=True)
+            print(f"{size} lessons of {name}: {process_time() - start:.1f} s, {peak} MB", flush=True)
+            steps(client, name, lessons[size:-1], lenient=False, clock=process_time)
+        more = lessons.pop()
+        del client, lessons
+        gc.collect()
+        with local_client(store) as client:
+            start = process_time()
+            client.learn(name, [more])
+            assert client.understand(name, more[0]).results
+            print(f"  a lesson, with nothing loaded: {process_time() - start:.2f} s", flush=True)
+        del client
 
 
 GRAPH = "(s / see :times %d :agent (a / %s) :patient (b / %s))"

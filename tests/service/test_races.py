@@ -53,7 +53,7 @@ def test_a_retry_after_a_delete_is_a_conflict(client, name):
 def test_a_deadline_that_passes_while_the_revision_is_packed_changes_nothing(client, name, monkeypatch):
     client.learn(name, ANIMALS)
     with monkeypatch.context() as patch, pytest.raises(DeadlineError):
-        patch.setattr("arcspeak_server.store.reuse.validate", lambda atn: time.sleep(0.6))
+        patch.setattr("arcspeak_server.store.snapshots.validate", lambda atn: time.sleep(0.6))
         client.learn(name, [OWL], probes=0, timeout=0.5)
     assert client.learn(name, []).revision == 1  # it waits for the late write's turn to end
 

@@ -9,7 +9,18 @@ from arcspeak_server.atn import Atn
 from arcspeak_server.errors import AlreadyExistsError, ConflictError, InvalidInputError, LimitError, NotFoundError
 from arcspeak_server.learners import Lesson
 from arcspeak_server.meaning import read_meaning
-from arcspeak_server.store import Forget, Generalize, Restore, SetDictionary, Verdict, Withdraw, loader, open_store
+from arcspeak_server.store import (
+    Forget,
+    Generalize,
+    Meaningless,
+    Restore,
+    SetDictionary,
+    Taught,
+    Verdict,
+    Withdraw,
+    loader,
+    open_store,
+)
 from tests.rig.databases import execute
 from tests.rig.teaching import lesson, sentences, words, write
 
@@ -156,3 +167,16 @@ def test_many_small_grammars_all_stay_in_the_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("ARCSPEAK_CACHE_MB", "2G")
     with pytest.raises(InvalidInputError, match="ARCSPEAK_CACHE_MB is a whole number"):
         open_store()
+
+
+def test_what_one_more_lesson_inherits_is_what_it_would_work_out():
+    first = [lesson("cat"), Meaningless("Dog."), Generalize(), lesson("eel"), Forget(3)]
+    more = [lesson("dog"), NO, Meaningless("CAT")]
+    before = Taught().after(first)
+    assert (len(before.course.lessons), list(before.lessons_saying("dog"))) == (1, [2])
+    after, afresh = before.after(more), Taught().after(first + more)
+    assert after.course == afresh.course
+    for it in (after, afresh):
+        assert [list(it.lessons_saying(word)) for word in ("cat", "dog", "eel")] == [[1, 5], [2, 4], []]
+    assert list(before.lessons_saying("dog")) == [2]
+    assert list(after.after([Forget(2)]).lessons_saying("dog")) == [4]

@@ -174,10 +174,8 @@ def dictionary_in(request: pb.LearnRequest, learner: str, current: str) -> str:
 
 def new_lessons(writer: Writer | Standing, lessons: Sequence[L]) -> Iterator[L]:
     """Leave out those that the grammar has already, unless its learner passed them over."""
-    had: dict[str, list[AnyLesson]] = {lesson.sentence: [] for lesson in lessons}
-    for old in writer.taught.lessons.values():
-        if old.sentence in had:
-            had[old.sentence].append(old)
+    taught = writer.taught
+    had = {sentence: list(taught.lessons_saying(sentence).values()) for sentence in {it.sentence for it in lessons}}
     for lesson in lessons:
         if lesson not in had[lesson.sentence] or _passed_over(writer, lesson):
             had[lesson.sentence].append(lesson)

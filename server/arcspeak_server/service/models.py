@@ -21,7 +21,7 @@ from arcspeak_server.errors import StorageFullError, UnavailableError
 from arcspeak_server.learners import Course, Lesson, Progress, no_progress
 from arcspeak_server.meaning import OBJECT
 from arcspeak_server.service.drafts import FEWEST_LESSONS
-from arcspeak_server.store import AnyLesson, Derived, Entry, Revision, Store, Taught, Verdict
+from arcspeak_server.store import Derived, Entry, Revision, Store, Taught, Verdict, only_adds
 from arcspeak_server.store.cache import Cache
 from arcspeak_server.text import Spelling
 
@@ -82,8 +82,7 @@ def earlier_model(store: Store, revision: Revision) -> "Carried | None":
     from arcspeak_server.lenient.carrying import carried_over
 
     events = [it for own in store.events(revision, revision.number - source.number) for it in own]
-    is_alike = all(isinstance(it, AnyLesson | Verdict) for it in events)
-    if not (is_alike and (model := _stored(store, source)) and model.statistics):
+    if not (only_adds(events) and (model := _stored(store, source)) and model.statistics):
         return None
     added = [it.sentence for it in events if isinstance(it, Lesson) or (isinstance(it, Verdict) and it.correct)]
     return _carried().put(revision.stamp, carried_over(model, _course(store.taught(revision)), added), CARRIED_BYTES)

@@ -3,22 +3,31 @@
 "Lights off" and "lights off." are one sentence here, as they are when they are understood.
 """
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from arcspeak.v1 import teaching_pb2 as pb
 from arcspeak_server.learners import Lesson
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.service.lessons import lesson_message, origin_of
-from arcspeak_server.store import AnyLesson, Taught
+from arcspeak_server.store import AnyLesson, Taught, plain_form
 
 LISTED = 100
 """Of each kind, in one reply."""
 
 
-def _wording(lesson: AnyLesson) -> str:
-    return " ".join(unicodedata.normalize("NFC", lesson.sentence).casefold().replace("’", "'").split()).rstrip(" .。")
+class _Known(NamedTuple):
+    """An earlier lesson: one of the grammar's, which has an id, or one of the same request, which has an origin."""
+
+    lesson: AnyLesson
+    id: int = 0
+    origin: str = ""
+
+    def message(self) -> pb.Lesson:
+        message = lesson_message(self.lesson, self.id)
+        message.origin = self.origin
+        return message
 
 
 def _meaning(lesson: AnyLesson) -> Meaning | None:
@@ -27,13 +36,14 @@ def _meaning(lesson: AnyLesson) -> Meaning | None:
 
 def replaced(taught: Taught, lessons: Sequence[AnyLesson]) -> list[int]:
     """The ids of the lessons that give one of these sentences a meaning which none of these lessons gives it."""
-    meanings = defaultdict(list)
+    alike = defaultdict(list)
     for lesson in lessons:
-        meanings[_wording(lesson)].append(_meaning(lesson))
+        alike[plain_form(lesson.sentence)].append(lesson)
     return [
         number
-        for number, old in taught.lessons.items()
-        if (wanted := meanings.get(_wording(old))) and _meaning(old) not in wanted
+        for group in alike.values()
+        for number, old in taught.lessons_saying(group[0].sentence).items()
+        if _meaning(old) not in map(_meaning, group)
     ]
 
 
@@ -41,31 +51,23 @@ def overlaps(
     taught: Taught, messages: Sequence[pb.Lesson], lessons: Sequence[AnyLesson], added: Sequence[AnyLesson]
 ) -> pb.Update:
     """The part of a reply that reports them. `lessons` were read from `messages`, and `added` are the ones kept."""
-    known: dict[str, list[tuple[AnyLesson, int, str]]] = {_wording(lesson): [] for lesson in lessons}
-    for number, old in taught.lessons.items():
-        if (wording := _wording(old)) in known:
-            known[wording].append((old, number, ""))
+    known: dict[str, list[_Known]] = {}
     kept = set(map(id, added))
     update = pb.Update()
     for position, lesson in enumerate(lessons):
-        earlier, origin = known[_wording(lesson)], origin_of(messages[position], position)
+        if (form := plain_form(lesson.sentence)) not in known:
+            known[form] = [_Known(old, number) for number, old in taught.lessons_saying(lesson.sentence).items()]
+        earlier, new = known[form], _Known(lesson, origin=origin_of(messages[position], position))
+        alike = (it for it in earlier if _meaning(it.lesson) == _meaning(lesson))
         if id(lesson) not in kept:
             update.lessons_repeated += 1
             if len(update.repeats) < LISTED:
-                same = next(
-                    it for it in earlier if (it[0].sentence, _meaning(it[0])) == (lesson.sentence, _meaning(lesson))
-                )
-                update.repeats.add(lesson=_message(lesson, 0, origin), known=_message(*same))
+                same = next(it for it in alike if it.lesson.sentence == lesson.sentence)
+                update.repeats.add(lesson=new.message(), known=same.message())
             continue
-        if earlier and all(_meaning(it[0]) != _meaning(lesson) for it in earlier):
+        if earlier and not any(alike):
             update.lessons_ambiguous += 1
             if len(update.ambiguities) < LISTED:
-                update.ambiguities.add(lesson=_message(lesson, 0, origin), known=_message(*earlier[0]))
-        earlier.append((lesson, 0, origin))
+                update.ambiguities.add(lesson=new.message(), known=earlier[0].message())
+        earlier.append(new)
     return update
-
-
-def _message(lesson: AnyLesson, number: int, origin: str) -> pb.Lesson:
-    message = lesson_message(lesson, number)
-    message.origin = origin
-    return message

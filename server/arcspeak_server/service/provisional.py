@@ -115,7 +115,8 @@ class Sources:
     def _taught(self, grammar: Revision, given: str | Meaning) -> Iterator[bool]:
         """For each lesson or verdict with this sentence or meaning, whether it affirms it."""
         taught, wanted = self._store.taught(grammar), tidy(given).casefold() if isinstance(given, str) else None
-        for it in (*taught.lessons.values(), *taught.verdicts.values()):
+        lessons = taught.lessons_saying(given) if isinstance(given, str) else taught.lessons
+        for it in (*lessons.values(), *taught.verdicts.values()):
             if isinstance(it, Meaningless):
                 yield from [False] * (tidy(it.sentence).casefold() == wanted)
             elif it.meaning == given if wanted is None else tidy(it.sentence).casefold() == wanted:

@@ -32,6 +32,7 @@ from arcspeak_server.store import (
     Taught,
     Verdict,
     Writer,
+    only_adds,
 )
 
 if TYPE_CHECKING:
@@ -183,7 +184,7 @@ def _learned(
     if may_wait and (found := amended(writer, taught, progress)):
         return found
     head = writer.head
-    if head and head.draft and _only_adds(plan.events):
+    if head and head.draft and only_adds(plan.events):
         known = len(writer.taught.course.lessons)
         head = settled(store, head, progress) if guard.goes_on_from(head.atn, taught.course, known) else head
     starting = starting_point(Standing(writer.settings, head, writer.taught), plan.events)
@@ -216,12 +217,8 @@ def starting_point(grammar: Writer | Standing, events: Sequence[Event]) -> dict[
     """For the guard: how many lessons are known, and the grammar to go on from if the events only add to it."""
     from arcspeak_server.guard import Guarded
 
-    head = grammar.head if _only_adds(events) else None
+    head = grammar.head if only_adds(events) else None
     return {"known": len(grammar.taught.course.lessons), "previous": head and Guarded(head.atn, state=head.guard)}
-
-
-def _only_adds(events: Sequence[Event]) -> bool:
-    return all(isinstance(event, AnyLesson | Verdict) for event in events)
 
 
 def _changes(writer: Writer, plan: Plan, learned: "Guarded", course: Course) -> Iterable[pb.Change]:
@@ -229,7 +226,7 @@ def _changes(writer: Writer, plan: Plan, learned: "Guarded", course: Course) -> 
     is_declared = writer.settings.learner == DEFAULT and any(
         isinstance(it, SetSchema | SetLanguage) for it in plan.events
     )
-    is_new = is_declared or _only_adds(plan.events)
+    is_new = is_declared or only_adds(plan.events)
     if writer.head and not is_new and (writer.settings.learner != STEPWISE or not learned.changes):
         return differences(writer.head.atn, learned.atn)
     return change_messages(learned.changes, course.lessons)

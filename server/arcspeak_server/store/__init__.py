@@ -19,6 +19,8 @@ from arcspeak_server.store.history import (
     Taught,
     Verdict,
     Withdraw,
+    only_adds,
+    plain_form,
 )
 from arcspeak_server.store.revisions import Derived, Draft, Entry, Revision, Settings, Synced
 from arcspeak_server.store.store import Store, open_store
@@ -48,5 +50,7 @@ __all__ = [
     "Verdict",
     "Withdraw",
     "Writer",
+    "only_adds",
     "open_store",
+    "plain_form",
 ]

@@ -24,7 +24,8 @@ from arcspeak_server.store.history import (
     Verdict,
 )
 from arcspeak_server.store.packing import json_bytes, pack
-from arcspeak_server.store.revisions import Given, Record, Settings, snapshot_of
+from arcspeak_server.store.revisions import Given, Record, Settings
+from arcspeak_server.store.snapshots import layout_of
 
 if TYPE_CHECKING:
     from arcspeak_server.files import FileLesson
@@ -68,6 +69,6 @@ def first_record(name: str) -> tuple[Settings, Record]:
     settings, events = read_source(name)
     taught = Taught().after(events)
     atn = json.loads((FOLDER / name / ATN_FILE).read_bytes())
-    snapshot = snapshot_of(atn, Given.of(taught), None)
+    snapshot = layout_of(atn, Given.of(taught), None)
     history = json_bytes(events_data(events))
     return settings, Record("", "came with Arcspeak", len(taught.lessons), pack(history), pack(snapshot))

@@ -3,6 +3,7 @@
 Lessons and verdicts are each numbered from 1 in the order in which they entered the history, so an id is never reused.
 """
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -76,6 +77,11 @@ Setting = SetDictionary | SetSchema | SetLanguage
 Event = AnyLesson | Verdict | Forget | Withdraw | Setting | Generalize | Restore | Arrange | Erased
 
 
+def plain_form(sentence: str) -> str:
+    """What is left when letter case, spacing and a final full stop are set aside: "Lights off." gives "lights off"."""
+    return " ".join(unicodedata.normalize("NFC", sentence).casefold().replace("’", "'").split()).rstrip(" .。")
+
+
 @dataclass(frozen=True)
 class Taught:
     """What stands after some revisions. Lessons and verdicts are by id, in the order of teaching."""
@@ -108,8 +114,34 @@ class Taught:
             tuple(it.sentence for it in self.lessons.values() if isinstance(it, Meaningless)),
         )
 
-    def after(self, events: Iterable[Event], earlier: Mapping[int, "Taught"] | None = None) -> "Taught":
+    def lessons_saying(self, sentence: str) -> dict[int, AnyLesson]:
+        """The lessons whose sentences have the same `plain_form` as this one, by id, in the order of teaching."""
+        return {number: self.lessons[number] for number in self._ids_by_form.get(plain_form(sentence), ())}
+
+    @cached_property
+    def _ids_by_form(self) -> dict[str, tuple[int, ...]]:
+        return _indexed({}, self.lessons.items())
+
+    def after(self, events: Sequence[Event], earlier: Mapping[int, "Taught"] | None = None) -> "Taught":
         """What would stand after more events. `earlier` gives, by position, each revision that they restore."""
+        later = self._replayed(events, earlier or {})
+        if only_adds(events):
+            self._pass_on(later, [it for it in events if isinstance(it, AnyLesson)])
+        return later
+
+    def _pass_on(self, later: "Taught", added: Sequence[AnyLesson]) -> None:
+        """Fill in the cached properties of `later` from this one's, so that one more lesson need not go through all."""
+        cached, passed = vars(self), vars(later)
+        if "course" in cached:
+            passed["course"] = replace(
+                self.course,
+                lessons=self.course.lessons + tuple(it for it in added if isinstance(it, Lesson)),
+                meaningless=self.course.meaningless + tuple(it.sentence for it in added if isinstance(it, Meaningless)),
+            )
+        if "_ids_by_form" in cached:
+            passed["_ids_by_form"] = _indexed(self._ids_by_form.copy(), enumerate(added, self.last_lesson + 1))
+
+    def _replayed(self, events: Iterable[Event], earlier: Mapping[int, "Taught"]) -> "Taught":
         lessons, verdicts = dict(self.lessons), dict(self.verdicts)
         dictionary, generalized_at = self.dictionary, list(self.generalized_at)
         schema, language = self.schema, self.language
@@ -144,7 +176,7 @@ class Taught:
                     verdicts = {it: verdicts[it] for it in event.verdicts if it in verdicts} | verdicts
                     generalized_at = list(event.generalized_at)
                 case Restore():
-                    old = (earlier or {})[event.position]
+                    old = earlier[event.position]
                     lessons, dictionary, generalized_at = dict(old.lessons), old.dictionary, list(old.generalized_at)
                     schema, language = old.schema, old.language
         return replace(
@@ -160,7 +192,21 @@ class Taught:
         )
 
 
+def _indexed(ids: dict[str, tuple[int, ...]], lessons: Iterable[tuple[int, AnyLesson]]) -> dict[str, tuple[int, ...]]:
+    """The ids by `plain_form`, with those of these lessons added."""
+    for number, lesson in lessons:
+        form = plain_form(lesson.sentence)
+        ids[form] = (*ids.get(form, ()), number)
+    return ids
+
+
+def only_adds(events: Iterable[Event]) -> bool:
+    """Whether they are all lessons and verdicts, and so take nothing back and change no setting."""
+    return all(isinstance(event, AnyLesson | Verdict) for event in events)
+
+
 def restored(events: Iterable[Event]) -> set[int]:
+    """The positions of the revisions that these events bring back."""
     return {event.position for event in events if isinstance(event, Restore)}
 
 

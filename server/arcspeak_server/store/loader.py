@@ -8,12 +8,13 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from arcspeak_server.atn.compiled.tables import share_tables
-from arcspeak_server.store import reuse
+from arcspeak_server.collecting import hardly_collecting
 from arcspeak_server.store.cache import Cache
 from arcspeak_server.store.event_codec import read_events
 from arcspeak_server.store.history import Event, Taught, replay, restored
 from arcspeak_server.store.packing import unpack, value_in
-from arcspeak_server.store.revisions import Draft, Entry, Given, Revision, revision_at
+from arcspeak_server.store.revisions import Entry, Revision, revision_at
+from arcspeak_server.store.snapshots import read_snapshot
 from arcspeak_server.store.tables import Tables
 
 REVISIONS_SHARE, LESSONS_SHARE, EDITIONS_SHARE = 0.5, 0.15, 0.01
@@ -60,8 +61,7 @@ class Loader:
                 return cached
             snapshot = self._tables.current_snapshot(entry)
             latest = self._revisions.get(entry.name)
-            atn, data = reuse.read(snapshot, latest.atn if latest else None)
-            revision = revision_at(entry, atn, Given.in_snapshot(data), data["guard"], Draft.in_snapshot(data))
+            revision = revision_at(entry, read_snapshot(snapshot, latest.atn if latest else None))
             return self.keep(revision, len(snapshot), pinned=pinned)
 
     def edition(self, entry: Entry) -> int:
@@ -98,7 +98,8 @@ class Loader:
         return self._taught.put(entry.name, (entry, taught), BYTES_PER_LESSON * (taught.size + 1))[1]
 
     def _replay(self, entry: Entry) -> Taught:
-        return replay(frozenset(entry.settings.options), self.events(entry, 0))
+        with hardly_collecting():
+            return replay(frozenset(entry.settings.options), self.events(entry, 0))
 
     def events(self, entry: Entry, start: int) -> list[list[Event]]:
         return [read_events(json.loads(unpack(events))) for events in self._tables.events(entry, start)]

@@ -18,10 +18,11 @@ MAX_BYTES = 256 << 20
 """The most that one value may unpack to, so that a small import cannot fill the memory."""
 LEVEL = 7
 """Past this level, differences hardly shrink and take thirty times as long."""
+LARGE_BYTES, LARGE_LEVEL = 4 << 20, 3
+"""Nearly all the time for a large value goes into indexing its base, so that is done at a lower level, and sparsely."""
 _WINDOW_LOGS = (10, 29)
-_MAX_HASH_LOG = 24
 
-_WEIGHT = re.compile(rb"(?<=:)(-?\d+\.\d+)")
+_WEIGHT = re.compile(rb":(-?\d+\.\d+)")
 
 
 def json_bytes(value: Any) -> bytes:
@@ -31,7 +32,7 @@ def json_bytes(value: Any) -> bytes:
 def laid_out(value: Any) -> bytes:
     """JSON with its weights moved to a line of their own: one lesson shifts many weights and little else."""
     parts = _WEIGHT.split(json_bytes(value))
-    return b"\t".join(parts[::2]) + b"\n" + b",".join(parts[1::2])
+    return b":\t".join(parts[::2]) + b"\n" + b",".join(parts[1::2])
 
 
 def value_in(layout: bytes) -> Any:
@@ -56,8 +57,9 @@ def pack(data: bytes, base: bytes = b"") -> bytes:
     if not base:
         return zstandard.compress(data)
     reach = min(max((len(base) + len(data)).bit_length(), _WINDOW_LOGS[0]), _WINDOW_LOGS[1])
+    level, hash_log = (LEVEL, reach) if len(base) + len(data) < 2 * LARGE_BYTES else (LARGE_LEVEL, reach - 3)
     parameters = zstandard.ZstdCompressionParameters.from_level(
-        LEVEL, source_size=len(data), dict_size=len(base), window_log=reach, hash_log=min(reach, _MAX_HASH_LOG)
+        level, source_size=len(data), dict_size=len(base), window_log=reach, hash_log=hash_log
     )
     return zstandard.ZstdCompressor(dict_data=_raw(base), compression_params=parameters).compress(data)
 

@@ -5,9 +5,6 @@ from typing import Any, NamedTuple
 
 from arcspeak_server.atn import Atn
 from arcspeak_server.store.history import Taught
-from arcspeak_server.store.packing import laid_out
-
-BULK = ("start", "networks", "classes", "biases", "open_values")
 
 
 class Settings(NamedTuple):
@@ -86,7 +83,18 @@ class Given(NamedTuple):
         return cls(*(data.get(name, "") for name in cls._fields))
 
 
-def revision_at(entry: Entry, atn: Atn, given: Given, guard: Any, draft: Draft | None) -> Revision:
+class Snapshot(NamedTuple):
+    """What is stored of a revision for readers, beside its events."""
+
+    atn: Atn
+    given: Given
+    guard: Any
+    """The guard's state, as JSON values."""
+    draft: Draft | None = None
+
+
+def revision_at(entry: Entry, snapshot: Snapshot) -> Revision:
+    atn, given, guard, draft = snapshot
     about = {field.name: getattr(entry, field.name) for field in fields(Entry)}
     return Revision(**about, atn=atn, **given._asdict(), guard=guard, draft=draft)
 
@@ -116,12 +124,6 @@ class Record(NamedTuple):
     lesson_count: int
     events: bytes
     snapshot: bytes
-    """The ATN, what is `Given` and the guard's state, packed as a difference from an earlier record's."""
+    """The `Snapshot`, packed as a difference from an earlier record's."""
     settled: bytes | None = None
     """If that snapshot is a draft: the one that took its place, once it is learned, as a difference from it."""
-
-
-def snapshot_of(atn_data: Any, given: Given, guard: Any, draft: Draft | None = None) -> bytes:
-    """The bulk of the ATN comes first, so that `reuse` can tell that it has not changed."""
-    atn_data = {name: atn_data[name] for name in BULK if name in atn_data} | atn_data
-    return laid_out({"atn": atn_data, **given._asdict(), "guard": guard} | ({"draft": draft} if draft else {}))

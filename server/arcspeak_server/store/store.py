@@ -20,12 +20,13 @@ from arcspeak_server.errors import (
     NotFoundError,
     StaleRevisionError,
 )
-from arcspeak_server.store import bundled, reuse, schema
+from arcspeak_server.store import bundled, schema
 from arcspeak_server.store.database import Database
 from arcspeak_server.store.exports import Export, read_export, write_export
 from arcspeak_server.store.history import Event, Taught
 from arcspeak_server.store.loader import Loader
-from arcspeak_server.store.revisions import Derived, Entry, Given, Revision, Settings
+from arcspeak_server.store.revisions import Derived, Entry, Given, Revision, Settings, Snapshot
+from arcspeak_server.store.snapshots import write_snapshot
 from arcspeak_server.store.tables import NO_REQUEST, Request, Tables
 from arcspeak_server.store.writer import Writer, missing
 
@@ -120,7 +121,7 @@ class Store:
     def settle(self, draft: Revision, atn: Atn, guard: Any) -> None:
         """Give a draft its own networks, once and for good."""
         given = Given(draft.dictionary, draft.schema, draft.language)
-        self._tables.settle(draft, reuse.written(atn, None, given, guard))
+        self._tables.settle(draft, write_snapshot(Snapshot(atn, given, guard)))
 
     def is_outdated(self, entry: Entry) -> bool:
         """Whether an older edition of the default learner learned it."""

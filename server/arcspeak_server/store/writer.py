@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from arcspeak_server.atn import Atn
 from arcspeak_server.atn.effort import Check
 from arcspeak_server.errors import NotFoundError
-from arcspeak_server.store import reuse
 from arcspeak_server.store.event_codec import events_data
 from arcspeak_server.store.history import Event, Taught, restored
 from arcspeak_server.store.loader import Loader
@@ -20,9 +19,11 @@ from arcspeak_server.store.revisions import (
     Record,
     Revision,
     Settings,
+    Snapshot,
     Synced,
     revision_at,
 )
+from arcspeak_server.store.snapshots import write_snapshot
 from arcspeak_server.store.tables import Request, Tables
 
 
@@ -97,15 +98,16 @@ class Writer:
         taught = self.after(events)
         position = self._head.position + 1 if self._head else 0
         head = self._loader.cached(self._name, self._head.stamp) if self._head else None
-        snapshot = reuse.written(atn, head.atn if head else None, Given.of(taught), guard, draft)
+        snapshot = Snapshot(atn, Given.of(taught), guard, draft)
+        written = write_snapshot(snapshot, head.atn if head else None)
         base = self._tables.snapshot(self._head, base_of(position)) if self._head else b""
         created = now()
         count = len(taught.lessons)
-        record = Record(created, summary, count, pack(json_bytes(events_data(events))), pack(snapshot, base))
+        record = Record(created, summary, count, pack(json_bytes(events_data(events))), pack(written, base))
         (stamp,) = self._append([record], position, reply, derived)
         entry = Entry(self._name, self.number, position, self.settings, created, summary, count, False, stamp)
         self._loader.keep_taught(entry, taught)
-        return self._loader.keep(revision_at(entry, atn, Given.of(taught), guard, draft), len(snapshot))
+        return self._loader.keep(revision_at(entry, snapshot), len(written))
 
     def commit_nothing(self, reply: bytes) -> None:
         """End a write that had nothing new in it. A late retry then gets this reply, whatever has changed since."""
@@ -118,7 +120,7 @@ class Writer:
         bases = {position: self._tables.snapshot(self._head, position) for position in chain_to(start)[:-1]}
         records = []
         for position, (events, taught, atn, guard, summary, created) in enumerate(revisions, start):
-            snapshot = reuse.written(atn, None, Given.of(taught), guard)
+            snapshot = write_snapshot(Snapshot(atn, Given.of(taught), guard))
             packed = pack(snapshot, bases.get(base_of(position), b""))
             records.append(Record(created, summary, len(taught.lessons), pack(json_bytes(events_data(events))), packed))
             bases = {base: bases[base] for base in chain_to(position)[:-1]} | {position: snapshot}

@@ -144,11 +144,16 @@ def tables_of(atn: Atn) -> Tables:
     return tables
 
 
-def share_tables(atn: Atn, other: Atn) -> None:
-    """Saves compiling a grammar that has the very networks and words of another, as after a lesson kept by rote."""
-    spelling, old = atn.spelling, _tables.get(other)
+def shares_networks(atn: Atn, other: Atn) -> bool:
+    """Whether a grammar with no tests has the very networks and words of another, as after a lesson kept by rote."""
     is_alike = atn.networks is other.networks and atn.classes is other.classes and atn.start == other.start
-    if old and is_alike and not atn.choices and spelling == other.spelling and atn not in _tables:
+    return is_alike and not atn.choices
+
+
+def share_tables(atn: Atn, other: Atn) -> None:
+    """Saves compiling a grammar that `shares_networks` with one that is compiled already."""
+    old = _tables.get(other)
+    if old and shares_networks(atn, other) and atn.spelling == other.spelling and atn not in _tables:
         _tables[atn] = old.shared_with(atn)
 
 
