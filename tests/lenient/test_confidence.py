@@ -9,7 +9,7 @@ import pytest
 from arcspeak_server.atn import Act, Action, Arc, Atn, Kind, Pair, Word, understand
 from arcspeak_server.learners import Learned, Lesson
 from arcspeak_server.lenient import understand_leniently
-from arcspeak_server.lenient.model import Form
+from arcspeak_server.lenient.model import Performance
 from arcspeak_server.meaning import OBJECT, Link, from_json, to_json
 from tests.reference.loose_lessons import Reading, drink, made
 
@@ -92,9 +92,9 @@ def cancelling(does):
     return learn
 
 
-def with_grammar(reading, atn, form):
+def with_grammar(reading, atn, performance):
     other = copy.copy(reading)
-    other.atn, other.model = atn, replace(reading.model, form=form)
+    other.atn, other.model = atn, replace(reading.model, performance=performance)
     return other
 
 
@@ -103,17 +103,17 @@ def test_a_strict_reading_comes_first_unless_the_trials_show_it_to_be_wrong_more
     assert to_json(understand(muddled.atn, PLAIN).results[0].meaning)["do"] == "Order"
     assert muddled.json(PLAIN)["do"] == "Cancel" and muddled.first(PLAIN).guesses
     lesson = next(it for it in drinks.course.lessons if understand(muddled.atn, it.sentence).results)
-    assert muddled.model.form.outdone and not muddled.first(lesson.sentence).guesses
-    untried = with_grammar(drinks, muddled.atn, Form()).first(PLAIN)
+    assert muddled.model.performance.outdone and not muddled.first(lesson.sentence).guesses
+    untried = with_grammar(drinks, muddled.atn, Performance()).first(PLAIN)
     assert (to_json(untried.meaning)["do"], untried.guesses) == ("Order", ()) and untried.confidence < 0.9
-    sound = with_grammar(drinks, cancelling("Cancel")(None).atn, Form()).first(PLAIN)
+    sound = with_grammar(drinks, cancelling("Cancel")(None).atn, Performance()).first(PLAIN)
     assert (sound.guesses, sound.confidence) == ((), 1)
     assert [PLAIN[span.start : span.end] for span in sound.spans] == ["cancel the", "coffee", "Ana"]
 
 
 def test_a_refusal_tells_against_a_guess_if_the_grammar_reads_nearly_everything(drinks):
     order = "get 3 tea for Ana"
-    trusted = with_grammar(drinks, cancelling("Cancel")(None).atn, Form())
+    trusted = with_grammar(drinks, cancelling("Cancel")(None).atn, Performance())
     assert trusted.json(order) == drinks.json(order) and trusted.confidence(order) < 0.9 < drinks.confidence(order)
 
 
@@ -124,13 +124,13 @@ def test_a_tidy_grammar_does_not_ask_for_its_model_to_read_strictly():
 
 def test_a_mended_reading_keeps_to_the_schema_and_to_the_verdicts(drinks):
     slip = "cancel teh tea for Ana"
-    assert "read" in with_grammar(drinks, cancelling("Cancel")(None).atn, Form()).first(slip).guesses[0]
-    juggling = with_grammar(drinks, cancelling("Juggle")(None).atn, Form())
+    assert "read" in with_grammar(drinks, cancelling("Cancel")(None).atn, Performance()).first(slip).guesses[0]
+    juggling = with_grammar(drinks, cancelling("Juggle")(None).atn, Performance())
     juggling.model = replace(juggling.model, schema_text='{"properties": {"do": {"enum": ["Order", "Cancel"]}}}')
     assert [to_json(it.meaning)["do"] for it in juggling.answer(slip, limit=9).results].count("Juggle") == 0
     assert juggling.json(slip)["do"] == "Cancel"
     refuted = Pair(slip, from_json({"do": "Cancel", "drink": "tea", "who": "Ana"}))
-    judged = with_grammar(drinks, replace(cancelling("Cancel")(None).atn, refuted=(refuted,)), Form())
+    judged = with_grammar(drinks, replace(cancelling("Cancel")(None).atn, refuted=(refuted,)), Performance())
     assert refuted.meaning not in [result.meaning for result in judged.answer(slip, limit=9).results]
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from arcspeak_server.atn import Act, Action, Arc, Atn, Kind, OpenValue, Pair, Word, understand
+from arcspeak_server.atn.compiled.tables import share_tables
 from arcspeak_server.errors import LimitError
 from arcspeak_server.lenient import understand_leniently
 from arcspeak_server.meaning import Link, read_penman
@@ -156,3 +157,11 @@ def test_any_jumble_gets_a_failure_or_marked_results_with_steps_inside_it():
             assert all(0 <= step.start <= step.end <= len(sentence) for step in result.steps)
             mended += bool(result.guesses)
     assert mended > 5
+
+
+def test_a_revision_that_shares_its_networks_mends_with_its_own_words():
+    earlier, zebra = replace(ATN), read_penman("(v / hum :agent (z / zebra))")
+    later = replace(earlier, rote=(Pair("the zebra hums", zebra),))
+    assert understand_leniently(earlier, "the bagder hums").results
+    share_tables(later, earlier)
+    assert [it.meaning for it in understand_leniently(later, "the zebar hums").results] == [zebra]

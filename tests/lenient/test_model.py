@@ -36,10 +36,11 @@ def test_a_tidy_grammar_of_graphs_has_no_statistics():
 
 def test_a_grammar_that_reads_few_of_its_own_lessons_is_not_learned_again(monkeypatch):
     monkeypatch.setattr("arcspeak_server.lenient.learning.MOST_RELEARNED", 20)
+    monkeypatch.setattr("arcspeak_server.lenient.trials.MOST_RELEARNED", 20)
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))  # the second process imports the learner from here
     course = Course(made(drink, 30, 1))
-    assert learn_model(course, pytest.fail, rote=0.9).form.hopeless
-    assert not learn_model(course, by_rote, rote=0.3).form.hopeless
+    assert learn_model(course, pytest.fail, rote=0.9).performance.hopeless
+    assert not learn_model(course, by_rote, rote=0.3).performance.hopeless
 
 
 @pytest.mark.parametrize("maker", [drink, question])

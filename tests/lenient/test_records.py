@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from arcspeak_server.learners import Lesson
-from arcspeak_server.lenient.records.chances import Batch, Scores
-from arcspeak_server.lenient.records.lattices import ROLES, Lattice, Source
+from arcspeak_server.lenient.records.forward_backward import Batch, Potentials
+from arcspeak_server.lenient.records.lattices import ROWS_PER_WORD, Lattice, Source
 from arcspeak_server.meaning import from_json, to_json
 from arcspeak_server.meaning.json_notation import pointer_to
 from arcspeak_server.meaning.schema import induce_schema
@@ -152,9 +152,9 @@ def test_the_chances_are_those_of_counting_every_path():
             np.array(arcs[-1])[:, 2],
             np.zeros(len(arcs[-1]), int),
         )
-        lattices.append(Lattice(length, [[]] * (ROLES * length + len(arcs[-1])), *columns, {}, []))
+        lattices.append(Lattice(length, [[]] * (ROWS_PER_WORD * length + len(arcs[-1])), *columns, {}, []))
     sizes = sum(len(it.rows) for it in lattices), len(Source), labels
-    scores = Scores(*(np.random.default_rng(size).normal(size=(size, labels)).astype(np.float32) for size in sizes))
+    scores = Potentials(*(np.random.default_rng(size).normal(size=(size, labels)).astype(np.float32) for size in sizes))
     batch = Batch(lattices, labels)
     arc_scores = iter(batch.arc_scores(scores))
     chances, totals = batch.chances(scores, batch.arc_scores(scores))
@@ -163,7 +163,7 @@ def test_the_chances_are_those_of_counting_every_path():
         yield []
         yield from ([arc, *rest] for arc in own if arc[0] >= done for rest in paths(own, arc[1]))
 
-    expected, skips = [], iter(scores.rows[::ROLES])
+    expected, skips = [], iter(scores.rows[::ROWS_PER_WORD])
     for lattice, own, total in zip(lattices, arcs, totals, strict=True):
         worth, skip = {arc: next(arc_scores) for arc in own}, np.array([next(skips) for _ in range(lattice.length)])
         weights = {}

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from arcspeak_server.learners import Course, Lesson
+from arcspeak_server.learners import Course
 from arcspeak_server.lenient.model import Model
 from arcspeak_server.lenient.objections import learn_objections
-from arcspeak_server.lenient.proposals import Example
 from arcspeak_server.lenient.sentences import Sentence
 
 
@@ -22,20 +21,16 @@ class Carried(NamedTuple):
     """Those of the new lessons that the statistics do not know."""
 
     def lacks_a_word_of(self, sentence: str) -> bool:
+        """Whether the sentence has a word that only the new lessons have."""
         return not self.new_words.isdisjoint(Sentence(sentence, self.model.spelling).words)
 
 
 def carried_over(model: Model, course: Course, added: Sequence[str]) -> Carried:
     """`added` are the sentences of the new lessons and yeses."""
-
-    def examples(lessons: Sequence[Lesson]) -> list[Example]:
-        return [Example(Sentence(it.sentence, model.spelling), it.meaning) for it in lessons]
-
-    if model.objections or course.meaningless or course.refused:
-        meaningless = [Sentence(text, model.spelling) for text in sorted(set(course.meaningless))]
-        objections = learn_objections(examples(course.lessons), meaningless, examples(course.refused))
-        model = replace(model, objections=objections)
     sentences = [Sentence(text, model.spelling) for text in added]
     known = model.statistics.familiarity.words if model.statistics else ()
     words = frozenset(word for it in sentences for word in it.words if word[0].isalpha() and word not in known)
-    return Carried(replace(model, taught=model.taught | {it.checksum for it in sentences}), len(added), words)
+    taught = model.taught | {it.checksum for it in sentences}
+    return Carried(
+        replace(model, objections=learn_objections(course, model.spelling), taught=taught), len(added), words
+    )

@@ -39,6 +39,7 @@ class Classifiers:
         return margins
 
     def encode(self, bags: Bags) -> tuple[Indices, Floats]:
+        """The rows of the known features, and their values. Those of each bag make a vector of length 1."""
         rows = [
             np.array(sorted({index[feature] for feature in bag if feature in index}), np.intp)
             for index, bag in zip(self._indices, bags, strict=True)
@@ -55,7 +56,7 @@ class Classifiers:
 
 
 def fit_classifiers(examples: Sequence[Bags], questions: Sequence[Sequence[int]], progress: Progress) -> Classifiers:
-    """A question is the answer of each example, numbered from 0."""
+    """Each question is given as the list of its right answers, one for each example. Answers are numbered from 0."""
     from scipy.sparse import csr_matrix
     from sklearn.svm import LinearSVC
 

@@ -34,7 +34,7 @@ def usual_casing(copies: Iterable[tuple[str, str]]) -> str:
 
 
 def scaled(number: int | float, scale: int, whole: bool, fractional: bool) -> str | None:
-    """The literal for a number, in a slot that takes whole numbers, numbers with a point, or both."""
+    """The literal for a number times a scale, in a slot that takes whole numbers, numbers with a point, or both."""
     value = number if scale == 1 else round(number * scale, 6)
     if whole and value == int(value):
         return literal(int(value))

@@ -2,6 +2,8 @@
 
 A reader always has a best guess, even for "don't turn on the light" or "a pizza or a burger". Such near misses show
 themselves in what the guess leaves unexplained: a word that no lesson has, or one that always meant something before.
+
+A *fact* is a concept, a role, or a role with its value. A value is *silent* if no words of the sentence give it.
 """
 
 from collections import Counter, defaultdict
@@ -12,8 +14,9 @@ from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
-from arcspeak_server.lenient.proposals import Anchor, Example
-from arcspeak_server.lenient.sentences import Sentence, alike, is_sign
+from arcspeak_server.lenient.examples import Example
+from arcspeak_server.lenient.proposals import Anchor
+from arcspeak_server.lenient.sentences import KnownWords, Sentence, is_sign
 from arcspeak_server.lenient.signs import Signs
 from arcspeak_server.meaning import LIST, OBJECT, Meaning, value_of
 from arcspeak_server.meaning.json_notation import FIRST, REST
@@ -25,8 +28,10 @@ IMPLYING, USUAL = 0.75, 0.7
 SURELY, PERHAPS = 0.005, 0.06
 """How seldom chance would give that, for the word to imply the fact surely or perhaps."""
 NARROW, BY_CHANCE = 0.3, 0.1
-"""A word leads up to some kinds of value if they are so little of all, and chance would so seldom keep it to them."""
+"""A word *leads up to* some kinds of value if only they ever follow it. They must be under the first share of all
+values, and the chance of that happening by accident under the second."""
 OFTEN = 3
+"""The uses from which it means something that a word or a value was never seen in some way."""
 LEEWAY = 1.5
 """A number is odd if it is below all that its role has had, or over so many times the largest."""
 
@@ -45,8 +50,11 @@ class Unexplained(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Familiarity:
+    """What the lessons show of their words, against which a reading's `Signs` are counted."""
+
     words: frozenset[str]
     naming: frozenset[str]
+    """The words that are nearly always part of a value, such as "kitchen"."""
     framing: frozenset[str]
     """The words that are often outside values, and never inside."""
     unfinished: frozenset[str]
@@ -57,13 +65,15 @@ class Familiarity:
     leading: Mapping[str, frozenset[str]]
     """The words that are always followed by a value of one of a few kinds, with those kinds."""
     silent: Mapping[tuple[str, str], frozenset[str]]
-    """The roles and values that lessons have without words to give them, each with the roles that it never met."""
+    """Each role and value that is silent in some lesson, with the roles that no such lesson has."""
     pairs: frozenset[tuple[str, str]]
+    """The neighbours in the lessons, as `wording_of` gives them."""
     ranges: Mapping[str, tuple[float, float]]
+    """By role, the least and the greatest number that is not odd."""
 
     def knows(self, word: str) -> bool:
         """Whether the lessons have it, or another form of it."""
-        return word in self.words or any(alike(word, known) for known in self._by_start.get(word[:2], ()))
+        return word in self.words or any(self._known.like(word))
 
     def unexplained(self, sentence: Sentence, meaning: Meaning, anchors: Sequence[Anchor]) -> Unexplained:
         found = Unexplained([], [], [], [], [], [], [])
@@ -121,19 +131,16 @@ class Familiarity:
 
     @cached_property
     def _endings(self) -> set[str]:
-        """Those that make one known word of another."""
+        """The endings that make one known word of another, such as the "s" of "lights"."""
         return {word[cut:] for word in self.words for cut in range(3, len(word)) if word[:cut] in self.words}
 
     def _may_matter(self, word: str) -> bool:
-        """Unless it is a value's role, or lessons start or end with it, as they do with a filler."""
+        """Whether a word could change the meaning. One that starts or ends some lesson is taken for a filler."""
         return word[0] != ":" and self.pairs.isdisjoint([("^", word), (word, "$")])
 
     @cached_property
-    def _by_start(self) -> dict[str, list[str]]:
-        by_start = defaultdict(list)
-        for word in self.words:
-            by_start[word[:2]].append(word)
-        return by_start
+    def _known(self) -> KnownWords:
+        return KnownWords(self.words)
 
 
 def learn_familiarity(
@@ -168,14 +175,18 @@ def learn_familiarity(
         implied=implied,
         suggested=suggested,
         leading=_leading(examples, anchors),
-        silent=_strangers(examples, anchors),
+        silent=_unmet_roles(examples, anchors),
         pairs=frozenset(pairs),
         ranges={role: (min(own), max(max(own), LEEWAY * max(own))) for role, own in numbers.items()},
     )
 
 
 def _implications(lessons: Sequence[set[str]], shares: Mapping[str, float], chance: float) -> frozenset[str]:
-    """From the facts of a word's lessons. Each of the few that has none of them adds its own likeliest excuse."""
+    """The facts that a word implies, from those of each lesson that has it. `shares` are over all lessons.
+
+    A word may have a second sense. So for each lesson that has none of those facts, the fact of its own that goes best
+    with the word is added.
+    """
     from scipy.special import bdtrc  # the binomial distribution's upper tail; slow to import
 
     seen = Counter(fact for facts in lessons for fact in facts if shares[fact] < USUAL)
@@ -188,6 +199,7 @@ def _implications(lessons: Sequence[set[str]], shares: Mapping[str, float], chan
 
 
 def _leading(examples: Sequence[Example], anchors: Sequence[Sequence[Anchor]]) -> dict[str, frozenset[str]]:
+    """The words that lead up to some kinds of value, with those kinds."""
     following: dict[str, Counter[str]] = defaultdict(Counter)
     usual = Counter[str]()
     for (sentence, meaning), own in zip(examples, anchors, strict=True):
@@ -205,7 +217,10 @@ def _leading(examples: Sequence[Example], anchors: Sequence[Sequence[Anchor]]) -
 
 
 def _next_kinds(sentence: Sentence, meaning: Meaning, anchors: Sequence[Anchor]) -> Iterator[tuple[int, str]]:
-    """Each word that is in no value, with the kind of the next value: its role, after that of its owner."""
+    """The place of each word outside the values, with the kind of the next value, such as `toppings:name`.
+
+    A kind is the role of the object that holds the value, and then its own. It is empty if no value follows.
+    """
     parents = {target: (source, role) for source, role, target in meaning.edges}
     values = {place: it for it in anchors if it.role for place in range(it.start, it.end)}
     kind = ""
@@ -234,10 +249,10 @@ def facts_in(meaning: Meaning) -> set[str]:
     return facts.union([f":{role} {value}" for _, role, value in meaning.attributes]) - {OBJECT, LIST}
 
 
-def _strangers(
+def _unmet_roles(
     examples: Sequence[Example], anchors: Sequence[Sequence[Anchor]]
 ) -> dict[tuple[str, str], frozenset[str]]:
-    """A silent value that few lessons have has had no chance to meet anything."""
+    """See `Familiarity.silent`. A value that few lessons have gets none, since it had little chance to meet any."""
     met: dict[tuple[str, str], list[set[str]]] = defaultdict(list)
     for (_, meaning), own in zip(examples, anchors, strict=True):
         for value in sorted(_silent(meaning, own)):

@@ -13,7 +13,10 @@ from arcspeak_server.text import Spelling
 
 
 class Tally(NamedTuple):
-    """How one kind of the grammar's answers fared beside the statistical ones, on lessons that neither had seen."""
+    """How one kind of the grammar's answers fared beside the statistical ones, on lessons that neither had seen.
+
+    They gave the same answer (`together`), right or wrong, or they differed and one or neither of them was right.
+    """
 
     right_together: int = 0
     wrong_together: int = 0
@@ -25,6 +28,7 @@ class Tally(NamedTuple):
 
     @property
     def behind(self) -> bool:
+        """Whether the grammar lost more disputes than it won, by more than one."""
         return self.losses > self.wins + 1
 
     @property
@@ -33,7 +37,7 @@ class Tally(NamedTuple):
         return self.losses - self.wins > 2 * sqrt(self.losses + self.wins)
 
 
-class Form(NamedTuple):
+class Performance(NamedTuple):
     """How the grammar itself did on lessons that it had not seen."""
 
     reach: float = 1.0
@@ -52,18 +56,19 @@ class Form(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """It is stored beside a revision. One without `statistics` leaves the reading to the grammar and to mending."""
+
     spelling: Spelling = field(default_factory=Spelling)
     language: str = ""
     schema_text: str = ""
     """Empty if none was given."""
     statistics: Statistics | None = None
     objections: tuple[Objection, ...] = ()
-    form: Form = Form()
+    performance: Performance = Performance()
     taught: frozenset[int] = frozenset()
     """The `Sentence.checksum` of each lesson, which the statistics may not overrule."""
-
     open_keys: frozenset[str] = frozenset()
-    """Those of which the statistics can give values that no sentence has."""
+    """The keys of records at which the statistics can give values that no lesson's sentence has."""
 
     @cached_property
     def schema(self) -> Schema | None:

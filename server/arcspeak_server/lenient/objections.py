@@ -13,20 +13,24 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from arcspeak_server.lenient.proposals import Example
+from arcspeak_server.learners import Course
+from arcspeak_server.lenient.examples import examples_of
 from arcspeak_server.lenient.sentences import Sentence, Words, words_of
 from arcspeak_server.meaning import Meaning
 from arcspeak_server.meaning.literals import shown
+from arcspeak_server.text import Spelling
 
 ONE_NO = 0.8
 """How far a no counts against another sentence that has all of its suspects. A `null` lesson counts in full."""
 
 
 class Objection(NamedTuple):
+    """What one `null` lesson or one no holds against other readings."""
+
     sentence: str
     words: Words
     outline: frozenset[str] | None
-    """That of the meaning refused, or None for any meaning."""
+    """The parts of the meaning that was refused, without the values that were spelt out. None for any meaning."""
     suspects: frozenset[str]
 
     @property
@@ -35,27 +39,28 @@ class Objection(NamedTuple):
         return f"it is like {shown(self.sentence)}, which {cause}"
 
 
-def learn_objections(
-    lessons: Sequence[Example], meaningless: Sequence[Sentence], refused: Sequence[Example]
-) -> tuple[Objection, ...]:
-    if not (meaningless or refused):
+def learn_objections(course: Course, spelling: Spelling) -> tuple[Objection, ...]:
+    """One for each of the course's `null` lessons and noes."""
+    if not (course.meaningless or course.refused):
         return ()
+    meaningless = [Sentence(text, spelling) for text in sorted(set(course.meaningless))]
+    lessons, refused = (examples_of(it, spelling, course.language) for it in (course.lessons, course.refused))
     anywhere: set[str] = set()
     by_outline: dict[frozenset[str], set[str]] = defaultdict(set)
     for sentence, meaning in lessons:
         anywhere.update(_pieces(sentence.words))
-        by_outline[_outline(sentence, meaning)].update(_pieces(_frame(sentence, meaning)))
+        by_outline[_outline(sentence, meaning)].update(_pieces(_blanked(sentence, meaning)))
     objections = [Objection(it.text, it.words, None, _suspects(it.words, anywhere)) for it in meaningless]
     for sentence, meaning in refused:
         outline = _outline(sentence, meaning)
-        suspects = _suspects(_frame(sentence, meaning), by_outline[outline])
+        suspects = _suspects(_blanked(sentence, meaning), by_outline[outline])
         objections.append(Objection(sentence.text, sentence.words, outline, suspects))
     return tuple(objections)
 
 
 def strongest(objections: Sequence[Objection], sentence: Sentence, meaning: Meaning) -> tuple[float, str]:
     """How much a reading is to be doubted, from 0 to 1, and why. The words of the reading's values are no suspects."""
-    outline, pieces = _outline(sentence, meaning), set(_pieces(_frame(sentence, meaning)))
+    outline, pieces = _outline(sentence, meaning), set(_pieces(_blanked(sentence, meaning)))
     pieces.update(piece for piece in _pieces(sentence.words) if " " in piece)
     doubts = [(0.0, "")]
     for it in objections:
@@ -67,6 +72,7 @@ def strongest(objections: Sequence[Objection], sentence: Sentence, meaning: Mean
 
 
 def _suspects(words: Words, innocent: Collection[str]) -> frozenset[str]:
+    """The words that are not `innocent`, or if there are none, the pairs of words that are not."""
     new = [piece for piece in _pieces(words) if piece not in innocent]
     return frozenset([piece for piece in new if " " not in piece] or new)
 
@@ -78,20 +84,22 @@ def _pieces(words: Words) -> Iterator[str]:
     yield from map(" ".join, pairwise(["^", *kept, "$"]))
 
 
-def _spelt(sentence: Sentence, value: str) -> Words:
+def _words_spelling(sentence: Sentence, value: str) -> Words:
     """The words of a literal, if the sentence has them all."""
     words = words_of(value, sentence.spelling) or (value,)
     return words if all(word in sentence.words for word in words) else ()
 
 
-def _frame(sentence: Sentence, meaning: Meaning) -> Words:
+def _blanked(sentence: Sentence, meaning: Meaning) -> Words:
     """The sentence with a blank for each value that it spells out."""
-    spelt = {word for _, _, value in meaning.attributes for word in _spelt(sentence, value)}
+    spelt = {word for _, _, value in meaning.attributes for word in _words_spelling(sentence, value)}
     words = ["_" if word in spelt else word for word in sentence.words]
     return tuple(word for before, word in pairwise(["", *words]) if word != "_" or before != "_")
 
 
 def _outline(sentence: Sentence, meaning: Meaning) -> frozenset[str]:
     """The meaning's parts, without the values that the sentence spells out."""
-    attributes = [f":{role} {'' if _spelt(sentence, value) else value}" for _, role, value in meaning.attributes]
+    attributes = [
+        f":{role} {'' if _words_spelling(sentence, value) else value}" for _, role, value in meaning.attributes
+    ]
     return frozenset([*meaning.concepts, *[":" + role for _, role, _ in meaning.edges], *attributes])

@@ -6,22 +6,27 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from arcspeak_server.lenient.sentences import Words, alike
+from arcspeak_server.lenient.sentences import KnownWords, Words
 
 LISTED = 9
 """A vocabulary entry counts as so many lessons."""
 
 
 class Sense(NamedTuple):
+    """What a phrase may say: a value of some key."""
+
     key: str
     value: str
     """A literal."""
 
 
 Entry = tuple[Words, Sense]
+"""A phrase, with one of its senses."""
 
 
 class Mention(NamedTuple):
+    """Words of a sentence that are a known phrase: `exact`ly, or inflected or misspelt."""
+
     start: int
     end: int
     phrase: Words
@@ -35,6 +40,7 @@ class Phrases:
 
     @classmethod
     def counted(cls, taught: Iterable[Entry], listed: Iterable[Entry] = ()) -> "Phrases":
+        """From the entries of the lessons, and those `listed` as vocabulary."""
         senses: dict[Words, Counter[Sense]] = defaultdict(Counter)
         for entries, weight in (taught, 1), (listed, LISTED):
             for phrase, sense in sorted(entries):
@@ -43,7 +49,7 @@ class Phrases:
         return cls(dict(senses))
 
     def mentions(self, words: Words) -> Iterator[Mention]:
-        forms = [[known for known in self._by_start.get(word[:2], ()) if alike(known, word)] for word in words]
+        forms = [list(self._known.like(word)) for word in words]
         for start in range(len(words)):
             begun: list[Words] = [()]
             for end in range(start + 1, len(words) + 1):
@@ -57,8 +63,5 @@ class Phrases:
         return {phrase[: length + 1] for phrase in self.senses for length in range(len(phrase))}
 
     @cached_property
-    def _by_start(self) -> dict[str, list[str]]:
-        by_start = defaultdict(list)
-        for word in sorted({word for phrase in self.senses for word in phrase}):
-            by_start[word[:2]].append(word)
-        return by_start
+    def _known(self) -> KnownWords:
+        return KnownWords(word for phrase in self.senses for word in phrase)

@@ -5,24 +5,15 @@ evidence, how sure to be and what to tell the user are worked out in the same wa
 """
 
 from collections.abc import Sequence
-from random import Random
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from arcspeak_server.atn.effort import Check
+from arcspeak_server.learners import Progress
 from arcspeak_server.lenient.sentences import Sentence
 from arcspeak_server.meaning import Meaning
 
-_T = TypeVar("_T")
-
 PROPOSALS = 12
 """The most that a reader makes for one sentence. More would seldom hold the right one, and take longer to weigh."""
-
-
-class Example(NamedTuple):
-    """A lesson, ready to be learned from."""
-
-    sentence: Sentence
-    meaning: Meaning
 
 
 class Anchor(NamedTuple):
@@ -39,17 +30,21 @@ class Anchor(NamedTuple):
 
 
 class Proposal(NamedTuple):
+    """A meaning that a sentence may have."""
+
     meaning: Meaning
     evidence: Sequence[float]
+    """Numbers that speak for or against it, such as the log of its chance. The reader's `Prior`s say what they are."""
     anchors: Sequence[Anchor]
 
 
 class Reader(Protocol):
-    def propose(self, sentence: Sentence, check: Check) -> list[Proposal]: ...
+    def propose(self, sentence: Sentence, check: Check) -> list[Proposal]:
+        """Up to `PROPOSALS` meanings. They need not keep to the schema."""
 
 
-class Weights(NamedTuple):
-    """What one piece of evidence is worth."""
+class Prior(NamedTuple):
+    """What one number in a proposal's evidence is taken to be worth, before the trials adjust it."""
 
     rank: float
     """In choosing among the proposals for a sentence."""
@@ -57,7 +52,15 @@ class Weights(NamedTuple):
     """In the log odds that the one chosen is right."""
 
 
-def shuffled(things: Sequence[_T], seed: int = 0) -> list[_T]:
-    """The same in every version of Python, which `Random.shuffle` does not promise."""
-    draw = Random(seed).random
-    return sorted(things, key=lambda _: draw())
+class Trainer(Protocol):
+    """Learns readers from the lessons that it was made with."""
+
+    priors: Sequence[Prior]
+    """One for each number in a proposal's evidence."""
+    anchors: Sequence[Sequence[Anchor]]
+    """For each lesson, the words that give its values."""
+    enough_trials: int
+    """No further fold of the lessons is tried once so many have been read."""
+
+    def train(self, chosen: Sequence[int], progress: Progress) -> Reader:
+        """A reader that knows only the lessons with these numbers."""

@@ -5,7 +5,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 from zlib import crc32
@@ -20,6 +21,8 @@ LONGEST_WORD = 40
 """Letters past this many are not looked at."""
 
 Words = tuple[str, ...]
+WordSpan = tuple[int, int]
+"""The words from one place up to another."""
 Bags = Sequence[Sequence[str]]
 """Groups of features. Each group weighs the same in a classifier, however many features it has."""
 
@@ -35,6 +38,8 @@ class Number(NamedTuple):
 
 
 class Sentence:
+    """`words` has one entry for each token, and a *place* is a position in both."""
+
     def __init__(self, text: str, spelling: Spelling, language: str = "") -> None:
         self.language = language
         self.text = text
@@ -46,7 +51,7 @@ class Sentence:
         """Some of the words, as they were written."""
         return tidy(self.text[self.tokens[start].start : self.tokens[end - 1].end])
 
-    def spellings(self, value: str) -> Iterator[tuple[int, int]]:
+    def spellings(self, value: str) -> Iterator[WordSpan]:
         """The spans that spell a literal, even inflected or misspelt."""
         wanted = words_of(value, self.spelling)
         for start in range(len(self.words) - len(wanted) + 1) if wanted else ():
@@ -85,6 +90,18 @@ class Sentence:
             wholes = [it for it in found if it.start <= start and end <= it.end and it.end - it.start > end - start]
             if all(it.kind != kind and it.value == value for it in wholes):
                 yield Number(start, end, float(value) if "." in str(value) else int(value), kind)
+
+
+class KnownWords:
+    """Finds the words of the lessons that a new word may be a form of."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._by_start: dict[str, list[str]] = defaultdict(list)
+        for word in sorted(set(words)):
+            self._by_start[word[:2]].append(word)
+
+    def like(self, word: str) -> Iterator[str]:
+        return (known for known in self._by_start.get(word[:2], ()) if alike(known, word))
 
 
 def is_sign(tokens: Sequence[Token], place: int) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from arcspeak_server.lenient.proposals import Weights
+from arcspeak_server.lenient.proposals import Prior
 
 
 class Signs(NamedTuple):
@@ -11,11 +11,11 @@ class Signs(NamedTuple):
     unknown: float = 0
     """Skipped words that are like none in the lessons, or have an ending that may be a negation."""
     inflected: float = 0
-    """Skipped words that are only like one."""
+    """Skipped words that no lesson has, but that look like another form of a known word."""
     dropped: float = 0
     """Skipped numbers and words that name values, unless a lesson skips them beside the same neighbour."""
     ignored: float = 0
-    """Words that surely imply facts, none of which the meaning has."""
+    """Words that lack the meaning which they nearly always had: "cancel" in a sentence that is read as an order."""
     strayed: float = 0
     """The same, of words that are too rare for that to be sure."""
     misled: float = 0
@@ -27,19 +27,33 @@ class Signs(NamedTuple):
     misplaced: float = 0
     """Roles that no lesson has beside one of the silent values, such as a brightness for a timer."""
     new_values: float = 0
+    """Values that were copied from the sentence, and that no lesson has."""
     new_pairs: float = 0
-    """Of known neighbours, with each value standing for its role."""
+    """Known words, or values of a role, that are side by side for the first time. The square root of their number."""
     stranded: float = 0
     """Known words with a new neighbour on each side: "no" in "I want no pizza", if it was only said of toppings."""
     new_ending: float = 0
+    """1 if no lesson ends as the sentence does: "get tea for"."""
     odd_numbers: float = 0
+    """Numbers outside the range that their role has in the lessons."""
 
 
 _RANK = Signs(unknown=-0.3, inflected=-0.1, dropped=-0.5, ignored=-0.5, unsaid=-0.3, new_pairs=-0.2, odd_numbers=-0.3)
 _TRUST = Signs(
-    -0.8, -0.3, -0.7, -0.5, -0.3, -0.3, -0.5, unsaid=-1, misplaced=-1, new_values=-0.5, new_pairs=-0.4, odd_numbers=-1
+    unknown=-0.8,
+    inflected=-0.3,
+    dropped=-0.7,
+    ignored=-0.5,
+    strayed=-0.3,
+    misled=-0.3,
+    swallowed=-0.5,
+    unsaid=-1,
+    misplaced=-1,
+    new_values=-0.5,
+    new_pairs=-0.4,
+    odd_numbers=-1,
 )
-SIGN_PRIORS = tuple(map(Weights, _RANK, _TRUST))
+SIGN_PRIORS = tuple(map(Prior, _RANK, _TRUST))
 NEAR_MISSES = Signs(
     unknown=0.2,
     inflected=0.01,
@@ -56,4 +70,4 @@ NEAR_MISSES = Signs(
     new_ending=0.02,
     odd_numbers=0.002,
 )
-"""For each sign, the near misses that are expected to show it, for each sentence like the lessons."""
+"""How often a near miss with each sign is expected: 0.2 is one for every five sentences that are like the lessons."""

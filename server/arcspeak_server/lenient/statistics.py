@@ -8,7 +8,7 @@ import numpy as np
 
 from arcspeak_server.atn import Result, Span
 from arcspeak_server.atn.effort import Check
-from arcspeak_server.lenient.calibration import Calibration, Field
+from arcspeak_server.lenient.calibration import Calibration, ProposalTable
 from arcspeak_server.lenient.familiarity import Familiarity
 from arcspeak_server.lenient.graphs.reader import GraphReader
 from arcspeak_server.lenient.proposals import Proposal
@@ -35,10 +35,10 @@ class Statistics:
         if not any(self.familiarity.knows(word) for word in sentence.words if word[0].isalpha()):
             return []
         proposals = [it for it in self.reader.propose(sentence, check) if it.meaning not in refuted]
-        field = field_of(sentence, proposals, self.familiarity, schema)
-        if field is None:
+        table = table_of(sentence, proposals, self.familiarity, schema)
+        if table is None:
             return []
-        return [self._result(sentence, proposals[row], it) for row, it in self.calibration.confidences(field)[:limit]]
+        return [self._result(sentence, proposals[row], it) for row, it in self.calibration.confidences(table)[:limit]]
 
     def _result(self, sentence: Sentence, proposal: Proposal, confidence: float) -> Result:
         anchors, tokens = sorted(proposal.anchors), sentence.tokens
@@ -53,7 +53,7 @@ class Statistics:
         )
 
     def _skips(self, sentence: Sentence, proposal: Proposal) -> Iterator[str]:
-        """Every known word is weighed. Those that count as skipped are unknown, or mean what the reading lacks."""
+        """Notes on the words that are unknown, or that mean something which the reading lacks."""
         found = self.familiarity.unexplained(sentence, proposal.meaning, proposal.anchors)
         skipped = {*found.unknown, *found.dropped, *found.ignored, *found.misled}
         words = [place for place, word in enumerate(sentence.words) if word[0].isalnum() or place in skipped]
@@ -63,20 +63,21 @@ class Statistics:
                 yield f"skipped {shown(sentence.quote(places[0], places[-1] + 1))}"
 
 
-def field_of(
+def table_of(
     sentence: Sentence, proposals: Sequence[Proposal], familiarity: Familiarity, schema: Schema | None
-) -> Field | None:
+) -> ProposalTable | None:
     """None if no proposal keeps to the schema."""
     firsts: dict[Meaning, int] = {}
     meanings = np.array([firsts.setdefault(it.meaning, row) for row, it in enumerate(proposals)], np.intp)
-    fit = {row for meaning, row in firsts.items() if schema is None or schema.accepts(to_json(meaning))}
-    if not fit:
+    valid = {row for meaning, row in firsts.items() if schema is None or schema.accepts(to_json(meaning))}
+    if not valid:
         return None
     features = [[*it.evidence, *familiarity.signs(sentence, it.meaning, it.anchors)] for it in proposals]
-    return Field(np.array(features, float), meanings, np.array([row in fit for row in meanings]))
+    return ProposalTable(np.array(features, float), meanings, np.array([row in valid for row in meanings]))
 
 
 def _guesses(sentence: Sentence, proposal: Proposal) -> Iterator[str]:
+    """Notes for the user on each part of the meaning that the sentence does not simply spell out."""
     numbers = [number[:3] for number in sentence.numbers]
     said = {(anchor.node, anchor.role) for anchor in proposal.anchors}
     for start, end, _, role, value, new in proposal.anchors:

@@ -9,8 +9,8 @@ from math import fsum, sqrt
 
 from arcspeak_server.learners.protocol import Progress
 from arcspeak_server.lenient.graphs.cues import UNIT, Weights
-from arcspeak_server.lenient.graphs.evidence import Studied
 from arcspeak_server.lenient.graphs.items import ATTRIBUTE, FORWARD
+from arcspeak_server.lenient.graphs.observation import Studied
 from arcspeak_server.lenient.graphs.options import ANCHORED, ANY, KNOWN, NEW, NUMBER, SILENT
 
 ROUNDS = 5
@@ -19,7 +19,6 @@ DISCOUNT = 1.0
 """Added to each count that is divided by, so that one meeting proves little."""
 WEAKEST = 0.1
 """Weaker associations are dropped. They would only slow the search."""
-STRENGTH = 1.0
 
 EXPECTATIONS = {
     "s": {ANY: -0.2},  # an item is seldom silent
@@ -38,26 +37,26 @@ EXPECTATIONS = {
 }
 """By feature and label, in margins. They hold until the lessons say otherwise, which few lessons might never do."""
 
-Table = dict[tuple[str, str], float]
+_Probabilities = dict[tuple[str, str], float]
 
 
 def first_weights(examples: Sequence[Studied], progress: Progress) -> Weights:
     weights = {
         feature: {label: round(weight * UNIT) for label, weight in row.items()} for feature, row in EXPECTATIONS.items()
     }
-    forward = _model_1([(example.evidence.keys, example.labels) for example in examples], progress)
-    backward = _model_1([(example.labels, example.evidence.keys) for example in examples], progress)
+    forward = _model_1([(example.observed.words, example.labels) for example in examples], progress)
+    backward = _model_1([(example.labels, example.observed.words) for example in examples], progress)
     for (word, label), share in forward.items():
         if word and (strength := sqrt(share * backward[label, word])) > WEAKEST:
-            weights.setdefault("w" + word, {})[label] = round(strength * UNIT * STRENGTH)
+            weights.setdefault("w" + word, {})[label] = round(strength * UNIT)
     return weights
 
 
-def _model_1(pairs: Sequence[tuple[Sequence[str], Sequence[str]]], progress: Progress) -> Table:
+def _model_1(pairs: Sequence[tuple[Sequence[str], Sequence[str]]], progress: Progress) -> _Probabilities:
     """How likely each cause is to bring about each effect. The empty string is a cause in every pair."""
-    table: Table = defaultdict(lambda: 1.0)
+    table: _Probabilities = defaultdict(lambda: 1.0)
     for _ in range(ROUNDS):
-        counts: Table = defaultdict(float)
+        counts: _Probabilities = defaultdict(float)
         totals: dict[str, float] = defaultdict(lambda: DISCOUNT)
         for done, (causes, effects) in enumerate(pairs):
             progress("associating words", done, len(pairs))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from arcspeak_server.lenient.graphs.items import Inventory
+from arcspeak_server.lenient.graphs.items import ItemInventory
 from arcspeak_server.lenient.phrases import Phrases
 
 UNIT = 1000
@@ -22,7 +22,9 @@ Weights = dict[str, Scores]
 
 @dataclass(frozen=True, eq=False)
 class Cues:
-    inventory: Inventory
+    """A score is a sum of weights, each for one feature of the sentence and one label of an item."""
+
+    inventory: ItemInventory
     phrases: Phrases
     """The spellings of known values, each with its slot."""
     styles: Mapping[str, tuple[str, ...]]

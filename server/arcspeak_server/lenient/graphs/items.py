@@ -1,6 +1,8 @@
 """A meaning as a sequence of items, each of which fills one slot of a node, and the inventory of items in the lessons.
 
 The sequence is depth first. A node's slots come in one fixed order, commonest first, so a meaning has one sequence.
+`(c / capital :of (s / state :name "Ohio"))` is the items `^ capital`, `>of state` and `=name "Ohio"`, with a `CLOSE`
+wherever a node could have had more.
 """
 
 from collections import defaultdict
@@ -53,7 +55,7 @@ def facts_of(meaning: Meaning) -> list[Fact]:
 
 
 @dataclass(frozen=True, eq=False)
-class Inventory:
+class ItemInventory:
     """The slots that each concept takes, and what has filled them."""
 
     counts: Counts
@@ -96,7 +98,10 @@ class Inventory:
         }
 
     def label(self, item: Item) -> str:
-        """What the weights call it. A concept has one label in any slot; a slot's spelt-out values share one."""
+        """The name under which weights are kept for it.
+
+        A concept has one label in any slot. The values that are spelt out in one slot all share one.
+        """
         return self._labels.get(item) or item.slot + " "
 
     def count(self, concept: str, item: Item) -> int:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from arcspeak_server.lenient.copying import CASINGS, recased, scaled
 from arcspeak_server.lenient.graphs.cues import WHOLE, Features, Part, Scores
-from arcspeak_server.lenient.graphs.evidence import Evidence
 from arcspeak_server.lenient.graphs.items import ATTRIBUTE, Item
+from arcspeak_server.lenient.graphs.observation import Observation
 from arcspeak_server.lenient.sentences import words_of
 
 PER_TOKEN = 4
@@ -31,6 +31,8 @@ SILENT, ANCHORED, KNOWN, NUMBER, NEW = "silent", "anchored", "known", "number", 
 
 
 class Option(NamedTuple):
+    """One way in which the sentence may express an item. A silent one has `start` and `end` 0."""
+
     score: int
     item: Item
     label: str
@@ -48,12 +50,12 @@ def copied(source: str | int | float, style: str) -> str:
 class Options:
     """Scores hold for the weights as they are when this is made. `hints` are from the classifiers."""
 
-    def __init__(self, evidence: Evidence, hints: Scores) -> None:
-        self.evidence = evidence
-        self._cues = evidence.cues
-        self._label = evidence.cues.inventory.label
+    def __init__(self, observed: Observation, hints: Scores) -> None:
+        self.observed = observed
+        self._cues = observed.cues
+        self._label = observed.cues.inventory.label
         self._scores: dict[Features, Scores] = {}
-        self._whole = self.scores(evidence.outline)
+        self._whole = self.scores(observed.overall)
         for label, hint in hints.items():
             self._whole[label] = self._whole.get(label, 0) + hint
         self._again: dict[tuple[str, str, str, int], int] = {}
@@ -74,9 +76,10 @@ class Options:
         return total
 
     def likely(self) -> list[Option]:
+        """Those worth trying: all copies, the best few items for each word, and the likeliest silent ones."""
         by_label = self._cues.inventory.by_label
         options = self._copies + [option for slot in self._cues.styles for option in self._new_values(slot)]
-        for place, features in enumerate(self.evidence.anchors):
+        for place, features in enumerate(self.observed.anchors):
             scores = self.scores(features)
             ranked = sorted([(-score, label) for label, score in scores.items() if score > 0 and label in by_label])
             options += [self._anchored(item, place) for _, label in ranked[:PER_TOKEN] for item in by_label[label]]
@@ -90,16 +93,16 @@ class Options:
         if any(option.how != KNOWN or "~exact" in option.parts[0][0] for option in options):
             return options
         label = self._label(item)
-        places = [(self.scores(anchor).get(label, 0), place) for place, anchor in enumerate(self.evidence.anchors)]
+        places = [(self.scores(anchor).get(label, 0), place) for place, anchor in enumerate(self.observed.anchors)]
         options += [self._anchored(item, place) for score, place in nlargest(PER_TOKEN, places) if score > 0]
         return [*options, self._silent(item)]
 
     def presence(self, option: Option, before: int) -> list[Part]:
         """What the whole sentence says for an option, in a meaning that has its label `before` times already."""
         if not before:
-            return [(self.evidence.outline, (option.label, option.item.slot))]
+            return [(self.observed.overall, (option.label, option.item.slot))]
         repeated = ("R", f"R{min(before, 3)}"), (option.how, option.label)
-        return [(self.evidence.outline, (option.label + AGAIN,)), repeated]
+        return [(self.observed.overall, (option.label + AGAIN,)), repeated]
 
     def repetition(self, option: Option, before: int) -> int:
         """What that adds to the option's score, which is for the first time."""
@@ -127,52 +130,55 @@ class Options:
         return self._option(item, SILENT, 0, 0, (("s",), (self._label(item), item.slot, ANY)))
 
     def _anchored(self, item: Item, place: int) -> Option:
-        return self._option(item, ANCHORED, place, place + 1, (self.evidence.anchors[place], (self._label(item), ANY)))
+        return self._option(item, ANCHORED, place, place + 1, (self.observed.anchors[place], (self._label(item), ANY)))
 
     def _copied(self, item: Item, how: str, start: int, end: int, manner: Features) -> Option:
-        evidence = self.evidence
-        groups = [manner, evidence.openings[start], evidence.endings[end - 1], *evidence.insides[start:end]]
+        """`manner` has the features of how the words match the value."""
+        observed = self.observed
+        groups = [manner, observed.openings[start], observed.endings[end - 1], *observed.insides[start:end]]
         return self._option(item, how, start, end, *[(features, (item.slot, ANY)) for features in groups])
 
     def _known_values(self) -> Iterator[Option]:
-        for mention in self.evidence.mentions:
+        for mention in self.observed.mentions:
             item, start, end, exact = mention
             manner = ["~", *["~exact"] * exact]
-            manner += ["~nested"] * self.evidence.is_nested(mention)
-            manner += ["~written"] * (copied(self.evidence.sentence.quote(start, end), "written") == item.filler)
+            manner += ["~nested"] * self.observed.is_nested(mention)
+            manner += ["~written"] * (copied(self.observed.sentence.quote(start, end), "written") == item.filler)
             yield self._copied(item, KNOWN, start, end, tuple(manner))
 
     def _numbers(self) -> Iterator[Option]:
-        for start, end, number, _ in self.evidence.sentence.numbers:
+        for start, end, number, _ in self.observed.sentence.numbers:
             for slot, styles in self._cues.styles.items():
                 for style in styles:
                     if style not in CASINGS:
                         yield self._copied(Item(slot, copied(number, style)), NUMBER, start, end, ("~" + style,))
 
     def _new_values(self, slot: str, wanted: Item | None = None) -> Iterator[Option]:
+        """Spans that are copied into an open slot: the best few, or all that would give the `wanted` item."""
         styles = [style for style in self._cues.styles[slot] if style in CASINGS]
         if not styles:
             return
         spans = self._spans(slot)
-        variants = {(it.item.slot, it.start, it.end) for it in self.evidence.mentions}
+        variants = {(it.item.slot, it.start, it.end) for it in self.observed.mentions}
         if wanted:
-            length = len(words_of(wanted.filler, self.evidence.sentence.spelling))
+            length = len(words_of(wanted.filler, self.observed.sentence.spelling))
             spans = [(score, start, end) for score, start, end in spans if end - start == length]
         for _, start, end in spans if wanted else nlargest(SPANS, spans):
-            text = self.evidence.sentence.quote(start, end)
+            text = self.observed.sentence.quote(start, end)
             ways: dict[Item, list[str]] = {}
             for style in styles:
                 ways.setdefault(Item(slot, copied(text, style)), []).append("~" + style + "!")
             for item, manner in ways.items():
-                if wanted in (None, item) and not self.evidence.knows(item):
+                if wanted in (None, item) and not self.observed.knows(item):
                     manner += ["~variant"] * ((slot, start, end) in variants)
                     yield self._copied(item, NEW, start, end, ("~new", f"~long{min(end - start, 4)}", *manner))
 
     def _spans(self, slot: str) -> list[tuple[int, int, int]]:
-        evidence = self.evidence
+        """The score, start and end of every span as a value of the slot."""
+        observed = self.observed
         openings, endings, insides = (
             [scores.get(slot, 0) + scores.get(ANY, 0) for scores in map(self.scores, groups)]
-            for groups in (evidence.openings, evidence.endings, evidence.insides)
+            for groups in (observed.openings, observed.endings, observed.insides)
         )
         spans = []
         for start, score in enumerate(openings):

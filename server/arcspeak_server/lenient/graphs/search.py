@@ -10,31 +10,33 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from arcspeak_server.lenient.graphs.cues import Features, Part
-from arcspeak_server.lenient.graphs.evidence import GRADES
 from arcspeak_server.lenient.graphs.items import ATTRIBUTE, CLOSE, ROOT, TOP, Item, assemble
+from arcspeak_server.lenient.graphs.observation import GRADES
 from arcspeak_server.lenient.graphs.options import ANCHORED, SILENT, Option, Options
 from arcspeak_server.meaning import Meaning
 
 VARIANTS = 2
-"""The drafts kept that differ only in their anchors. More find better anchors, and crowd out other meanings."""
+"""The hypotheses kept that differ only in their anchors. More find better anchors, and crowd out other meanings."""
 VALUES = 5
 """The values tried in each slot. More would crowd out other slots' values, and take longer."""
 SPARE_STEPS = 20
-"""A draft may take two steps for each token, and so many more."""
+"""A hypothesis may take two steps for each token, and so many more."""
 FOLLOWED = 4
-"""The drafts kept when the items are given."""
+"""The hypotheses kept when the items are given."""
 
 _CLOSING = Option(0, CLOSE, "close", "closing", 0, 0, ())
 _score = itemgetter(0)
 
 
 class Breadth(NamedTuple):
-    drafts: int
+    """How widely a search looks."""
+
+    hypotheses: int
     """How many are kept at each step."""
     options: int
     """How many are tried on each."""
     spread: int
-    """How far behind the best a draft may be."""
+    """How far behind the best a hypothesis may be."""
 
 
 class Node(NamedTuple):
@@ -53,78 +55,84 @@ class Node(NamedTuple):
     """The nearest ancestor that may still take items."""
 
 
-class Draft(NamedTuple):
+class Hypothesis(NamedTuple):
+    """A meaning as far as it is built, with the step that led to it."""
+
     score: int
     items: tuple[Item, ...]
     labels: tuple[str, ...]
     node: Node | None
     """None when the meaning is complete."""
     nodes: int
+    """How many it has opened."""
     used: int
     """A bit for each token that is an anchor or is copied."""
     copied: int
+    """A bit for each token that is copied."""
     option: Option
-    """The last step, and the draft that it extended."""
-    before: "Draft | None"
+    """The last step, and the hypothesis that it extended."""
+    before: "Hypothesis | None"
 
-    def history(self) -> list[tuple["Draft", Node, Option]]:
-        """Each step, first to last: the draft that it extended, at which node, and how."""
+    def history(self) -> list[tuple["Hypothesis", Node, Option]]:
+        """Each step, first to last: the hypothesis that it extended, at which node, and how."""
         steps = []
-        draft = self
-        while draft.before and draft.before.node:
-            steps.append((draft.before, draft.before.node, draft.option))
-            draft = draft.before
+        hypothesis = self
+        while hypothesis.before and hypothesis.before.node:
+            steps.append((hypothesis.before, hypothesis.before.node, hypothesis.option))
+            hypothesis = hypothesis.before
         return steps[::-1]
 
     def meaning(self) -> Meaning:
         return assemble((node.number, option.item) for _, node, option in self.history())
 
 
-_START = Draft(0, (), (), Node(-1, ROOT, ("", ""), -1, (TOP,), (), None), 0, 0, 0, _CLOSING, None)
+_START = Hypothesis(0, (), (), Node(-1, ROOT, ("", ""), -1, (TOP,), (), None), 0, 0, 0, _CLOSING, None)
 
 
 class Search:
+    """The search for the meanings of one sentence."""
+
     def __init__(self, options: Options, breadth: Breadth) -> None:
         self._breadth = breadth
         self._options = options
-        self._evidence = options.evidence
-        self._inventory = options.evidence.cues.inventory
-        self._total = options.evidence.cues.total
+        self._observed = options.observed
+        self._inventory = options.observed.cues.inventory
+        self._total = options.observed.cues.total
         self._shortlists: dict[Features, list[tuple[int, Option]]] = {}
         self._placings: dict[tuple[object, ...], int] = {}
-        self._familiar: dict[tuple[str, str], list[tuple[int, Option]]] = {}
+        self._fillers_of: dict[tuple[str, str], list[tuple[int, Option]]] = {}
         self._by_slot: dict[str, list[Option]] = defaultdict(list)
 
-    def beams(self) -> Iterator[list[Draft]]:
-        """The best drafts after each step. Complete ones stay while they are among the best."""
+    def beams(self) -> Iterator[list[Hypothesis]]:
+        """The best hypotheses after each step. Complete ones stay while they are among the best."""
         for option in self._options.likely():
             self._by_slot[option.item.slot].append(option)
         beam = [_START]
-        for _ in range(2 * len(self._evidence.keys) + SPARE_STEPS):
-            choices = [self._shortlist(draft.node) if draft.node else [] for draft in beam]
-            beam = self._kept(self._ranked(beam, choices), self._breadth.drafts, VARIANTS)
+        for _ in range(2 * len(self._observed.words) + SPARE_STEPS):
+            choices = [self._shortlist(hypothesis.node) if hypothesis.node else [] for hypothesis in beam]
+            beam = self._kept(self._ranked(beam, choices), self._breadth.hypotheses, VARIANTS)
             yield beam
-            if not any(draft.node for draft in beam):
+            if not any(hypothesis.node for hypothesis in beam):
                 return
 
-    def follow(self, items: Sequence[Item]) -> list[Draft]:
-        """The best draft after each of the items that are given."""
+    def follow(self, items: Sequence[Item]) -> list[Hypothesis]:
+        """The best hypothesis after each of the items that are given."""
         beam = [_START]
         best = []
         for item in items:
             options = [_CLOSING] if item == CLOSE else self._options.of(item)
             choices = [
-                [(option.score + self._total(self._fit(draft.node, option)), option) for option in options]
-                for draft in beam
-                if draft.node
+                [(option.score + self._total(self._fit(hypothesis.node, option)), option) for option in options]
+                for hypothesis in beam
+                if hypothesis.node
             ]
             beam = self._kept(self._ranked(beam, choices), FOLLOWED, FOLLOWED)
             best.append(beam[0])
         return best
 
-    def parts(self, draft: Draft) -> Iterator[Part]:
-        """All that went into a draft's score."""
-        for before, node, option in draft.history():
+    def parts(self, hypothesis: Hypothesis) -> Iterator[Part]:
+        """All that went into a hypothesis's score."""
+        for before, node, option in hypothesis.history():
             yield from self._fit(node, option)
             if option is not _CLOSING:
                 yield from option.parts
@@ -132,46 +140,50 @@ class Search:
             if option.end:
                 yield from self._placing(node, option, _overlap(before, node, option))
 
-    def _ranked(self, beam: list[Draft], choices: list[list[tuple[int, Option]]]) -> list[tuple[int, Draft, Option]]:
-        ranked: list[tuple[int, Draft, Option]] = []
+    def _ranked(
+        self, beam: list[Hypothesis], choices: list[list[tuple[int, Option]]]
+    ) -> list[tuple[int, Hypothesis, Option]]:
+        """Each hypothesis with each of its choices, and the score that it would then have. The best is first."""
+        ranked: list[tuple[int, Hypothesis, Option]] = []
         placings = self._placings
-        for draft, options in zip(beam, choices, strict=True):
-            node = draft.node
+        for hypothesis, options in zip(beam, choices, strict=True):
+            node = hypothesis.node
             if node is None:
-                ranked.append((draft.score, draft, _CLOSING))
+                ranked.append((hypothesis.score, hypothesis, _CLOSING))
                 continue
             for score, option in options:
                 if option.end:
-                    overlap = _overlap(draft, node, option)
+                    overlap = _overlap(hypothesis, node, option)
                     key = node.concept, node.anchor, option.item, option.start, overlap
                     if key not in placings:
                         placings[key] = self._total(self._placing(node, option, overlap))
                     score += placings[key]
-                if option.label in draft.labels and option is not _CLOSING:
-                    score += self._options.repetition(option, draft.labels.count(option.label))
-                ranked.append((draft.score + score, draft, option))
+                if option.label in hypothesis.labels and option is not _CLOSING:
+                    score += self._options.repetition(option, hypothesis.labels.count(option.label))
+                ranked.append((hypothesis.score + score, hypothesis, option))
         ranked.sort(key=_score, reverse=True)
         return ranked
 
-    def _kept(self, ranked: list[tuple[int, Draft, Option]], width: int, variants: int) -> list[Draft]:
-        kept: list[Draft] = []
+    def _kept(self, ranked: list[tuple[int, Hypothesis, Option]], width: int, variants: int) -> list[Hypothesis]:
+        """The next beam. At most `variants` hypotheses have the same items."""
+        kept: list[Hypothesis] = []
         seen: dict[tuple[Item, ...], int] = {}
-        for score, draft, option in ranked:
+        for score, hypothesis, option in ranked:
             if score < ranked[0][0] - self._breadth.spread:
                 break
-            items = (*draft.items, option.item) if draft.node else draft.items
+            items = (*hypothesis.items, option.item) if hypothesis.node else hypothesis.items
             seen[items] = rank = seen.get(items, 0) + 1
             if rank > variants:
                 continue
-            longer = self._extended(draft, draft.node, option, score) if draft.node else draft
+            longer = self._extended(hypothesis, hypothesis.node, option, score) if hypothesis.node else hypothesis
             if longer.node or rank == 1:
                 kept.append(longer)
                 if len(kept) == width:
                     break
         return kept
 
-    def _extended(self, draft: Draft, node: Node, option: Option, score: int) -> Draft:
-        item, nodes, current = option.item, draft.nodes, node.above
+    def _extended(self, hypothesis: Hypothesis, node: Node, option: Option, score: int) -> Hypothesis:
+        item, nodes, current = option.item, hypothesis.nodes, node.above
         if item is not CLOSE:
             if free := self._inventory.after(node.free, item.slot):
                 current = Node(*node[:4], free, (*node.labels, option.label), node.above)
@@ -181,20 +193,21 @@ class Search:
                     current = Node(nodes, item.filler, (node.concept, option.how), anchor, free, (), current)
                 nodes += 1
         span = (1 << option.end) - (1 << option.start)
-        copied = draft.copied if option.how == ANCHORED else draft.copied | span
-        return Draft(
+        copied = hypothesis.copied if option.how == ANCHORED else hypothesis.copied | span
+        return Hypothesis(
             score,
-            (*draft.items, item),
-            (*draft.labels, option.label),
+            (*hypothesis.items, item),
+            (*hypothesis.labels, option.label),
             current,
             nodes,
-            draft.used | span,
+            hypothesis.used | span,
             copied,
             option,
-            draft,
+            hypothesis,
         )
 
     def _shortlist(self, node: Node) -> list[tuple[int, Option]]:
+        """The best options for a node's free slots, and that of closing it, each scored for that node."""
         setting = _setting(node)
         key = (*setting, node.free[0])
         if key not in self._shortlists:
@@ -211,27 +224,30 @@ class Search:
         return self._shortlists[key]
 
     def _fillers(self, concept: str, slot: str) -> list[tuple[int, Option]]:
-        if (concept, slot) not in self._familiar:
-            known, grade = self._options.evidence.cues.weights, self._evidence.familiarity
+        """The options for one slot, scored by how often the concept has had each."""
+        if (concept, slot) not in self._fillers_of:
+            known, grade = self._options.observed.cues.weights, self._observed.frequency
             rows = [known.get(f"f{level}", {}) for level in range(GRADES)]
             ranked = [
                 (option.score + rows[grade(concept, option.item)].get(slot[0] + option.how, 0), option)
                 for option in self._by_slot[slot]
             ]
-            self._familiar[concept, slot] = _best_values(ranked) if slot[0] == ATTRIBUTE else ranked
-        return self._familiar[concept, slot]
+            self._fillers_of[concept, slot] = _best_values(ranked) if slot[0] == ATTRIBUTE else ranked
+        return self._fillers_of[concept, slot]
 
-    def _familiarity(self, concept: str, option: Option) -> Part:
-        return (f"f{self._evidence.familiarity(concept, option.item)}",), (option.item.slot[0] + option.how,)
+    def _frequency(self, concept: str, option: Option) -> Part:
+        return (f"f{self._observed.frequency(concept, option.item)}",), (option.item.slot[0] + option.how,)
 
     def _fit(self, node: Node, option: Option) -> list[Part]:
+        """The features of how well an option suits its node."""
         if option is _CLOSING:
             return [(_setting(node), (option.label,))]
-        return [(_setting(node), (option.label, option.item.slot)), self._familiarity(node.concept, option)]
+        return [(_setting(node), (option.label, option.item.slot)), self._frequency(node.concept, option)]
 
     def _placing(self, node: Node, option: Option, overlap: str) -> list[Part]:
+        """The features of where an option's words lie from the node's anchor."""
         slot = option.item.slot
-        path = self._evidence.path(node.anchor, option.start)
+        path = self._observed.path(node.anchor, option.start)
         if slot[0] == ATTRIBUTE:
             return [(("o" + overlap[:2],), (slot, slot[0] + option.how)), (path[:2], (slot,))]
         return [
@@ -262,13 +278,17 @@ def _setting(node: Node) -> Features:
     )
 
 
-def _overlap(draft: Draft, node: Node, option: Option) -> str:
-    """Whether the option's tokens are already copied or used, and whether it is reached across used ones."""
+def _overlap(hypothesis: Hypothesis, node: Node, option: Option) -> str:
+    """A code for how the option's words lie among those that are taken.
+
+    First `c` if they are copied already, `u` if otherwise used, or else `-`. Then `=` if they start at the node's
+    anchor. Otherwise `-x` if used words lie between or `--` if none do, and `+` or `-` for after or before the anchor.
+    """
     start = option.start
     span = (1 << option.end) - (1 << start)
     low, high = (node.anchor, start) if node.anchor < start else (start, node.anchor)
-    crossed = high > low and draft.used & ((1 << high) - (1 << (low + 1)))
-    taken = "c" if draft.copied & span else "u" if draft.used & span else "-"
+    crossed = high > low and hypothesis.used & ((1 << high) - (1 << (low + 1)))
+    taken = "c" if hypothesis.copied & span else "u" if hypothesis.used & span else "-"
     if start == node.anchor:
         return taken + "="
     return taken + ("-x" if crossed else "--") + ("+" if start > node.anchor else "-")

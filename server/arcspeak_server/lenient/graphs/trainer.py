@@ -7,15 +7,16 @@ from dataclasses import replace
 from arcspeak_server.learners.protocol import Progress
 from arcspeak_server.lenient.classifiers import Classifiers, fit_classifiers
 from arcspeak_server.lenient.copying import CASINGS
+from arcspeak_server.lenient.examples import Example
 from arcspeak_server.lenient.graphs.association import first_weights
 from arcspeak_server.lenient.graphs.cues import FRACTIONAL, WHOLE, Cues, Scores
-from arcspeak_server.lenient.graphs.evidence import Evidence, Studied
-from arcspeak_server.lenient.graphs.items import ATTRIBUTE, CLOSE, Inventory, facts_by_node, facts_of
+from arcspeak_server.lenient.graphs.fitting import fit_weights
+from arcspeak_server.lenient.graphs.items import ATTRIBUTE, CLOSE, ItemInventory, facts_by_node, facts_of
+from arcspeak_server.lenient.graphs.observation import Observation, Studied
 from arcspeak_server.lenient.graphs.options import AGAIN, copied
 from arcspeak_server.lenient.graphs.reader import PRIORS, GraphReader, hints
-from arcspeak_server.lenient.graphs.training import train
 from arcspeak_server.lenient.phrases import Phrases, Sense
-from arcspeak_server.lenient.proposals import Anchor, Example, Weights
+from arcspeak_server.lenient.proposals import Anchor, Prior
 from arcspeak_server.lenient.sentences import Sentence, words_of
 
 MOST_STUDIED = 3000
@@ -32,10 +33,10 @@ SMALLEST_WEIGHT = 5
 
 
 class GraphTrainer:
-    """Its examples are trees."""
+    """The `Trainer` for graph meanings. Its examples are trees."""
 
-    priors: Sequence[Weights] = PRIORS
-    trials = 200
+    priors: Sequence[Prior] = PRIORS
+    enough_trials = 200
 
     def __init__(self, examples: Sequence[Example], vocabulary: Sequence[Example]) -> None:
         self._examples, self._vocabulary = examples, vocabulary
@@ -49,7 +50,7 @@ class GraphTrainer:
         counts = Counter(label for own in targets for label in own)
         judged = tuple(label for label, count in counts.most_common(MOST_JUDGED) if count < len(lessons))
         cues.weights.update(first_weights(lessons, progress))
-        train(cues.weights, lessons, _held_out_hints(lessons, targets, judged, progress), progress)
+        fit_weights(cues.weights, lessons, _held_out_hints(lessons, targets, judged, progress), progress)
         kept = {
             feature: large
             for feature, row in cues.weights.items()
@@ -59,6 +60,7 @@ class GraphTrainer:
 
 
 def _spelt_out(example: Example) -> Iterator[Anchor]:
+    """An anchor for each value that the sentence spells out."""
     for node, role, value in example.meaning.attributes:
         spans = [(start, end) for start, end, _ in _copies(value, example.sentence)]
         yield from (Anchor(start, end, node, role, value) for start, end in spans[:1])
@@ -94,7 +96,7 @@ def _survey(examples: Sequence[Example]) -> Cues:
                 for style in (style for _, _, own_styles in copies for style in own_styles):
                     styles[slot][style].add(filler)
     return Cues(
-        Inventory(
+        ItemInventory(
             {concept: dict(slots) for concept, slots in counts.items()},
             frozenset(repeatable),
             {slot: tuple(sorted(values)) for slot, values in implied.items()},
@@ -118,7 +120,7 @@ def _needed(values: Mapping[str, set[str]]) -> tuple[str, ...]:
 
 
 def _studied(examples: Sequence[Example], cues: Cues, progress: Progress) -> list[Studied]:
-    """Of too many lessons, those that bring a new label are taken first."""
+    """The lessons as the weights are fitted to them. Of too many, those that bring a new label are taken first."""
     label = cues.inventory.label
     seen: set[str] = set()
     novel: list[Example] = []
@@ -133,12 +135,14 @@ def _studied(examples: Sequence[Example], cues: Cues, progress: Progress) -> lis
         progress("reading the lessons", done, len(chosen))
         items = cues.inventory.sequence(meaning)
         assert items, "the inventory was made from these lessons"
-        evidence = Evidence(cues, sentence, set(facts_of(meaning)))
-        lessons.append(Studied(evidence, tuple(items), [label(item) for item in items if item != CLOSE]))
+        observed = Observation(cues, sentence, set(facts_of(meaning)))
+        lessons.append(Studied(observed, tuple(items), [label(item) for item in items if item != CLOSE]))
     return lessons
 
 
 def _targets(lesson: Studied) -> dict[str, None]:
+    """What the classifiers should say that a lesson has: its labels, those that it repeats, and its attributes'
+    slots."""
     counts = Counter(lesson.labels)
     slots = [slot for slot, _ in lesson.items if slot[:1] == ATTRIBUTE]
     return dict.fromkeys([*counts, *[label + AGAIN for label, count in counts.items() if count > 1], *slots])
@@ -147,8 +151,9 @@ def _targets(lesson: Studied) -> dict[str, None]:
 def _presence(
     lessons: Sequence[Studied], targets: Sequence[Mapping[str, None]], judged: Sequence[str], progress: Progress
 ) -> Classifiers:
+    """Classifiers that say, for each judged label, whether a sentence has it."""
     questions = [[int(label in own) for own in targets] for label in judged]
-    return fit_classifiers([lesson.evidence.bags for lesson in lessons], questions, progress)
+    return fit_classifiers([lesson.observed.bags for lesson in lessons], questions, progress)
 
 
 def _held_out_hints(
@@ -161,6 +166,6 @@ def _held_out_hints(
         varied = [label for label in judged if len({label in targets[number] for number in seen}) == 2]
         classifiers = _presence([lessons[it] for it in seen], [targets[it] for it in seen], varied, progress)
         for number in range(fold, len(lessons), HINT_FOLDS):
-            margins = classifiers.margins(lessons[number].evidence.bags)[1::2].tolist()
+            margins = classifiers.margins(lessons[number].observed.bags)[1::2].tolist()
             found[number] = hints(dict.fromkeys(judged, -1.0) | dict(zip(varied, margins, strict=True)), TRAINING_SHARE)
     return found

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unicodedata import combining, normalize
 
 from arcspeak_server.atn.networks import Act, Atn, Kind
-from arcspeak_server.lenient.sentences import is_sign
+from arcspeak_server.lenient.sentences import LONGEST_WORD, is_sign
 from arcspeak_server.meaning.literals import is_symbol, shown
 from arcspeak_server.text import Token
 
@@ -29,10 +29,11 @@ FUNCTION_WORDS = 24
 """How many words a misspelling is compared with, and how many forms and function words are tried. More take longer."""
 SHORT_WORD = 3
 """An unknown word of so few letters may be meant as a function word. Longer ones would seldom be."""
-LONGEST_WORD = 40
 
 
 class Edit(NamedTuple):
+    """One replacement in a sentence. With no text it skips, and with no characters to replace it supplies."""
+
     start: int
     end: int
     """The characters of the sentence that are replaced."""
@@ -185,24 +186,25 @@ def _function_words(atn: Atn) -> list[str]:
     return [text for text, _ in support.most_common()]
 
 
-def _bare(key: str) -> str:
+def _unaccented(key: str) -> str:
     return "".join(letter for letter in normalize("NFD", key) if not combining(letter))
 
 
 def _pairs(key: str) -> list[str]:
-    padded = f" {_bare(key)} "
+    """Its pairs of neighbouring letters, by which misspellings are matched."""
+    padded = f" {_unaccented(key)} "
     return list(dict.fromkeys(padded[start : start + 2] for start in range(len(padded) - 1)))
 
 
 def _may_be_affixed(typed: str, known: str) -> bool:
     """As "unlock" is to "lock", and "kein" to "ein". A slip seldom adds two letters, or one at the start."""
-    typed, known = _bare(typed), _bare(known)
+    typed, known = _unaccented(typed), _unaccented(known)
     return len(typed) > len(known) + 1 or (len(typed) > len(known) and typed[:1] != known[:1])
 
 
 def _respelling(typed: str, known: str) -> int | None:
     """Its cost, unless they are too unlike. Letters in a wrong order count for half, so "teh" is close to "the"."""
-    matcher = SequenceMatcher(None, _bare(typed), _bare(known))
+    matcher = SequenceMatcher(None, _unaccented(typed), _unaccented(known))
     if matcher.quick_ratio() < LIKENESS:
         return None
     likeness = (matcher.ratio() + matcher.quick_ratio()) / 2

@@ -13,8 +13,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from arcspeak_server.atn import Answer, Atn, Result, understand
-from arcspeak_server.atn.compiled.places import Places
-from arcspeak_server.atn.compiled.tables import tables_of
+from arcspeak_server.atn.compiled.tables import Pairs, tables_of
 from arcspeak_server.atn.effort import Check
 from arcspeak_server.atn.results import best_guesses
 from arcspeak_server.errors import LimitError
@@ -40,10 +39,13 @@ EFFORT = 20_000
 _SPELLING, _CHECK = 30, 500
 """The effort of looking for the words that are spelt like one, and that of each stretch of a long parse."""
 
-_editors: WeakKeyDictionary[Places, Editor] = WeakKeyDictionary()
+_editors: WeakKeyDictionary[Pairs, Editor] = WeakKeyDictionary()
+"""By a grammar's compiled rote lessons, which a call with names of its own shares, and another revision does not."""
 
 
-class _Trial(NamedTuple):
+class _Attempt(NamedTuple):
+    """Some edits that are yet to be tried. The lowest estimate is tried first."""
+
     estimate: int
     """The cost of the edits, and what the unknown words left are expected to add."""
     cost: int
@@ -79,6 +81,7 @@ def mended_readings(atn: Atn, sentence: str, limit: int, share: float, check: Ch
 
 
 def _restored(result: Result, sentence: str, edits: tuple[Edit, ...]) -> Result:
+    """A reading of the edited sentence as one of the original, with a note on each edit."""
     steps = []
     for step in result.steps:
         end = unedited(step.end, edits, is_end=True)
@@ -89,11 +92,13 @@ def _restored(result: Result, sentence: str, edits: tuple[Edit, ...]) -> Result:
 
 
 class _Mender:
+    """The search for one sentence. `ceiling` is the highest cost that is still worth trying."""
+
     def __init__(self, atn: Atn, sentence: str, limit: int, effort: float, check: Check) -> None:
-        places = tables_of(atn).places  # which a call with names of its own shares
-        if places not in _editors:
-            _editors[places] = Editor(atn)
-        self._atn, self._editor, self._sentence, self._limit = atn, _editors[places], sentence, limit
+        key = tables_of(atn).rote
+        if key not in _editors:
+            _editors[key] = Editor(atn)
+        self._atn, self._editor, self._sentence, self._limit = atn, _editors[key], sentence, limit
         self._effort, self._check = effort, check
         self._tokens = atn.spelling.tokens(sentence)
         self._least = [0] * (len(self._tokens) + 1)
@@ -108,24 +113,24 @@ class _Mender:
             cost = self._editor.least_cost(token)
             self._spend(_SPELLING * bool(cost))
             self._least[place] = self._least[place + 1] + cost
-        queue = [_Trial(0, 0, (), -1)] * bool(self._tokens)
+        queue = [_Attempt(0, 0, (), -1)] * bool(self._tokens)
         tried = set()
         pursued: Counter[int] = Counter()
         while queue and queue[0].estimate <= self.ceiling:
-            trial = heappop(queue)
-            text = edited(self._sentence, trial.edits)
+            attempt = heappop(queue)
+            text = edited(self._sentence, attempt.edits)
             keys = self._atn.spelling.keys(text)
             if tuple(keys) in tried:
                 continue
             tried.add(tuple(keys))
             self._spend(len(keys))
-            answer, stop = self._parse(text, trial.edits)
-            if answer.results and trial.edits:
-                yield trial.cost, trial.edits, answer
-            elif stop > trial.passed:
+            answer, stop = self._parse(text, attempt.edits)
+            if answer.results and attempt.edits:
+                yield attempt.cost, attempt.edits, answer
+            elif stop > attempt.passed:
                 pursued[stop] += 1
                 if pursued[stop] <= RIVALS:
-                    for longer in self._extensions(trial, stop):
+                    for longer in self._extensions(attempt, stop):
                         heappush(queue, longer)
 
     def _parse(self, text: str, edits: tuple[Edit, ...]) -> tuple[Answer, int]:
@@ -143,14 +148,14 @@ class _Mender:
         if self._effort < 0:
             raise LimitError("the effort of mending the sentence", EFFORT)
 
-    def _extensions(self, trial: _Trial, stop: int) -> Iterator[_Trial]:
+    def _extensions(self, attempt: _Attempt, stop: int) -> Iterator[_Attempt]:
         """Edits are made from left to right."""
-        done = trial.edits[-1].end if trial.edits else 0
+        done = attempt.edits[-1].end if attempt.edits else 0
         for place in range(max(0, stop - BEFORE), min(stop + AFTER, len(self._tokens)) + 1):
             if place not in self._edits:
                 self._edits[place] = list(self._editor.edits(self._tokens, place))
             for edit in self._edits[place]:
                 if edit.start >= done:
-                    cost = trial.cost + edit.cost
+                    cost = attempt.cost + edit.cost
                     left = self._least[max(stop, bisect_left(self._starts, edit.end))]
-                    yield _Trial(cost + left, cost, (*trial.edits, edit), stop)
+                    yield _Attempt(cost + left, cost, (*attempt.edits, edit), stop)

@@ -7,13 +7,14 @@ overlap, and the items of a list are said in order.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from math import log
 
 from arcspeak_server.learners.protocol import Progress
 from arcspeak_server.lenient.copying import scaled
 from arcspeak_server.lenient.phrases import Phrases
 from arcspeak_server.lenient.records.places import Link, Path, Place, Record, key_of, leaves, path_of
-from arcspeak_server.lenient.sentences import Sentence, Words, words_of
+from arcspeak_server.lenient.sentences import Sentence, Words, WordSpan, words_of
 from arcspeak_server.meaning import literal, value_of
 
 SPELT, LISTED, EXACT, AS_WRITTEN, PER_WORD = 2.0, 2.5, 1.0, 0.5, 0.3
@@ -30,12 +31,14 @@ LEAST_LIFT = 0.4
 LEAST_WON = 0.3
 """A phrase stays with a value if it wins it in this share of its uses."""
 ROUNDS = 3
+"""Of linking the values that are left over, each with what the last one showed."""
 WIDTH = 24
+"""The ways to link one lesson that are kept while its values are taken in turn."""
 
-_Span = tuple[int, int]
-_Options = dict[tuple[Place, str], dict[_Span, float]]
+_Worths = dict[tuple[Place, str], dict[WordSpan, float]]
 """For each value of a lesson, the worth of each span that may say it."""
 _Order = Counter[tuple[Path, Path]]
+"""How often the lessons say the value at one path just before that at another."""
 
 
 def scales_of(sentences: Sequence[Sentence], records: Sequence[Record]) -> dict[str, int]:
@@ -59,7 +62,7 @@ def align(
     progress: Progress,
 ) -> list[list[Link]]:
     """Each lesson's links, in the order of its words."""
-    options = [_spelt(*lesson, vocabulary, scales) for lesson in zip(sentences, records, strict=True)]
+    options = [_spans_saying(*lesson, vocabulary, scales) for lesson in zip(sentences, records, strict=True)]
     spoken = _spoken_paths(options) - {(tag,)}
     options = [{leaf: spans for leaf, spans in own.items() if path_of(leaf[0]) in spoken} for own in options]
     _favour_telling_contexts(sentences, options)
@@ -94,16 +97,17 @@ def _is_number(value: str) -> bool:
     return type(value_of(value)) in (int, float)
 
 
-def _number_spans(sentence: Sentence, value: str, scale: int) -> Iterator[_Span]:
+def _number_spans(sentence: Sentence, value: str, scale: int) -> Iterator[WordSpan]:
     whole = isinstance(value_of(value), int)
     return ((start, end) for start, end, it, _ in sentence.numbers if scaled(it, scale, whole, not whole) == value)
 
 
-def _spelt(sentence: Sentence, record: Record, vocabulary: Phrases, scales: Mapping[str, int]) -> _Options:
+def _spans_saying(sentence: Sentence, record: Record, vocabulary: Phrases, scales: Mapping[str, int]) -> _Worths:
+    """The spans that spell each of a lesson's values, give it as a number, or are listed for it."""
     words, options = sentence.words, {}
     mentions = list(vocabulary.mentions(words))
     for place, value in leaves(record):
-        spans: dict[_Span, float] = {}
+        spans: dict[WordSpan, float] = {}
         own = words_of(value, sentence.spelling)
         for start, end in sentence.spellings(value):
             as_written = literal(sentence.quote(start, end)) == value
@@ -119,7 +123,8 @@ def _spelt(sentence: Sentence, record: Record, vocabulary: Phrases, scales: Mapp
     return options
 
 
-def _spoken_paths(options: Sequence[_Options]) -> set[Path]:
+def _spoken_paths(options: Sequence[_Worths]) -> set[Path]:
+    """The paths whose values are looked for in the words: all inner ones, and top ones that are mostly spelt out."""
     spelt = defaultdict(list)
     for own in options:
         for (place, value), spans in own.items():
@@ -127,9 +132,11 @@ def _spoken_paths(options: Sequence[_Options]) -> set[Path]:
     return {path for path, flags in spelt.items() if len(path) > 1 or sum(flags) >= SPOKEN * len(flags)}
 
 
-def _favour_telling_contexts(sentences: Sequence[Sentence], options: Sequence[_Options]) -> None:
-    """Of the two spellings in "the garage door in the garage", the room is the one whose neighbours seldom come without
-    a room. Changes the options in place."""
+def _favour_telling_contexts(sentences: Sequence[Sentence], options: Sequence[_Worths]) -> None:
+    """Lowers the worth of spans whose neighbours often come without a value. Changes the options in place.
+
+    So of the two spellings in "the garage door in the garage", the second is taken for the room.
+    """
 
     def contexts(sentence: Sentence, start: int, end: int) -> list[Words]:
         words = ("^", *sentence.words, "$")
@@ -153,7 +160,8 @@ def _favour_telling_contexts(sentences: Sequence[Sentence], options: Sequence[_O
                 spans[span] += TELLING * sum(linked[it] / met[it] - 1 for it in contexts(sentence, *span))
 
 
-def _free_phrases(sentence: Sentence, links: Sequence[Link]) -> dict[_Span, Words]:
+def _free_phrases(sentence: Sentence, links: Sequence[Link]) -> dict[WordSpan, Words]:
+    """The short runs of words that no link has taken."""
     taken = {place for link in links for place in range(link.start, link.end)}
     return {
         (start, end): sentence.words[start:end]
@@ -163,7 +171,7 @@ def _free_phrases(sentence: Sentence, links: Sequence[Link]) -> dict[_Span, Word
     }
 
 
-def _associations(free: Sequence[dict[_Span, Words]], unsaid: Sequence[set[str]]) -> dict[tuple[Words, str], float]:
+def _associations(free: Sequence[dict[WordSpan, Words]], unsaid: Sequence[set[str]]) -> dict[tuple[Words, str], float]:
     """The worth, below that of any spelling, of each phrase that comes with a value more often than by chance."""
     phrases = Counter(phrase for own in free for phrase in set(own.values()))
     values = Counter(value for own in unsaid for value in own)
@@ -182,7 +190,7 @@ def _associations(free: Sequence[dict[_Span, Words]], unsaid: Sequence[set[str]]
     return worth
 
 
-def _best_links(options: _Options, order: _Order) -> list[Link]:
+def _best_links(options: _Worths, order: _Order) -> list[Link]:
     """Ties go to links that keep an item's words together, and then to the order of keys that other lessons have."""
     beam: list[tuple[float, tuple[Link, ...]]] = [(0, ())]
     for (place, value), spans in options.items():
@@ -195,12 +203,15 @@ def _best_links(options: _Options, order: _Order) -> list[Link]:
         ]
         beam = sorted(beam, key=lambda entry: -entry[0])[:WIDTH]
     ranked = [(total, sorted(links, key=lambda link: link.start)) for total, links in beam[: WIDTH // 2]]
-    return max(ranked, key=lambda it: it[0] + 0.04 * sum(log((order[pair] + 0.5) / 50) for pair in _neighbours(it[1])))[
-        1
-    ]
+
+    def usualness(links: Sequence[Link]) -> float:
+        return sum(log((order[pair] + 0.5) / 50) for pair in _neighbours(links))
+
+    return max(ranked, key=lambda it: it[0] + 0.04 * usualness(it[1]))[1]
 
 
 def _clash(link: Link, other: Link) -> bool:
+    """Whether they overlap, or would have the items of a list said out of order."""
     if link.start < other.end and other.start < link.end:
         return True
     ours, theirs = next(steps for steps in zip(link.place, other.place, strict=False) if steps[0] != steps[1])
@@ -208,10 +219,12 @@ def _clash(link: Link, other: Link) -> bool:
 
 
 def _distance(link: Link, links: Sequence[Link]) -> int:
+    """How far a link is from the nearest other one in the same list item or inner object."""
     near = [other for other in links if len(link.place) == 1 or other.place[:2] == link.place[:2]]
     return min((abs(other.start - link.start) for other in near), default=0)
 
 
 def _neighbours(links: Sequence[Link]) -> Iterator[tuple[Path, Path]]:
+    """The paths of each two links in a row. The first follows the empty path."""
     paths = [(), *(path_of(link.place) for link in links)]
-    return zip(paths, paths[1:], strict=False)
+    return pairwise(paths)

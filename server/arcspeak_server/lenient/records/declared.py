@@ -23,7 +23,7 @@ class Declared(NamedTuple):
 
 def declared_keys(schema: Schema) -> Mapping[str, Declared]:
     found: dict[str, list[tuple[Path, Type]]] = defaultdict(list)
-    for path, kind in _leaves(schema):
+    for path, kind in _scalar_types(schema):
         found[key_of(path)].append((path, kind))
     return {
         key: Declared(
@@ -43,7 +43,7 @@ def names_of(value: str, language: str) -> list[str]:
     return [value, *map(literal, language_of(language).names(text) if language else ())]
 
 
-def _leaves(schema: Schema) -> Iterator[tuple[Path, Type]]:
+def _scalar_types(schema: Schema) -> Iterator[tuple[Path, Type]]:
     """Breadth first, and into each object or list only once, since a type may contain itself."""
     queue: list[tuple[Path, Type]] = [((), schema.root)]
     entered: set[tuple[Path, Type]] = set()

@@ -1,4 +1,4 @@
-"""Fits the network to the lessons' paths, by gradient descent on their conditional likelihood.
+"""Fits the CRF to the lessons' paths, by gradient descent on their conditional likelihood.
 
 A label's weights are the sum of those of its parts: its key, its object, and whether it opens an item. So what is
 learned of a topping serves for a topping left out. The optimizer is Adam (Kingma and Ba, 2015), heavily damped so that
@@ -11,10 +11,10 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from arcspeak_server.learners.protocol import Progress
-from arcspeak_server.lenient.records.chances import Batch, Chances, Scores, Table
-from arcspeak_server.lenient.records.labels import END, Aligned, Inventory, Label
-from arcspeak_server.lenient.records.lattices import ROLES, Lattice, Source, lesson_lattice
-from arcspeak_server.lenient.records.network import Network
+from arcspeak_server.lenient.records.crf import Crf
+from arcspeak_server.lenient.records.forward_backward import Batch, Chances, Matrix, Potentials
+from arcspeak_server.lenient.records.labels import END, Aligned, Label, LabelInventory
+from arcspeak_server.lenient.records.lattices import ROWS_PER_WORD, Lattice, Source, lesson_lattice
 
 STEPS, WARM_UP = 50, 8
 RATE, DAMPING, DECAY = 0.2, 8.0, 0.1
@@ -27,11 +27,12 @@ MOST_WEIGHTS = 6_000_000
 SMALLEST_WEIGHT = 0.004
 """A feature whose weights are all smaller is dropped afterwards."""
 BARRED = -30.0
+"""The score of a move from one label to another that could make no record."""
 
 
-def fit_network(inventory: Inventory, lessons: Sequence[Aligned], progress: Progress) -> Network:
+def fit_crf(inventory: LabelInventory, lessons: Sequence[Aligned], progress: Progress) -> Crf:
     labels = inventory.labels
-    parts = np.unique(_indicators([_parts(label) for label in labels]).toarray().T, axis=0)
+    parts = np.unique(_indicators([_label_parts(label) for label in labels]).toarray().T, axis=0)
     numbers: dict[str, int] = {}
     batches, taught, tables = [], [], []
     groups = list(_grouped(lessons))
@@ -56,9 +57,9 @@ def fit_network(inventory: Inventory, lessons: Sequence[Aligned], progress: Prog
         _Adam(move_parts.shape[1]),
     )
 
-    def weights() -> Scores:
+    def weights() -> Potentials:
         moves = (move_parts @ by_move.weights).reshape(barred.shape) + barred
-        return Scores(by_row.weights @ parts, by_source.weights @ parts, moves)
+        return Potentials(by_row.weights @ parts, by_source.weights @ parts, moves)
 
     random = np.random.default_rng(0)
     for step in range(STEPS):
@@ -83,14 +84,14 @@ def fit_network(inventory: Inventory, lessons: Sequence[Aligned], progress: Prog
     final = weights()
     kept = np.abs(final.rows).max(1) >= SMALLEST_WEIGHT
     compact = np.vstack([final.rows[kept], np.zeros(len(labels), np.float32)]).astype(np.float16)
-    return Network(inventory, tuple(features[kept]), compact, final.sources, final.moves)
+    return Crf(inventory, tuple(features[kept]), compact, final.sources, final.moves)
 
 
 class _Adam:
     def __init__(self, *shape: int) -> None:
         self.weights, self._mean, self._square = (np.zeros(shape, np.float32) for _ in range(3))
 
-    def descend(self, gradient: Table, step: int) -> None:
+    def descend(self, gradient: Matrix, step: int) -> None:
         """Works in place, in blocks that fit the processor's cache."""
         schedule = min(1, (step + 1) / WARM_UP, 2 - 2 * step / STEPS)
         rate = RATE * schedule * (1 - MEMORY ** (step + 1)) ** 0.5 / (1 - MOMENTUM ** (step + 1))
@@ -104,13 +105,14 @@ class _Adam:
             weights -= rate * mean / (np.sqrt(square) + DAMPING)
 
 
-def _parts(label: Label) -> list[Hashable]:
+def _label_parts(label: Label) -> list[Hashable]:
     if label == END:
         return ["end"]
     return ["value", label[:2], ("key", label.slot.key), ("object", label.path[:-1]), ("opens", label.opens)]
 
 
 def _move_parts(before: Label, after: Label) -> list[Hashable]:
+    """The weights that add up to the score of one label after another, from the most specific to the least."""
     old, new = before.path, after.path
     views = [(old, before.opens, new), (old, new), (old[:-1], new[:-1]), (old[-1:], new[-1:]), old == new]
     return [(number, view, after.opens) for number, view in enumerate(views)]
@@ -123,14 +125,15 @@ def _can_follow(before: Label, after: Label) -> bool:
 
 
 def _indicators(rows: Sequence[Sequence[Hashable]]) -> "csr_array[np.float32]":
+    """A table of ones, with a column for each name that any row has."""
     numbers: dict[Hashable, int] = {}
     return _ones([[numbers.setdefault(name, len(numbers)) for name in row] for row in rows], len(numbers))
 
 
 def _feature_table(lattices: Sequence[Lattice], numbers: dict[str, int]) -> "csr_array[np.float32]":
     """New features are given the next numbers."""
-    rows = [row for it in lattices for row in it.rows[: ROLES * it.length]]
-    rows += [row for it in lattices for row in it.rows[ROLES * it.length :]]
+    rows = [row for it in lattices for row in it.rows[: ROWS_PER_WORD * it.length]]
+    rows += [row for it in lattices for row in it.rows[ROWS_PER_WORD * it.length :]]
     return _ones([[numbers.setdefault(feature, len(numbers)) for feature in row] for row in rows], len(numbers))
 
 
@@ -141,6 +144,7 @@ def _ones(rows: Sequence[Sequence[int]], width: int) -> "csr_array[np.float32]":
 
 
 def _grouped(lessons: Sequence[Aligned]) -> Iterator[list[Aligned]]:
+    """Into batches of about one length."""
     group: list[Aligned] = []
     for lesson in sorted(lessons, key=lambda it: len(it.sentence.words)):
         if group and (len(group) + 1) * len(lesson.sentence.words) > BATCH_WORDS:

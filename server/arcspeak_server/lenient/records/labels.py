@@ -1,4 +1,4 @@
-"""The network's labels, and what the lessons show of each: the values that it takes and the phrases that say them.
+"""The CRF's labels, and what the lessons show of each: the values that it takes and the phrases that say them.
 
 A label is the path of a value, with the depth at which it opens a new item of a list. In "a large pizza and a coke" the
 second "a" has the path `("items", 0, "count")` and opens an item at depth 2, while "large" opens none.
@@ -23,6 +23,7 @@ MOST_PATHS = 120
 COPIED = 0.6
 """A key takes new text if this share of its values is spelt out, and the schema or a value seen once allows it."""
 VERBATIM = 0.97
+"""A key is `verbatim` if this share of its values are just as the sentence wrote them."""
 OUTSIDE = ""
 """The use of a word that is in no value."""
 
@@ -68,12 +69,16 @@ class Slot(NamedTuple):
     longest: int = 0
     """The most words in a new value, or 0 if it takes none."""
     casing: str = "written"
+    """How a new value is copied: one of `CASINGS`."""
     verbatim: bool = False
     """Whether nearly all are as they were written, so that "Martina" is not taken for a known "Martin"."""
     scale: int = 1
+    """A number in the sentence is multiplied by it, as dollars are to give cents."""
 
 
 class Label(NamedTuple):
+    """What the CRF may call a span: the value at a path, in a new item of a list or in the current one."""
+
     path: Path
     opens: int
     """The length of the path of the list item that it opens, or 0."""
@@ -93,7 +98,9 @@ END = Label((), 0)
 
 
 @dataclass(frozen=True)
-class Inventory:
+class LabelInventory:
+    """The labels, and what the lessons show of the words that say their values."""
+
     labels: tuple[Label, ...]
     """The last is `END`."""
     counts: Mapping[str, tuple[int, ...]]
@@ -118,7 +125,7 @@ def take_inventory(
     named: Collection[Entry],
     scales: Mapping[str, int],
     declared: Mapping[str, Declared],
-) -> Inventory:
+) -> LabelInventory:
     """`named` has the names of the schema's choices. Each counts as one more lesson."""
     phrases = Phrases.counted([*named, *(entry for lesson in lessons for entry in lesson.entries())], vocabulary)
     uses: dict[str, Counter[str]] = defaultdict(Counter)
@@ -140,7 +147,7 @@ def take_inventory(
         for opens in [0] * (path[-1] != ITEM) + [depth + 1 for depth, step in enumerate(path) if step == ITEM]
     ] + [END]
     by_tag = {tag: tuple(own[label.path] for label in labels) for tag, own in counts.items()}
-    return Inventory(tuple(labels), by_tag, phrases, dict(uses))
+    return LabelInventory(tuple(labels), by_tag, phrases, dict(uses))
 
 
 def _paths_of_unused_keys(
@@ -158,6 +165,7 @@ def _paths_of_unused_keys(
 
 
 def _rival_paths(path: Path, opens: int, rivals: Mapping[str, set[str]]) -> Iterator[Path]:
+    """Those of the keys that rival each key on the path, but for keys above the list item that is opened."""
     for depth, step in enumerate(path):
         if depth >= opens and isinstance(step, str):
             yield from ((*path[:depth], rival) for rival in rivals.get(step, ()))
@@ -171,6 +179,7 @@ def _slots(
     scales: Mapping[str, int],
     declared: Mapping[str, Declared],
 ) -> dict[Path, Slot]:
+    """What the values at each path are like. `listed` are those of the vocabulary and the schema's choices."""
     values: dict[str, set[str]] = defaultdict(set)
     for senses in phrases.senses.values():
         for key, value in senses:

@@ -1,6 +1,6 @@
-"""A sentence's lattice: every span that may be some label's value, and the features by which the network scores them.
+"""A sentence's lattice: every span that may be some label's value, and the features by which the CRF scores them.
 
-While a lesson is learned, what it alone taught counts as unknown. That is how the network learns what a name looks like
+While a lesson is learned, what it alone taught counts as unknown. That is how the CRF learns what a name looks like
 the first time that it is met.
 """
 
@@ -17,14 +17,13 @@ import numpy as np
 from arcspeak_server.lenient.classifiers import Indices
 from arcspeak_server.lenient.copying import scaled, type_of
 from arcspeak_server.lenient.phrases import Entry
-from arcspeak_server.lenient.records.labels import OUTSIDE, Aligned, Inventory
-from arcspeak_server.lenient.sentences import Sentence
+from arcspeak_server.lenient.records.labels import OUTSIDE, Aligned, LabelInventory
+from arcspeak_server.lenient.sentences import Sentence, WordSpan
 from arcspeak_server.meaning import literal
 
-ROLES = 4
+ROWS_PER_WORD = 4
 """A word has a row of features for when it is skipped, inside a value, the first of one and the last of one."""
 
-Span = tuple[int, int]
 Arc = tuple[int, int, int]
 """A span, and the number of a label."""
 
@@ -33,18 +32,23 @@ class Source(IntEnum):
     """How an arc comes by its value. Where there are several ways, the later is taken."""
 
     NEW = 0
+    """Text that is copied."""
     FOREIGN = 1
     """A known phrase, of a key that no lesson has with this tag."""
     BORROWED = 2
     """A known phrase of another key."""
     INFLECTED = 3
+    """A known phrase in another form, or misspelt."""
     NUMBER = 4
     ONCE = 5
     """A phrase that one lesson has."""
     KNOWN = 6
+    """A phrase that several lessons have."""
 
 
 class Found(NamedTuple):
+    """The value of an arc that is over a known phrase or a number."""
+
     source: Source
     as_written: bool
     lessons: int
@@ -54,20 +58,20 @@ class Found(NamedTuple):
 class Lattice(NamedTuple):
     length: int
     rows: list[list[str]]
-    """Of features: `ROLES` for each word, and then one for each span."""
+    """Of features: `ROWS_PER_WORD` for each word, and then one for each span."""
     starts: Indices
     ends: Indices
     spans: Indices
     labels: Indices
     sources: Indices
-    """Those five have an entry for each arc."""
+    """Those five have an entry for each arc: its first word, its end, its span's number, its label and its `Source`."""
     values: dict[Arc, Found]
     """Of the arcs that do not copy new text."""
     taught: list[Arc]
     """For a lesson, its own path."""
 
 
-def lesson_lattice(inventory: Inventory, lesson: Aligned) -> Lattice:
+def lesson_lattice(inventory: LabelInventory, lesson: Aligned) -> Lattice:
     numbers = {label[:2]: number for number, label in enumerate(inventory.labels)}
     taught = [
         (link.start, link.end, numbers[path, opens]) for link, path, opens in lesson.steps() if (path, opens) in numbers
@@ -76,13 +80,14 @@ def lesson_lattice(inventory: Inventory, lesson: Aligned) -> Lattice:
 
 
 def lattice_of(
-    inventory: Inventory,
+    inventory: LabelInventory,
     sentence: Sentence,
     tag: str,
     taught: Collection[Arc] = (),
     own_entries: Collection[Entry] = (),
     own_uses: Collection[tuple[str, str]] = (),
 ) -> Lattice:
+    """For a lesson, `taught` is its path, and its own entries and uses are discounted from the inventory."""
     length, counts = len(sentence.words), inventory.counts[tag]
     values, known = _known_values(inventory, sentence, tag, {label for _, _, label in taught}, own_entries)
     longest = np.array(
@@ -113,11 +118,11 @@ def lattice_of(
 
 
 def _known_values(
-    inventory: Inventory, sentence: Sentence, tag: str, own_labels: Collection[int], own_entries: Collection[Entry]
-) -> tuple[dict[Arc, Found], dict[Span, set[str]]]:
+    inventory: LabelInventory, sentence: Sentence, tag: str, own_labels: Collection[int], own_entries: Collection[Entry]
+) -> tuple[dict[Arc, Found], dict[WordSpan, set[str]]]:
     """The arcs over known phrases and numbers; and for each known phrase, its keys."""
     values: dict[Arc, Found] = {}
-    known: dict[Span, set[str]] = defaultdict(set)
+    known: dict[WordSpan, set[str]] = defaultdict(set)
     counts = inventory.counts[tag]
 
     def offer(arc: Arc, found: Found) -> None:
@@ -153,9 +158,14 @@ def _known_values(
 
 
 def _features(
-    sentence: Sentence, tag: str, uses: list[dict[str, int]], spans: list[Span], known: dict[Span, set[str]]
+    sentence: Sentence, tag: str, uses: list[dict[str, int]], spans: list[WordSpan], known: dict[WordSpan, set[str]]
 ) -> Iterator[list[str]]:
-    """A feature's first letter is its row: O for skipped, I for inside, B and E for a value's ends, S for its span."""
+    """The rows of a lattice. A feature is a string: its row's letter, a letter for its kind, and what was seen.
+
+    The rows are O for a word that is skipped, I for one inside a value, B and E for a value's ends, and S for its span.
+    Beside the words themselves, the features tell their `look` (capitals and digits), their `kind` (the keys of the
+    known values that they are in) and their `use` (how many lessons have them outside values, and how many inside).
+    """
     length = len(sentence.words)
     nested = {one for one in known for other in known if one != other and other[0] <= one[0] and one[1] <= other[1]}
     keys: list[set[str]] = [set() for _ in range(length)]
@@ -193,7 +203,11 @@ def _features(
             own += [f"t{tag} {near}", "k" + kind[at + step], f"H{look[at]} {look[at + step]}", "v" + use[at + step]]
             yield [row + feature for feature in ("", *own, *(">" + other for other in dict.fromkeys(beyond)))]
     for start, end in spans:
-        features = [f"Sl{min(end - start, 7)}", _outline(tuple(look[start:end])), f"Sc{word[start - 1]} {word[end]}"]
+        features = [
+            f"Sl{min(end - start, 7)}",
+            _shape_feature(tuple(look[start:end])),
+            f"Sc{word[start - 1]} {word[end]}",
+        ]
         if (start, end) in known:
             features += [f"Sn{(start, end) in nested}", *("Sk" + key for key in sorted(known[start, end]))]
         yield features
@@ -207,5 +221,6 @@ def _look(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 14)
-def _outline(looks: tuple[str, ...]) -> str:
+def _shape_feature(looks: tuple[str, ...]) -> str:
+    """The looks of the words of a span, with repeats run together."""
     return "Sh" + " ".join([look for look, _ in groupby(looks)][:5])

@@ -26,9 +26,11 @@ class Link(NamedTuple):
     value: str
     """A literal."""
     new: bool = False
+    """Whether it is text that was copied, and that no lesson has."""
 
 
 def walk(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
+    """A JSON value and all that it holds, each with its place."""
     yield place, value
     for step, child in value.items() if isinstance(value, dict) else enumerate(value if type(value) is list else ()):
         yield from walk(child, (*place, step))

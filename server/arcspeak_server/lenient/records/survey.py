@@ -40,6 +40,7 @@ def tag_of(records: Sequence[Record]) -> str | None:
     """The key, such as `intent`, that every record has and whose value says best which other keys it has."""
 
     def doubt_left(key: str) -> tuple[float, int]:
+        """The entropy of the records' sets of keys, given this key's value. Then the number of its values."""
         values = Counter(record[key] for record in records)
         shapes = Counter((record[key], frozenset(record)) for record in records)
         return round(sum(count * log(values[value] / count) for (value, _), count in shapes.items()), 6), len(values)
@@ -50,11 +51,12 @@ def tag_of(records: Sequence[Record]) -> str | None:
 
 
 def tag_value(record: Record, tag: str | None) -> str:
+    """As JSON. It is empty where the records have no tag."""
     return "" if tag is None else text_of(record[tag])
 
 
 def rival_keys(records: Iterable[Record]) -> dict[str, set[str]]:
-    """An object that has `drink` has no `toppings`, so those words must belong to another."""
+    """For each key, those that never share an object with it, as `drink` and `toppings` do not."""
     expected: dict[tuple[str, str], float] = defaultdict(float)
     met: set[tuple[str, str]] = set()
     for objects in objects_by_path(records).values():
@@ -70,4 +72,5 @@ def rival_keys(records: Iterable[Record]) -> dict[str, set[str]]:
 
 
 def _required(objects: Sequence[dict[str, Any]]) -> set[str]:
+    """The keys that all the objects have."""
     return set(objects[0]).intersection(*objects) if objects else set()

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from arcspeak_server.learners.protocol import Progress
+from arcspeak_server.lenient.examples import Example
 from arcspeak_server.lenient.phrases import Entry, Phrases, Sense
-from arcspeak_server.lenient.proposals import Anchor, Example, Weights
+from arcspeak_server.lenient.proposals import Anchor, Prior
 from arcspeak_server.lenient.records.alignment import align, scales_of
-from arcspeak_server.lenient.records.completion import learn_completers
+from arcspeak_server.lenient.records.completion_learning import learn_completers
 from arcspeak_server.lenient.records.declared import declared_keys, names_of
-from arcspeak_server.lenient.records.fitting import fit_network
+from arcspeak_server.lenient.records.fitting import fit_crf
 from arcspeak_server.lenient.records.labels import Aligned, take_inventory
 from arcspeak_server.lenient.records.places import key_of, leaves
 from arcspeak_server.lenient.records.reader import PRIORS, RecordReader, anchors_of
@@ -19,8 +20,10 @@ from arcspeak_server.meaning.schema import Schema
 
 
 class RecordTrainer:
-    priors: Sequence[Weights] = PRIORS
-    trials = 600
+    """The `Trainer` for JSON meanings."""
+
+    priors: Sequence[Prior] = PRIORS
+    enough_trials = 600
 
     def __init__(
         self, examples: Sequence[Example], vocabulary: Sequence[Example], schema: Schema | None, progress: Progress
@@ -47,7 +50,7 @@ class RecordTrainer:
 
     def train(self, chosen: Sequence[int], progress: Progress) -> RecordReader:
         lessons = [self._lessons[number] for number in chosen]
-        network = fit_network(
+        crf = fit_crf(
             take_inventory(lessons, self._vocabulary, self._named, self._scales, self._declared), lessons, progress
         )
-        return RecordReader(self._tag, network, learn_completers(lessons, self._tag, progress))
+        return RecordReader(self._tag, crf, learn_completers(lessons, self._tag, progress))

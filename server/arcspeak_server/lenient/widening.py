@@ -14,7 +14,7 @@ from arcspeak_server.meaning.schema import Schema, read_schema
 
 @lru_cache(maxsize=64)
 def widened(induced: str, open_keys: frozenset[str]) -> Schema:
-    """Those keys may hold any value. One that only vocabulary has may be in any object."""
+    """An induced schema in which the open keys may hold any value. One that it lacks is allowed in every object."""
     source = json.loads(induced)
     objects = _objects(source)
     unused = open_keys.difference(*(it["properties"] for it in objects))
@@ -24,7 +24,7 @@ def widened(induced: str, open_keys: frozenset[str]) -> Schema:
 
 
 def _listed(properties: dict[str, Any], keys: Set[str]) -> set[str]:
-    """A constant tells one kind of object from another, and stays."""
+    """Those of the keys that an object has. A constant is left out, since it tells one kind of object from another."""
     return {key for key in keys & properties.keys() if "const" not in properties[key]}
 
 

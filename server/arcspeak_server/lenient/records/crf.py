@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arcspeak_server.lenient.copying import recased
-from arcspeak_server.lenient.records.chances import Batch, Scores, Table
-from arcspeak_server.lenient.records.labels import Inventory
-from arcspeak_server.lenient.records.lattices import ROLES, Arc, Lattice, lattice_of
+from arcspeak_server.lenient.records.forward_backward import Batch, Matrix, Potentials
+from arcspeak_server.lenient.records.labels import LabelInventory
+from arcspeak_server.lenient.records.lattices import ROWS_PER_WORD, Arc, Lattice, lattice_of
 from arcspeak_server.lenient.records.places import ITEM, Link, Path, Place
 from arcspeak_server.lenient.sentences import Sentence
 
@@ -25,6 +25,8 @@ WIDTH = 8
 
 
 class _Partial(NamedTuple):
+    """The start of a path."""
+
     score: float
     arcs: tuple[Arc, ...]
     filled: frozenset[Path]
@@ -32,27 +34,29 @@ class _Partial(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
-    inventory: Inventory
+class Crf:
+    """Finds a record's values in a sentence. Beside the weights of features, it has the other `Potentials`."""
+
+    inventory: LabelInventory
     features: tuple[str, ...]
     weights: NDArray[np.float16]
     """By feature and label. An extra last row, of zeros, serves every unknown feature."""
-    sources: Table
-    moves: Table
+    sources: Matrix
+    moves: Matrix
 
     def paths(self, sentence: Sentence, tag: str) -> list[tuple[float, list[Link]]]:
         """The likeliest ways to find values in a sentence, each with the log of its chance. None fills a key twice."""
         lattice = lattice_of(self.inventory, sentence, tag)
         numbers = [self._numbers.get(feature, -1) for row in lattice.rows for feature in row]
         cuts = np.cumsum([0, *map(len, lattice.rows[:-1])])
-        scores = Scores(np.add.reduceat(self._table[numbers], cuts), self.sources, self.moves)
+        scores = Potentials(np.add.reduceat(self._table[numbers], cuts), self.sources, self.moves)
         batch = Batch([lattice], len(self.inventory.labels))
         arc_scores = batch.arc_scores(scores)
         chances, (total,) = batch.chances(scores, arc_scores)
         likely = np.argsort(-chances.arcs, kind="stable")[: lattice.length + SPARE_ARCS]
         likely = np.sort(likely[chances.arcs[likely] > LEAST_CHANCE])
         arcs = zip(*(column[likely].tolist() for column in (lattice.starts, lattice.ends, lattice.labels)), strict=True)
-        skips = scores.rows[: ROLES * lattice.length : ROLES]
+        skips = scores.rows[: ROWS_PER_WORD * lattice.length : ROWS_PER_WORD]
         skipped = np.vstack([np.zeros(len(self.moves)), skips.cumsum(0, dtype=float)]).T.tolist()
         found = self._search(list(zip(arcs, arc_scores[likely].tolist(), strict=True)), skipped)
         return [(path.score - float(total), list(self._links(sentence, lattice, path.arcs[:-1]))) for path in found]
@@ -87,6 +91,7 @@ class Network:
         return reached[-1][2]
 
     def _links(self, sentence: Sentence, lattice: Lattice, arcs: Sequence[Arc]) -> Iterator[Link]:
+        """The values along a path, each at its place. A label that opens an item gets the list's next index."""
         last_items: dict[Place, int] = {}
         for start, end, number in arcs:
             path, opens, slot, _ = self.inventory.labels[number]
@@ -107,7 +112,7 @@ class Network:
         return {feature: number for number, feature in enumerate(self.features)}
 
     @cached_property
-    def _table(self) -> Table:
+    def _table(self) -> Matrix:
         return self.weights.astype(np.float32)
 
     @cached_property

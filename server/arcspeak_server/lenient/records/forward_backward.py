@@ -12,22 +12,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arcspeak_server.lenient.classifiers import Floats, Indices
-from arcspeak_server.lenient.records.lattices import ROLES, Lattice, Source
+from arcspeak_server.lenient.records.lattices import ROWS_PER_WORD, Lattice, Source
 
-Table = NDArray[np.float32]
+Matrix = NDArray[np.float32]
 
 
-class Scores(NamedTuple):
-    """A column for each label. The same shapes hold how often each score is used."""
+class Potentials(NamedTuple):
+    """The scores that a path adds up, with a column for each label. The same shapes hold how often each is used."""
 
-    rows: Table
+    rows: Matrix
     """For the rows of features: those of all the words, and then those of all the spans."""
-    sources: Table
-    moves: Table
-    """By the label before."""
+    sources: Matrix
+    """For each `Source` of a value."""
+    moves: Matrix
+    """For each label that may come before."""
 
 
 class Chances(NamedTuple):
+    """The chance that a path takes each arc and skips each word, and the moves that it is expected to make."""
+
     arcs: Floats
     skips: Floats
     """By word, and the label waited for."""
@@ -35,12 +38,12 @@ class Chances(NamedTuple):
 
 
 class Batch:
-    """Its tables are indexed by position, sentence and label, so it is fastest on sentences of about one length."""
+    """Several lattices as flat arrays. They are padded to the longest, so it is fastest on ones of about one length."""
 
     def __init__(self, lattices: Sequence[Lattice], labels: int) -> None:
         lengths = [it.length for it in lattices]
         self._firsts = np.cumsum([0, *lengths])
-        first_spans = np.cumsum([0, *(len(it.rows) - ROLES * it.length for it in lattices)])
+        first_spans = np.cumsum([0, *(len(it.rows) - ROWS_PER_WORD * it.length for it in lattices)])
         self._words, self._spans = int(self._firsts[-1]), int(first_spans[-1])
         self._shape = max(lengths) + 1, len(lattices), labels
         self._places = np.concatenate(list(map(np.arange, lengths))), np.repeat(np.arange(len(lattices)), lengths)
@@ -64,20 +67,25 @@ class Batch:
         order = np.argsort(positions, kind="stable")
         return [order[low:high] for low, high in pairwise(np.searchsorted(positions[order], range(self._shape[0] + 1)))]
 
-    def arc_scores(self, scores: Scores) -> Floats:
-        _, inside, first, last = self._by_role(scores.rows)
+    def arc_scores(self, scores: Potentials) -> Floats:
+        """For each arc, the sum for its first, inner and last words, its span and its source."""
+        _, inside, first, last = self._word_rows(scores.rows)
         so_far = inside.cumsum(0, dtype=float)
         ends = (first + inside - so_far).take(self._first) + (last + so_far).take(self._last)
-        whole: Floats = ends + scores.rows[ROLES * self._words :].take(self._span) + scores.sources.take(self._source)
+        whole: Floats = (
+            ends + scores.rows[ROWS_PER_WORD * self._words :].take(self._span) + scores.sources.take(self._source)
+        )
         return whole
 
-    def chances(self, scores: Scores, arc_scores: Floats) -> tuple[Chances, Floats]:
+    def chances(self, scores: Potentials, arc_scores: Floats) -> tuple[Chances, Floats]:
         """Also the log of each sentence's sum over all paths."""
         positions, sentences, labels = self._shape
         move = np.exp(scores.moves, dtype=float)
+        # By position, sentence and label: the sums over the paths that are waiting for that label, or have just read
+        # it; and then the sums over the ways to go on from each of those to the end.
         skip, waiting, read, from_waiting, from_read = np.zeros((5, *self._shape))
         skip[:, :, -1] = 1  # past its end, a short sentence waits for `END` at no cost
-        skip[self._places] = np.exp(self._by_role(scores.rows)[0], dtype=float)
+        skip[self._places] = np.exp(self._word_rows(scores.rows)[0], dtype=float)
         scale = np.zeros((positions, sentences))  # the logs of the factors that keep each position's sums near 1
         read[0, :, -1], waiting[0] = 1, move[-1]
         for at in range(1, positions):
@@ -117,19 +125,22 @@ class Batch:
                 moves[before, label] += 1
         return Chances(np.array(arcs, float), skips, moves)
 
-    def usage(self, chances: Chances) -> Scores:
+    def usage(self, chances: Chances) -> Potentials:
         """How often each score is expected to be used."""
         labels = self._shape[2]
 
-        def tally(cells: Indices, rows: int) -> Table:
+        def tally(cells: Indices, rows: int) -> Matrix:
             return np.bincount(cells, chances.arcs, rows * labels).reshape(rows, labels).astype(np.float32)
 
-        rows = np.empty((ROLES * self._words + self._spans, labels), np.float32)
-        skip, inside, first, last = self._by_role(rows)
+        rows = np.empty((ROWS_PER_WORD * self._words + self._spans, labels), np.float32)
+        skip, inside, first, last = self._word_rows(rows)
         skip[:], first[:], last[:] = chances.skips, tally(self._first, self._words), tally(self._last, self._words)
         inside[:] = (first - last).cumsum(0) + last
-        rows[ROLES * self._words :] = tally(self._span, self._spans)
-        return Scores(rows, tally(self._source, len(Source)), chances.moves.astype(np.float32))
+        rows[ROWS_PER_WORD * self._words :] = tally(self._span, self._spans)
+        return Potentials(rows, tally(self._source, len(Source)), chances.moves.astype(np.float32))
 
-    def _by_role(self, rows: Table) -> Table:
-        return rows[: ROLES * self._words].reshape(self._words, ROLES, self._shape[2]).transpose(1, 0, 2)
+    def _word_rows(self, rows: Matrix) -> Matrix:
+        """The rows of the words as four tables: for skipped, inside, first and last."""
+        return (
+            rows[: ROWS_PER_WORD * self._words].reshape(self._words, ROWS_PER_WORD, self._shape[2]).transpose(1, 0, 2)
+        )
