@@ -6,7 +6,7 @@ Each is a task: it reads its grammars once, and then answers one input or many f
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from arcspeak.v1 import language_pb2 as pb
 from arcspeak.v1 import meaning_pb2
@@ -26,14 +26,19 @@ from arcspeak_server.service.provisional import Sources
 from arcspeak_server.service.results import add_failure, add_result
 from arcspeak_server.store import Revision, Store
 
+if TYPE_CHECKING:
+    from arcspeak_server.meaning.cd import Dictionary
+
 PARAPHRASES = 10
 """The default number of results for Paraphrase."""
 
 SPARE_READINGS = 3
-"""Further ones that are sought where a dictionary may reject the first."""
+"""The further readings that are sought where a CD dictionary may find the first ones inconceivable."""
 
 
 class _Task(ABC):
+    """One call. `input` is the field of the request that holds its sentence or meaning."""
+
     input: ClassVar[str] = "sentence"
     response: ClassVar[Any]
     batch_response: ClassVar[Any]
@@ -116,16 +121,17 @@ class _Task(ABC):
             answer = conceivable(answer, dictionary)
             answer = answer._replace(results=answer.results[:limit])
         answer = self.standard.applied(answer, limit)
-        self.vouch(sentence, answer)
+        self.wait_unless_sound(sentence, answer)
         reply.ambiguous = answer.ambiguous
         add_failure(reply, answer.failure, self.source.name, speaking=False)
         return answer.results
 
-    def vouch(self, given: str | Meaning | None, answer: Answer) -> None:
-        """For the source's answer to a sentence, or the target's to a meaning or an event."""
+    def wait_unless_sound(self, given: str | Meaning | None, answer: Answer) -> None:
+        """If it came from a draft, checks the source's answer to a sentence, or the target's to a meaning or an
+        event."""
         speaking = not isinstance(given, str)
         grammar, is_plain = self.target if speaking else self.source, self.limit == 1 and not self.explain
-        self.sources.vouch(grammar, given if is_plain else None, answer, speaking=speaking)
+        self.sources.wait_unless_sound(grammar, given if is_plain else None, answer, speaking=speaking)
 
     def add(self, reply: Any, result: Result, reading: Result | None = None) -> Any:
         """`reading` is what a spoken result was made from, whose generalizations it inherits."""
@@ -156,7 +162,7 @@ class Speaking(_Task):
         notation, value = given(item)
         if notation == "cd":
             answer = self._describe(value, reply)
-            self.vouch(None, answer)
+            self.wait_unless_sound(None, answer)
         else:
             meaning = read_meaning(notation, value)
             mention = self._mention(meaning)
@@ -164,7 +170,7 @@ class Speaking(_Task):
                 self.target.atn, meaning, limit=self.limit, mention=mention, explain=self.explain, check=self.check
             )
             answer = self.standard.applied(answer, self.limit)
-            self.vouch(meaning, answer)
+            self.wait_unless_sound(meaning, answer)
             for result in answer.results:
                 self.add(reply, result)
         add_failure(reply, answer.failure, self.target.name, speaking=True)
@@ -200,7 +206,7 @@ class Paraphrasing(_Task):
             atn = self.target.atn
             answer = speak(atn, reading.meaning, limit=self.limit + 1, explain=self.explain, check=self.check)
             answer = self.standard.applied(answer, self.limit + 1, reading)
-            self.vouch(None, answer)
+            self.wait_unless_sound(None, answer)
             own = atn.spelling.keys(item)
             for result in sorted(answer.results, key=lambda it: atn.spelling.keys(it.sentence) == own)[: self.limit]:
                 self.add(reply, result, reading)
@@ -223,7 +229,7 @@ class Translating(_Task):
         for reading in self.readings(item, reply, self.limit):
             answer = self._carry(reading, self.source, self.target, self.limit, self.explain)
             answer = self.standard.applied(answer, self.limit, reading)
-            self.vouch(reading.meaning, answer)
+            self.wait_unless_sound(reading.meaning, answer)
             if answer.failure and not found:
                 add_failure(reply, answer.failure, self.target.name, speaking=True)
                 return
@@ -246,7 +252,7 @@ class Translating(_Task):
         return speak(target.atn, reading.meaning, **options)
 
     def _round_trip(self, translation: str, sent: Meaning) -> pb.RoundTrip:
-        self.sources.want_settled()
+        self.sources.wait_for_drafts()
         standard = self.standard._replace(min_confidence=0)
         for reading in standard.applied(understand(self.target.atn, translation, check=self.check), 1).results:
             for back in standard.applied(self._carry(reading, self.target, self.source, 1, False), 1).results:
@@ -270,7 +276,7 @@ def _order_of_roles(wording: Result) -> list[list[Link]]:
     return [[link for link, _ in sorted(children, key=lambda it: ranks[it[1]])] for children in tree.children]
 
 
-def _cd_dictionary(grammar: Revision) -> Any:
+def _cd_dictionary(grammar: Revision) -> "Dictionary | None":
     if not grammar.dictionary:
         return None
     from arcspeak_server.service.events import dictionary_in
@@ -278,7 +284,7 @@ def _cd_dictionary(grammar: Revision) -> Any:
     return dictionary_in(grammar.dictionary)
 
 
-def _need_cd(grammar: Revision) -> Any:
+def _need_cd(grammar: Revision) -> "Dictionary":
     if dictionary := _cd_dictionary(grammar):
         return dictionary
     raise ConflictError(f"the grammar {grammar.name!r} has no Conceptual Dependency dictionary")

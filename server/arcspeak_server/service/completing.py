@@ -25,7 +25,7 @@ def _completed(sources: Sources, request: pb.CompleteRequest, call: Call) -> pb.
     if request.names:
         grammar, _ = with_call_names(grammar, grammar, request.names)
     if not call.background:
-        sources.want_settled()
+        sources.wait_for_drafts()
     found = complete(grammar.atn, prefix, limit=limit, check=call.check)
     reply = pb.CompleteResponse(revision=grammar.number, whole=found.is_whole, more=found.has_more)
     reply.provisional = sources.is_provisional
@@ -34,7 +34,7 @@ def _completed(sources: Sources, request: pb.CompleteRequest, call: Call) -> pb.
     for kind, key in found.open_values:
         reply.open_values.add(kind=kind, key=key)
     if not (found.offers or found.open_values or found.is_whole):
-        sources.want_settled()
+        sources.wait_for_drafts()
         failure = understand(grammar.atn, prefix, check=call.check).failure
         if failure is None or failure.unsure:
             failure = Failure("no sentence that is sure to be understood begins so", position=len(prefix))

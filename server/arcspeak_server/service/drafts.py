@@ -37,7 +37,7 @@ def amended(writer: Writer, taught: Taught, progress: Progress) -> tuple["Guarde
 
     head, known = writer.head, len(writer.taught.course.lessons)
     assert head
-    found = guard.amend(taught.course, tuple(taught.verdicts.values()), known, _guarded(head), progress)
+    found = guard.amend(taught.course, tuple(taught.verdicts.values()), known, guarded_of(head), progress)
     if found is None or (found.is_final and not head.draft):
         return found and (found.guarded, None)
     writes, misread, missaid = head.draft or Draft(0, False, False)
@@ -54,7 +54,7 @@ def read_settled(store: Store, name: str, number: int, call: Call) -> Revision:
 
 
 def settle(store: Store, request: grammar_pb2.GetGrammarRequest, call: Call) -> None:
-    """What a child process does for the `Background`, which takes its time away once the outcome is of no use."""
+    """What a child process does for the `Background`, which ends its deadline once the outcome is of no use."""
     asked = 0.0
 
     def progress(stage: str, done: int, total: int) -> None:
@@ -67,20 +67,24 @@ def settle(store: Store, request: grammar_pb2.GetGrammarRequest, call: Call) -> 
 
 
 def settled(store: Store, revision: Revision, progress: Progress) -> Revision:
-    """A draft whose lessons prove to be past the learner's limits keeps the networks that it has."""
+    """The revision with its own networks. If its lessons are past the learner's limits, it keeps those of the draft."""
     if not revision.draft:
         return revision
     with store.settling(revision.name, lambda: progress("waiting", 0, 1)):
         if (revision := store.read(revision.name, revision.number)).draft:
-            learned = _guarded(revision)
+            learned = guarded_of(revision)
             with suppress(InvalidInputError, LimitError):
-                learned = _learned(store, revision, revision.draft.writes, progress)
+                learned = _learned_in_full(store, revision, revision.draft.writes, progress)
             store.settle(revision, learned.atn, learned.state)
     return store.read(revision.name, revision.number)
 
 
-def _learned(store: Store, draft: Revision, writes: int, progress: Progress) -> "Guarded":
-    """The last of the writes that begins again from nothing is learned, and then each that goes on from it."""
+def _learned_in_full(store: Store, draft: Revision, writes: int, progress: Progress) -> "Guarded":
+    """The networks that the draft's writes would have given, if each had been learned at once.
+
+    Some writes learn from nothing, and others go on from the grammar before them. So the last write of the first kind
+    is learned, and then each that follows it.
+    """
     from arcspeak_server import guard
 
     base = store.entry(draft.name, draft.number - writes)
@@ -95,13 +99,14 @@ def _learned(store: Store, draft: Revision, writes: int, progress: Progress) -> 
             learners.DEFAULT, steps[at].course, verdicts, known=known, previous=previous, progress=progress
         )
 
-    learned = learn(start, None) if start else _guarded(store.read(draft.name, base.number))
+    learned = learn(start, None) if start else guarded_of(store.read(draft.name, base.number))
     for at in range(start + 1, writes + 1):
         learned = learn(at, learned)
     return learned
 
 
-def _guarded(revision: Revision) -> "Guarded":
+def guarded_of(revision: Revision) -> "Guarded":
+    """A revision as the guard takes it."""
     from arcspeak_server.guard import Guarded
 
     return Guarded(revision.atn, state=revision.guard)

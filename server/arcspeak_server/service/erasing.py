@@ -12,7 +12,8 @@ from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
 from arcspeak_server.service.drafts import read_settled
-from arcspeak_server.service.writing import Standing, counted, starting_point, summary_of, writing
+from arcspeak_server.service.summaries import counted, summary_of
+from arcspeak_server.service.writing import Standing, learn_after, writing
 from arcspeak_server.store import Entry, Event, Revision, Store, Taught
 from arcspeak_server.store.erasing import without
 from arcspeak_server.store.history import Erased, restored
@@ -50,8 +51,6 @@ def _relearned(
     head: Revision, before: Revision | None, entries: Sequence[Entry], history: Sequence[Sequence[Event]], call: Call
 ) -> Iterator[Rewritten]:
     """Each revision after `before`, learned from the one before it as a write would."""
-    from arcspeak_server import guard
-
     start = before.position + 1 if before else 0
     wanted = restored(event for events in history for event in events)
     earlier: dict[int, Taught] = {}
@@ -64,8 +63,7 @@ def _relearned(
             continue
         kept = [event for event in events if not isinstance(event, Erased)]
         if kept or not before:
-            verdicts, starting = tuple(taught.verdicts.values()), starting_point(standing, kept)
-            learned = guard.learn(head.settings.learner, taught.course, verdicts, progress=call.progress(), **starting)
+            learned = learn_after(standing, kept, taught, call.progress())
             before = replace(head, atn=learned.atn, guard=learned.state)
         summary = entry.summary if len(kept) == len(events) else summary_of(kept) or "erased since"
         yield Rewritten(events, taught, before.atn, before.guard, summary, entry.created)

@@ -11,6 +11,7 @@ from arcspeak_server.service.calls import Call
 from arcspeak_server.service.drafts import read_settled
 from arcspeak_server.service.lessons import lesson_message, verdict_message
 from arcspeak_server.service.pages import page
+from arcspeak_server.service.summaries import counted
 from arcspeak_server.store import Store, Taught
 from arcspeak_server.store.revisions import Given
 from arcspeak_server.text import first_few
@@ -102,5 +103,5 @@ def _contents(atn: Atn) -> list[dict[str, set[Any]]]:
 
 def _listed(items: set[Any]) -> str:
     if not isinstance(next(iter(items)), str):
-        return f"{len(items)} arc{'s' * (len(items) > 1)}"
+        return counted(len(items), "arc")
     return first_few((f"“{word}”" for word in sorted(items)), WORDS_SHOWN)

@@ -12,11 +12,12 @@ from arcspeak_server.learners import Course, Lesson, Progress
 from arcspeak_server.meaning.literals import shown
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
-from arcspeak_server.service.drafts import read_settled
+from arcspeak_server.service.drafts import guarded_of, read_settled
 from arcspeak_server.service.grammars import grammar_message
 from arcspeak_server.service.lessons import read_lessons, traced_to
 from arcspeak_server.service.overlaps import overlaps, replaced
-from arcspeak_server.service.writing import STEPWISE, Plan, Standing, counted, publish, summary_of
+from arcspeak_server.service.summaries import counted, summary_of
+from arcspeak_server.service.writing import STEPWISE, Plan, Standing, publish
 from arcspeak_server.store import (
     AnyLesson,
     Event,
@@ -104,18 +105,18 @@ def settings_in(request: pb.LearnRequest) -> Settings:
     return Settings(name, options=tuple(sorted(set(request.options))))
 
 
-def lesson_plan(writer: Writer | Standing, request: pb.LearnRequest, call: Call) -> Plan:
+def lesson_plan(grammar: Writer | Standing, request: pb.LearnRequest, call: Call) -> Plan:
     """What a request adds to the history: a dictionary, schema or language that differs, and the lessons' changes."""
-    settings, taught = writer.settings, writer.taught
+    settings, taught = grammar.settings, grammar.taught
     check_learner(request, settings)
-    dictionary = dictionary_in(request, settings.learner, taught.dictionary)
+    dictionary = dictionary_after(request, settings.learner, taught.dictionary)
     events: list[Event] = [SetDictionary(dictionary)] if dictionary != taught.dictionary else []
     events += declarations_in(request, settings.learner, taught)
     lessons = read_lessons(request.lessons, dictionary, call.check)
     forgotten = [
         Forget(it) for it in dict.fromkeys([*request.forget, *(replaced(taught, lessons) if request.replace else ())])
     ]
-    rest = Standing(settings, writer.head, taught.after(forgotten) if forgotten else taught)
+    rest = Standing(settings, grammar.head, taught.after(forgotten) if forgotten else taught)
     added = list(new_lessons(rest, lessons))
     events += [*forgotten, *added]
     remarks = overlaps(rest.taught, request.lessons, lessons, added)
@@ -159,7 +160,8 @@ def declarations_in(request: pb.LearnRequest, learner: str, taught: Taught) -> I
         yield SetLanguage(request.language)
 
 
-def dictionary_in(request: pb.LearnRequest, learner: str, current: str) -> str:
+def dictionary_after(request: pb.LearnRequest, learner: str, current: str) -> str:
+    """The request's dictionary, or else the grammar's, or else the bundled one if the learner or a lesson needs any."""
     limits.within(len(request.dictionary), limits.DICTIONARY_CHARACTERS, "the number of characters in the dictionary")
     if request.dictionary and learner == learners.DEFAULT:
         from arcspeak_server.meaning.cd import read_dictionary
@@ -172,20 +174,21 @@ def dictionary_in(request: pb.LearnRequest, learner: str, current: str) -> str:
     return ""
 
 
-def new_lessons(writer: Writer | Standing, lessons: Sequence[L]) -> Iterator[L]:
+def new_lessons(grammar: Writer | Standing, lessons: Sequence[L]) -> Iterator[L]:
     """Leave out those that the grammar has already, unless its learner passed them over."""
-    taught = writer.taught
+    taught = grammar.taught
     had = {sentence: list(taught.lessons_saying(sentence).values()) for sentence in {it.sentence for it in lessons}}
     for lesson in lessons:
-        if lesson not in had[lesson.sentence] or _passed_over(writer, lesson):
+        if lesson not in had[lesson.sentence] or _passed_over(grammar, lesson):
             had[lesson.sentence].append(lesson)
             yield lesson
 
 
-def _passed_over(writer: Writer | Standing, lesson: AnyLesson) -> bool:
-    if writer.settings.learner != STEPWISE:
+def _passed_over(grammar: Writer | Standing, lesson: AnyLesson) -> bool:
+    """Whether Synner had the lesson, and was not ready to learn it."""
+    if grammar.settings.learner != STEPWISE:
         return False
-    return not writer.head or not understand(writer.head.atn, lesson.sentence).results
+    return not grammar.head or not understand(grammar.head.atn, lesson.sentence).results
 
 
 def forget_lessons(
@@ -208,15 +211,11 @@ def restore_revision(
         raise InvalidInputError("name the revision to restore")
 
     def plan(writer: Writer) -> Plan:
-        from arcspeak_server.guard import Guarded
-
         old = read_settled(store, request.grammar, request.revision, call)
         then = store.taught(old)
         events: list[Event] = [Restore(old.position), *map(Forget, _refuted_since(then, writer.taught))]
         same = len(events) == 1 and then.verdicts.keys() == writer.taught.verdicts.keys()
-        return Plan(
-            events, f"restored revision {old.number}", learned=Guarded(old.atn, (), old.guard) if same else None
-        )
+        return Plan(events, f"restored revision {old.number}", learned=guarded_of(old) if same else None)
 
     return grammar_pb2.RestoreRevisionResponse(update=publish(store, request, call, plan))
 

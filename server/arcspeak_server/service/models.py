@@ -34,7 +34,7 @@ MANY_LESSONS, LOOSE = 100, 0.1
 MODELS_SHARE, CARRIED_SHARE = 0.15, 0.04
 """Of the memory for caches."""
 MOST_CARRIED = 1000
-"""The revisions over which a model is carried."""
+"""An earlier revision's model is carried over so many later ones at most."""
 CARRIED_BYTES = 10_000_000
 """A carried model is small, but keeps alive the one that it came from."""
 BYTES_IN_USE = 20
@@ -61,7 +61,7 @@ def _carried() -> "Cache[Carried]":
 def read_leniently(
     revision: Revision, sentence: str, model: "Callable[[], Model | None]", limit: int, explain: bool, check: Check
 ) -> Answer:
-    """The papers' learners have no model."""
+    """`model` is called only if one is needed. Grammars of LAS and Synner have none."""
     from arcspeak_server.lenient import is_tidy, understand_leniently
 
     tidy, own = is_tidy(revision.atn, revision.lesson_count), revision.settings.learner == learners.DEFAULT
@@ -85,11 +85,13 @@ def earlier_model(store: Store, revision: Revision) -> "Carried | None":
     if not (only_adds(events) and (model := _stored(store, source)) and model.statistics):
         return None
     added = [it.sentence for it in events if isinstance(it, Lesson) or (isinstance(it, Verdict) and it.correct)]
-    return _carried().put(revision.stamp, carried_over(model, _course(store.taught(revision)), added), CARRIED_BYTES)
+    return _carried().put(
+        revision.stamp, carried_over(model, _course_with_verdicts(store.taught(revision)), added), CARRIED_BYTES
+    )
 
 
 def model_for_write(learner: str, taught: Taught, atn: Atn, added: int, progress: Progress) -> Derived | None:
-    """None if it can wait for the first lenient call."""
+    """The model to store with a write that adds so many lessons. None if it can wait for the first lenient call."""
     if learner != learners.DEFAULT or added < MANY_LESSONS:
         return None
     from arcspeak_server.lenient import rote_share
@@ -98,7 +100,7 @@ def model_for_write(learner: str, taught: Taught, atn: Atn, added: int, progress
         return None
     from arcspeak_server.lenient.codec import edition
 
-    return Derived(edition(), _learned(_course(taught), False, rote, progress))
+    return Derived(edition(), _learned(_course_with_verdicts(taught), False, rote, progress))
 
 
 def model_of(store: Store, revision: Revision, check: Check) -> "Model":
@@ -131,30 +133,30 @@ def _stored(store: Store, entry: Entry) -> "Model | None":
     if model := _models().get(entry.stamp):
         return model
     data = store.derived(entry, edition())
-    return _kept(entry, data) if data else None
+    return _cached(entry, data) if data else None
 
 
 def _new_model(store: Store, revision: Revision) -> "Model":
     from arcspeak_server.lenient import is_tidy, rote_share
     from arcspeak_server.lenient.codec import edition
 
-    course, size = _course(store.taught(revision)), revision.lesson_count
+    course, size = _course_with_verdicts(store.taught(revision)), revision.lesson_count
     tidy, rote = is_tidy(revision.atn, size), rote_share(revision.atn, size)
     only_mends = tidy and all(lesson.meaning.concepts[0] != OBJECT for lesson in course.lessons)
     data = _learned(course, tidy, rote, no_progress) if only_mends else _learned_in_a_child(course, tidy, rote)
     with suppress(StorageFullError, UnavailableError):  # it still serves this process
         store.keep_derived(revision, Derived(edition(), data))
-    return _kept(revision, data)
+    return _cached(revision, data)
 
 
-def _kept(entry: Entry, data: bytes) -> "Model":
+def _cached(entry: Entry, data: bytes) -> "Model":
     from arcspeak_server.lenient.codec import from_bytes
 
     return _models().put(entry.stamp, from_bytes(data), BYTES_IN_USE * len(data))
 
 
-def _course(taught: Taught) -> Course:
-    """A yes counts as a lesson."""
+def _course_with_verdicts(taught: Taught) -> Course:
+    """The course with each yes as one more lesson, and the noes as `refused`."""
     from arcspeak_server.guard.verdicts import judged
 
     course = taught.course
@@ -164,6 +166,7 @@ def _course(taught: Taught) -> Course:
 
 
 def _learned(course: Course, tidy: bool, rote: float, progress: Progress) -> bytes:
+    """The model, as the bytes that are stored."""
     from arcspeak_server.lenient.codec import to_bytes
     from arcspeak_server.lenient.learning import learn_model
 
@@ -173,10 +176,10 @@ def _learned(course: Course, tidy: bool, rote: float, progress: Progress) -> byt
 def _learned_in_a_child(course: Course, tidy: bool, rote: float) -> bytes:
     from arcspeak_server.lenient.apart import apart
 
-    with _one_at_a_time, apart(partial(_learned_meekly, course, tidy, rote)) as result:
+    with _one_at_a_time, apart(partial(_learned_at_low_priority, course, tidy, rote)) as result:
         return result(no_check)
 
 
-def _learned_meekly(course: Course, tidy: bool, rote: float) -> bytes:
+def _learned_at_low_priority(course: Course, tidy: bool, rote: float) -> bytes:
     os.nice(NICENESS)
     return _learned(course, tidy, rote, no_progress)

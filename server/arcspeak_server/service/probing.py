@@ -15,7 +15,8 @@ from arcspeak_server.service.learning import new_lessons
 from arcspeak_server.service.lessons import check_meanings, read_meanings, read_verdicts
 from arcspeak_server.service.notations import meaning_message
 from arcspeak_server.service.pages import page
-from arcspeak_server.service.writing import Plan, counted, publish, summary_of
+from arcspeak_server.service.summaries import counted, summary_of
+from arcspeak_server.service.writing import Plan, publish
 from arcspeak_server.store import Event, Revision, Store, Verdict, Withdraw, Writer
 
 LISTED = 10

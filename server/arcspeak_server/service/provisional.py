@@ -36,9 +36,13 @@ class _UnsettledError(Exception):
 
 
 class Sources:
-    """The revisions that one call answers from."""
+    """The revisions that one call answers from.
 
-    __slots__ = ("_call", "_drafts", "_pinned", "_settled", "_stood_in", "_store", "_until", "is_provisional")
+    The call first tries with any drafts as they are. To wait is to raise `_UnsettledError`, at which `answer` has the
+    drafts settled and does the work again.
+    """
+
+    __slots__ = ("_call", "_drafts", "_pinned", "_settled", "_store", "_until", "_used_earlier_model", "is_provisional")
 
     def __init__(self, store: Store, call: Call) -> None:
         self._store, self._call = store, call
@@ -46,10 +50,10 @@ class Sources:
         self._settled: dict[str, Revision] = {}
         self._pinned: set[str] = set()
         self._until: float | None = None
-        self._stood_in = self.is_provisional = False
+        self._used_earlier_model = self.is_provisional = False
 
     def answer(self, work: Callable[["Sources"], T]) -> T:
-        """The work begins again if it has to wait."""
+        """Does the work, and does it again if it has to wait."""
         try:
             return work(self)
         except (_UnsettledError, InvalidInputError):
@@ -61,6 +65,7 @@ class Sources:
         return work(self)
 
     def read(self, name: str, number: int) -> Revision:
+        """Number 0 is the latest revision, which may be a draft."""
         if number:
             revision = read_settled(self._store, name, number, self._call)
             self._pinned.add(revision.stamp)
@@ -73,19 +78,25 @@ class Sources:
                 self._call.background.notice(revision)
         return revision
 
-    def vouch(self, grammar: Revision, given: str | Meaning | None, answer: Answer, *, speaking: bool) -> None:
-        """Has the call wait, unless a draft's answer will do. `given` is the input, if only its best result matters."""
-        stood_in, self._stood_in = self._stood_in, False
+    def wait_unless_sound(
+        self, grammar: Revision, given: str | Meaning | None, answer: Answer, *, speaking: bool
+    ) -> None:
+        """Has the call wait, unless a draft's answer will do.
+
+        `given` is the sentence or meaning, if only its best result matters. It is None if the caller wants more, for
+        which a lesson or a verdict cannot vouch.
+        """
+        used_earlier_model, self._used_earlier_model = self._used_earlier_model, False
         if not (grammar.draft and self._drafts):
             return
-        is_found = stood_in or bool(answer.results and not answer.results[0].guesses)
+        is_found = used_earlier_model or bool(answer.results and not answer.results[0].guesses)
         is_amiss = grammar.draft.missaid if speaking else grammar.draft.misread
         if is_found and self._call.background and not is_amiss and _is_few(grammar.draft.writes, grammar):
             return
         if given is None or not self._is_as_taught(grammar, given, answer, is_found):
             raise _UnsettledError
 
-    def want_settled(self) -> None:
+    def wait_for_drafts(self) -> None:
         """Has the call wait for any draft that it has read."""
         if self._drafts:
             raise _UnsettledError
@@ -98,16 +109,17 @@ class Sources:
             return own(self._call.check)
         is_enough = earlier and background and _is_few(earlier.added, grammar) and not earlier.lacks_a_word_of(sentence)
         if not (is_enough or list(self._taught(grammar, sentence))):
-            self.want_settled()
+            self.wait_for_drafts()
             if not grammar.draft and (model := self._in_time(own)):
                 return model
         if background:
             background.notice(grammar)
-        self.is_provisional, self._stood_in = True, earlier is not None
+        self.is_provisional, self._used_earlier_model = True, earlier is not None
         return earlier.model if earlier else None
 
     def _is_as_taught(self, grammar: Revision, given: str | Meaning, answer: Answer, is_found: bool) -> bool:
-        """A lesson or a verdict explains a refusal only if it denies something."""
+        """Whether a lesson or a verdict has this very input, and so settles the answer. A refusal needs one that
+        denies."""
         kinds = set(self._taught(grammar, given))
         is_refused = answer.failure is not None and (isinstance(given, str) or answer.failure.refuted)
         return bool(kinds) if is_found else is_refused and False in kinds
@@ -128,6 +140,8 @@ class Sources:
         return settled(self._store, draft, self._call.progress())
 
     def _in_time(self, load: Callable[[Callable[[], None]], T]) -> T | None:
+        """None if the call runs out of `PATIENCE` first."""
+
         def check() -> None:
             self._call.check()
             if time.monotonic() >= self._deadline():
@@ -146,4 +160,5 @@ class Sources:
 
 
 def _is_few(writes: int, grammar: Revision) -> bool:
+    """Whether so many lessons that are not yet learned leave a grammar fit to answer for others."""
     return writes <= MOST_UNLEARNED * (grammar.lesson_count - len(grammar.atn.vocabulary))

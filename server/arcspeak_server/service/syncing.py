@@ -8,7 +8,6 @@ The grammar is then learned from nothing, so that any store gives the same answe
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import count, takewhile
-from typing import Any
 
 from grpc import StatusCode
 
@@ -27,18 +26,17 @@ from arcspeak_server.service.contents import (
     seen_by_folder,
     setting_items,
 )
-from arcspeak_server.service.learning import check_learner, declarations_in, dictionary_in, settings_in
+from arcspeak_server.service.learning import check_learner, declarations_in, dictionary_after, settings_in
 from arcspeak_server.service.lessons import origin_of, read_lessons, read_verdicts, traced_to, verdict_message
 from arcspeak_server.service.overlaps import overlaps
-from arcspeak_server.service.writing import STEPWISE, Plan, counted, outdated, write_revision, writing
+from arcspeak_server.service.summaries import counted
+from arcspeak_server.service.writing import STEPWISE, Plan, outdated, write_revision, writing
 from arcspeak_server.store import (
+    SETTERS,
     AnyLesson,
     Arrange,
     Event,
     Forget,
-    SetDictionary,
-    SetLanguage,
-    SetSchema,
     Store,
     Synced,
     Taught,
@@ -47,8 +45,6 @@ from arcspeak_server.store import (
     Writer,
 )
 from arcspeak_server.store.revisions import Given
-
-_SETTERS = {"dictionary": SetDictionary, "schema": SetSchema, "language": SetLanguage}
 
 
 def sync_grammar(store: Store, requests: Iterator[pb.SyncGrammarRequest], call: Call) -> pb.SyncGrammarResponse:
@@ -89,7 +85,7 @@ class _Folder:
         learner = self.settings.learner
         check_learner(learn, self.settings)
         list(declarations_in(learn, learner, Taught()))
-        dictionary = dictionary_in(learn, learner, "")
+        dictionary = dictionary_after(learn, learner, "")
         lessons = read_lessons(request.lessons, dictionary, call.check)
         verdicts, corrections = read_verdicts(request.verdicts, limits.LESSONS)
         if corrections:
@@ -98,7 +94,7 @@ class _Folder:
         for position, (message, lesson) in enumerate(zip(request.lessons, lessons, strict=True)):
             item = item_of(lesson, learner, 0, origin_of(message, position))
             firsts.setdefault(position if learner == STEPWISE else item.hash, item)  # Synner may need a repeat
-        kept: list[Any] = [item.value for item in firsts.values()]
+        kept = [item.value for item in firsts.values() if isinstance(item.value, AnyLesson)]
         self.remarks = overlaps(Taught(), request.lessons, lessons, kept)
         self.items = [*firsts.values(), *(item_of(it, learner) for it in verdicts)]
         self.items += setting_items(Given(dictionary, request.schema, request.language))
@@ -158,14 +154,14 @@ def _events(taught: Taught, wanted: Sequence[Item], generalize: Sequence[int], s
         same = len(list(takewhile(lambda pair: pair[0].id == pair[1], zip(lessons, taught.lessons, strict=False))))
         lessons[same:] = [item._replace(id=0) for item in lessons[same:]]
     texts = {item.value.name: item.value.text for item in wanted if isinstance(item.value, Setting)}
-    events: list[Any] = [
+    events: list[Event] = [
         setter(texts.get(name, ""))
-        for name, setter in _SETTERS.items()
+        for name, setter in SETTERS.items()
         if texts.get(name, "").splitlines() != getattr(taught, name).splitlines()
     ]
     events += map(Forget, sorted(taught.lessons.keys() - {item.id for item in lessons}))
     events += map(Withdraw, sorted(taught.verdicts.keys() - {item.id for item in verdicts}))
-    events += [item.value for item in lessons + verdicts if not item.id]
+    events += [item.value for item in lessons + verdicts if not (item.id or isinstance(item.value, Setting))]
     lesson_ids, verdict_ids = _numbered(lessons, taught.last_lesson), _numbered(verdicts, taught.last_verdict)
     in_order = (lesson_ids, verdict_ids) == (list(taught.lessons), list(taught.verdicts))
     generalized = set(taught.course.generalized_after) - {0} if stepwise else set()

@@ -20,15 +20,8 @@ from arcspeak_server.service.guards import probe_message
 from arcspeak_server.service.learning import joined, lesson_plan, new_lessons, probes_wanted, settings_if_new
 from arcspeak_server.service.lessons import check_meanings, read_meanings, read_verdicts, traced_to
 from arcspeak_server.service.probing import with_verdicts
-from arcspeak_server.service.writing import (
-    Plan,
-    Standing,
-    change_messages,
-    check_revision,
-    identity_of,
-    publish,
-    starting_point,
-)
+from arcspeak_server.service.summaries import change_messages
+from arcspeak_server.service.writing import Plan, Standing, check_revision, identity_of, publish, starting_point
 from arcspeak_server.store import Store, Taught, Verdict, Writer
 
 if TYPE_CHECKING:
@@ -94,6 +87,8 @@ def _standing(store: Store, request: language_pb2.LearnRequest, call: Call) -> S
 
 
 class _Sitting:
+    """One Teach: the grammar with the request's lessons and the answers so far, none of which is stored yet."""
+
     def __init__(
         self, grammar: Standing, request: language_pb2.LearnRequest, meanings: Sequence[Meaning], call: Call
     ) -> None:
@@ -106,13 +101,15 @@ class _Sitting:
         self._taught = grammar.taught.after(self._events)
         self._verdicts: list[Verdict] = []
         self._corrections: list[Lesson] = []
+        known, previous = starting_point(grammar, self._events)
         self._session = session(
             grammar.settings.learner,
             self._taught.course,
             tuple(self._taught.verdicts.values()),
             meanings=meanings,
             progress=self.progress,
-            **starting_point(grammar, self._events),
+            known=known,
+            previous=previous,
         )
         if self._taught.schema:
             check_meanings(meanings, self._session.guarded.atn)

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arcspeak.v1 import teaching_pb2 as pb
 from arcspeak_server.errors import StaleRevisionError
-from arcspeak_server.learners import DEFAULT, Change, Course, Lesson, Progress, is_outdated
-from arcspeak_server.meaning.literals import shown
+from arcspeak_server.learners import DEFAULT, Course, Lesson, Progress, is_outdated
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call
-from arcspeak_server.service.drafts import amended, may_be_draft, settled
+from arcspeak_server.service.drafts import amended, guarded_of, may_be_draft, settled
 from arcspeak_server.service.guards import probe_message
 from arcspeak_server.service.history import differences
 from arcspeak_server.service.lessons import verdict_message
 from arcspeak_server.service.models import model_for_write
+from arcspeak_server.service.summaries import change_messages
 from arcspeak_server.store import (
     AnyLesson,
     Draft,
@@ -24,7 +24,6 @@ from arcspeak_server.store import (
     Forget,
     Request,
     Revision,
-    SetDictionary,
     SetLanguage,
     SetSchema,
     Settings,
@@ -41,10 +40,9 @@ if TYPE_CHECKING:
 PROBES = 5
 """How many probes a Learn or a verdict raises by default."""
 UNASKED_EFFORT = 80
-"""The checks, each after some milliseconds of search, within which such probes must be found."""
+"""Probes that nobody asked for must be found within so many steps of search, each of some milliseconds."""
 STEPWISE = "synner"
 """The learner that needs a CD dictionary, may pass over a lesson until it is ready, and reports on generalizing."""
-_SET: dict[type, str] = {SetDictionary: "dictionary", SetSchema: "schema", SetLanguage: "language"}
 
 
 class _TooCostlyError(Exception):
@@ -91,11 +89,19 @@ def check_revision(request: Any, head: Revision | None) -> None:
 
 
 @contextmanager
-def writing(store: Store, request: Any, call: Call, **options: Any) -> Iterator[Writer]:
+def writing(
+    store: Store, request: Any, call: Call, *, create: Settings | None = None, since: Revision | None = None
+) -> Iterator[Writer]:
     """Take the grammar's turn. A retry of a write that was made passes, though its expected revision is now old."""
     request_id, fingerprint = identity_of(request)
-    check = call.check_in_time
-    with store.write(request.grammar, request_id=request_id, fingerprint=fingerprint, check=check, **options) as writer:
+    with store.write(
+        request.grammar,
+        request_id=request_id,
+        fingerprint=fingerprint,
+        check=call.check_in_time,
+        create=create,
+        since=since,
+    ) as writer:
         if writer.reply is None and expected_revision(request) is not None:
             check_revision(request, writer.head)
         yield writer
@@ -112,7 +118,11 @@ def publish(
     probes: int | None = 0,
     since: Revision | None = None,
 ) -> pb.Update:
-    """Wait for the grammar's turn, then plan and make the write. A repeat of a request gets the first reply."""
+    """Wait for the grammar's turn, then plan and make the write. A repeat of a request gets the first reply.
+
+    `probes` is how many to raise. None is for a few, if they are easily found. For `create` and `since`, see
+    `Store.write`.
+    """
     with writing(store, request, call, create=create, since=since) as writer:
         if writer.reply is not None:
             return pb.Update.FromString(writer.reply)
@@ -141,7 +151,9 @@ def write_revision(
 
     taught = writer.after(plan.events)
     course, verdicts = taught.course, tuple(taught.verdicts.values())
-    learned, draft = (plan.learned, None) if plan.learned else _learned(store, writer, plan, taught, probes, progress)
+    learned, draft = (
+        (plan.learned, None) if plan.learned else _learned_or_draft(store, writer, plan, taught, probes, progress)
+    )
     added = [event for event in plan.events if isinstance(event, Lesson)]
     update.revision = writer.number
     update.lessons_added = sum(isinstance(event, AnyLesson) for event in plan.events)
@@ -157,8 +169,8 @@ def write_revision(
     denials = guard.contradictions(Course(tuple(added)), verdicts, learned.atn.spelling)
     update.contradictions.extend(verdict_message(it) for it in denials if it not in plan.contradictions)
     model = model_for_write(writer.settings.learner, taught, learned.atn, len(added), progress)
-    is_in_haste = draft or (len(writer.taught.lessons) >= guard.LARGE and len(added) <= 1)
-    if probes or (probes is None and not (is_in_haste or model)):
+    is_quick_step = draft or (len(writer.taught.lessons) >= guard.LARGE and len(added) <= 1)
+    if probes or (probes is None and not (is_quick_step or model)):
         probes = probes or (None if learned.atn.edition else PROBES)  # the papers' guard measures its effort otherwise
         review = guard.review(learned.atn, course, verdicts, learned.state)
         update.probes.extend(map(probe_message, _probes(review, probes, progress)))
@@ -174,10 +186,10 @@ def write_revision(
     )
 
 
-def _learned(
+def _learned_or_draft(
     store: Store, writer: Writer, plan: Plan, taught: Taught, probes: int | None, progress: Progress
 ) -> tuple["Guarded", Draft | None]:
-    """A write that asks for probes or a trace is never a draft."""
+    """The grammar after the write, and its mark if it is only a draft. One that asks for probes or a trace never is."""
     from arcspeak_server import guard
 
     may_wait = not (probes or (plan.remarks and plan.remarks.trace)) and may_be_draft(writer, plan.events)
@@ -187,9 +199,16 @@ def _learned(
     if head and head.draft and only_adds(plan.events):
         known = len(writer.taught.course.lessons)
         head = settled(store, head, progress) if guard.goes_on_from(head.atn, taught.course, known) else head
-    starting = starting_point(Standing(writer.settings, head, writer.taught), plan.events)
-    verdicts = tuple(taught.verdicts.values())
-    return guard.learn(writer.settings.learner, taught.course, verdicts, progress=progress, **starting), None
+    return learn_after(Standing(writer.settings, head, writer.taught), plan.events, taught, progress), None
+
+
+def learn_after(before: Standing, events: Sequence[Event], taught: Taught, progress: Progress) -> "Guarded":
+    """The grammar that comes of some events. `taught` is what stands after them."""
+    from arcspeak_server import guard
+
+    known, previous = starting_point(before, events)
+    learner, verdicts = before.settings.learner, tuple(taught.verdicts.values())
+    return guard.learn(learner, taught.course, verdicts, known=known, previous=previous, progress=progress)
 
 
 def _probes(review: "Guard", wanted: int | None, progress: Progress) -> "list[Probe]":
@@ -213,16 +232,17 @@ def outdated(writer: Writer) -> bool:
     return head is not None and is_outdated(head.settings.learner, head.atn.edition)
 
 
-def starting_point(grammar: Writer | Standing, events: Sequence[Event]) -> dict[str, Any]:
+def starting_point(grammar: Standing, events: Sequence[Event]) -> tuple[int, "Guarded | None"]:
     """For the guard: how many lessons are known, and the grammar to go on from if the events only add to it."""
-    from arcspeak_server.guard import Guarded
-
     head = grammar.head if only_adds(events) else None
-    return {"known": len(grammar.taught.course.lessons), "previous": head and Guarded(head.atn, state=head.guard)}
+    return len(grammar.taught.course.lessons), guarded_of(head) if head else None
 
 
 def _changes(writer: Writer, plan: Plan, learned: "Guarded", course: Course) -> Iterable[pb.Change]:
-    """The learner's own account. One that began again from nothing would call everything new, so compare instead."""
+    """The learner's own account of what changed, or else a comparison of the networks.
+
+    After a write that takes something back, the learner begins from nothing, and would call everything new.
+    """
     is_declared = writer.settings.learner == DEFAULT and any(
         isinstance(it, SetSchema | SetLanguage) for it in plan.events
     )
@@ -230,27 +250,3 @@ def _changes(writer: Writer, plan: Plan, learned: "Guarded", course: Course) -> 
     if writer.head and not is_new and (writer.settings.learner != STEPWISE or not learned.changes):
         return differences(writer.head.atn, learned.atn)
     return change_messages(learned.changes, course.lessons)
-
-
-def change_messages(changes: Iterable[Change], lessons: Sequence[Lesson]) -> list[pb.Change]:
-    return [
-        pb.Change(kind=kind, description=description, sentence="" if lesson is None else lessons[lesson].sentence)
-        for kind, description, lesson in changes
-    ]
-
-
-def summary_of(events: Sequence[Event]) -> str:
-    lessons = [event for event in events if isinstance(event, AnyLesson)]
-    verdicts = sum(isinstance(event, Verdict) for event in events)
-    parts = [f"set the {_SET[type(event)]}" for event in events if type(event) in _SET]
-    if forgotten := sum(isinstance(event, Forget) for event in events):
-        parts.append(f"forgot {counted(forgotten, 'lesson')}")
-    if lessons:
-        parts.append(f"learned {shown(lessons[0].sentence) if len(lessons) == 1 else counted(len(lessons), 'lesson')}")
-    if verdicts:
-        parts.append(f"took {counted(verdicts, 'verdict')}")
-    return ", ".join(parts)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

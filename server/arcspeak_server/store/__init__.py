@@ -2,10 +2,11 @@
 
 A grammar is an append-only list of revisions. Each holds the events of one write and the ATN that came of them.
 A `Draft` gets its ATN later, once. That and erasing are all that change a revision, and each gives it a new stamp.
-So a reader needs no lock, and may cache by stamp.
+So a reader needs no lock, and may cache by stamp. Writers to one grammar take *turns*, which hold across processes.
 """
 
 from arcspeak_server.store.history import (
+    SETTERS,
     AnyLesson,
     Arrange,
     Event,
@@ -28,6 +29,7 @@ from arcspeak_server.store.tables import Request
 from arcspeak_server.store.writer import Writer
 
 __all__ = [
+    "SETTERS",
     "AnyLesson",
     "Arrange",
     "Derived",

@@ -13,13 +13,11 @@ from arcspeak_server.learners.protocol import Lesson
 from arcspeak_server.meaning import read_meaning
 from arcspeak_server.store.event_codec import events_data
 from arcspeak_server.store.history import (
+    SETTERS,
     AnyLesson,
     Event,
     Generalize,
     Meaningless,
-    SetDictionary,
-    SetLanguage,
-    SetSchema,
     Taught,
     Verdict,
 )
@@ -46,8 +44,7 @@ def read_source(name: str) -> tuple[Settings, list[Event]]:
     from arcspeak_server.files.folders import read_folder
 
     folder = read_folder(FOLDER / name)
-    given = ((SetDictionary, folder.dictionary), (SetSchema, folder.schema), (SetLanguage, folder.language))
-    events: list[Event] = [event(text) for event, text in given if text]
+    events: list[Event] = [setter(text) for field, setter in SETTERS.items() if (text := getattr(folder, field))]
     for count, lesson in enumerate(chain(*folder.lessons.values()), 1):
         events += [_lesson(lesson, folder.dictionary), *[Generalize()] * (count in folder.generalize)]
     events += [Verdict(it.sentence, read_meaning(it.meaning), it.correct) for it in chain(*folder.verdicts.values())]

@@ -47,7 +47,7 @@ class SetLanguage(NamedTuple):
 
 
 class Generalize(NamedTuple):
-    """Synner's generalize call."""
+    """The generalize call: a step of Synner's learning, and for any other learner a cause to learn from nothing."""
 
 
 class Restore(NamedTuple):
@@ -73,8 +73,10 @@ class Erased(NamedTuple):
 
 
 AnyLesson = Lesson | Meaningless
-Setting = SetDictionary | SetSchema | SetLanguage
-Event = AnyLesson | Verdict | Forget | Withdraw | Setting | Generalize | Restore | Arrange | Erased
+Setter = SetDictionary | SetSchema | SetLanguage
+Event = AnyLesson | Verdict | Forget | Withdraw | Setter | Generalize | Restore | Arrange | Erased
+SETTERS: Mapping[str, type[Setter]] = {"dictionary": SetDictionary, "schema": SetSchema, "language": SetLanguage}
+"""The event that sets each of these fields of `Taught`."""
 
 
 def plain_form(sentence: str) -> str:

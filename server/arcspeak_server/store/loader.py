@@ -4,7 +4,6 @@ import json
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 from weakref import WeakValueDictionary
 
 from arcspeak_server.atn.compiled.tables import share_tables
@@ -18,14 +17,14 @@ from arcspeak_server.store.snapshots import read_snapshot
 from arcspeak_server.store.tables import Tables
 
 REVISIONS_SHARE, LESSONS_SHARE, EDITIONS_SHARE = 0.5, 0.15, 0.01
-"""Of the memory for caches. The guards have the rest."""
+"""Of the memory for caches. The service has the rest, for guards and lenient models."""
 BYTES_PER_EDITION = 250
 BYTES_PER_JSON_BYTE = 40
 BYTES_PER_LESSON = 1_500
 BYTES_PER_GRAMMAR = 100_000
 """Estimates of the memory that a revision takes once it is compiled and in use, and that its lessons take."""
 LOADING_SECONDS = 5
-"""A reader waits so long for another to load a revision. That one may be waiting for a connection that this holds."""
+"""A reader waits no longer for another to load a revision, since that one may need its database connection."""
 
 
 class Loader:
@@ -36,7 +35,7 @@ class Loader:
         self._taught: Cache[tuple[Entry, Taught]] = Cache(LESSONS_SHARE)
         """By name: the latest that was asked for, from which later revisions are reached by their events alone."""
         self._editions: Cache[int] = Cache(EDITIONS_SHARE)
-        self._loading: WeakValueDictionary[str, Any] = WeakValueDictionary()
+        self._loading: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
 
     def cached(self, name: str, stamp: str) -> Revision | None:
@@ -73,6 +72,8 @@ class Loader:
         return self._editions.put(entry.stamp, edition, BYTES_PER_EDITION)
 
     def keep(self, revision: Revision, size: int, *, pinned: bool = False) -> Revision:
+        """Cache a revision whose snapshot has so many bytes. One that was `pinned` does not take the place of the
+        latest."""
         if latest := self._revisions.get(revision.name):
             share_tables(revision.atn, latest.atn)
         key = f"@{revision.stamp}" if pinned else revision.name
@@ -102,4 +103,5 @@ class Loader:
             return replay(frozenset(entry.settings.options), self.events(entry, 0))
 
     def events(self, entry: Entry, start: int) -> list[list[Event]]:
+        """Those of each revision from a position up to the entry."""
         return [read_events(json.loads(unpack(events))) for events in self._tables.events(entry, start)]

@@ -133,9 +133,11 @@ class Store:
         return self._tables.reply(name, request)
 
     def derived(self, entry: Entry, edition: str) -> bytes | None:
+        """What was kept for the revision by this edition of the code, if anything was."""
         return self._tables.derived(entry, edition)
 
     def last_derived(self, entry: Entry) -> Entry | None:
+        """The latest revision up to this one for which anything derived is kept."""
         return self._tables.last_derived(entry)
 
     def keep_derived(self, entry: Entry, derived: Derived) -> None:
@@ -224,6 +226,7 @@ class Store:
             return self.entry(name)
 
     def _made_or_free(self, name: str, request: Request) -> Entry | None:
+        """The revision that this request made already, or None if the name is free."""
         taken = _checked(name) in bundled.names() or self._tables.stamp(name, 0)
         if number := self._tables.reply(name, request):
             return self.entry(name, int(number))
