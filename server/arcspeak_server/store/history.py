@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from arcspeak_server.collecting import hardly_collecting
 from arcspeak_server.errors import NotFoundError
 from arcspeak_server.learners.protocol import Course, Lesson
 from arcspeak_server.meaning import Meaning
@@ -122,7 +123,8 @@ class Taught:
 
     @cached_property
     def _ids_by_form(self) -> dict[str, tuple[int, ...]]:
-        return _indexed({}, self.lessons.items())
+        with hardly_collecting():
+            return _indexed({}, self.lessons.items())
 
     def after(self, events: Sequence[Event], earlier: Mapping[int, "Taught"] | None = None) -> "Taught":
         """What would stand after more events. `earlier` gives, by position, each revision that they restore."""
