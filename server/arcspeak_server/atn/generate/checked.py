@@ -6,7 +6,7 @@ from math import inf
 from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.atn.compounds import unfoldings
 from arcspeak_server.atn.effort import Check
-from arcspeak_server.atn.generate.fluency import is_fluent, revised
+from arcspeak_server.atn.generate.fluency import Reviser
 from arcspeak_server.atn.generate.layout import punctuated
 from arcspeak_server.atn.networks import Atn, digest_of
 from arcspeak_server.atn.parse.parser import is_read_as, understand
@@ -57,6 +57,7 @@ def checked_sentences(atn: Atn, meaning: Meaning, search: Search, limit: int, ch
 
 def _candidates(atn: Atn, meaning: Meaning, search: Search, limit: int, failures: list[Failure]) -> Iterator[Result]:
     """The search is widened only for as long as it gives sentences that are free of doubt."""
+    reviser = Reviser(atn)
     for unfolded in unfoldings(meaning, atn.compounds):
         found: list[Result] = []
         for wanted in (limit + it for it in _SPARES[: 2 + bool(atn.outlines)]):
@@ -65,13 +66,13 @@ def _candidates(atn: Atn, meaning: Meaning, search: Search, limit: int, failures
             except LimitError:
                 if wanted == limit:
                     raise
-                yield from revised(atn, found)
+                yield from reviser.revised(found)
                 break
             failures += [failure] if failure else []
             found = [_as_asked(atn, punctuated(atn, it), meaning) for it in results]
             is_last = len(found) < wanted or bool(found[-1].doubts)
-            if is_last or wanted > limit or all(is_fluent(atn, it) for it in found):
-                yield from revised(atn, found)
+            if is_last or wanted > limit or all(map(reviser.is_fluent, found)):
+                yield from reviser.revised(found)
             if is_last:
                 break
 

@@ -20,8 +20,7 @@ from arcspeak_server.atn.generate.layout import laid_out, rules_of
 from arcspeak_server.atn.generate.precedents import Doubted, Precedents
 from arcspeak_server.atn.networks import Atn, OpenValue, Word
 from arcspeak_server.atn.open_values import value_word
-from arcspeak_server.atn.results import Doubt, Result
-from arcspeak_server.atn.steps import Taken
+from arcspeak_server.atn.results import Doubt, Result, Step
 from arcspeak_server.atn.value_rules import NumberRule
 from arcspeak_server.text import Token, shared_start
 
@@ -42,6 +41,9 @@ class _Option(NamedTuple):
     keys: tuple[str, ...]
     cost: float
 
+    def in_place_of(self, step: Step) -> Step:
+        return step._replace(network=self.rule.network, arc=self.rule.index, word=self.word)
+
 
 class _Draft(NamedTuple):
     cost: float
@@ -49,33 +51,34 @@ class _Draft(NamedTuple):
     doubted: Doubted
 
 
-def revised(atn: Atn, results: Sequence[Result]) -> list[Result]:
-    """The results must have their steps. Of those that take the same arcs, only the first is changed."""
-    if not atn.outlines:
-        return list(results)
-    reviser = _Reviser(atn)
-    firsts = {tuple(step[:2] for step in it.steps if step.word): id(it) for it in reversed(results)}.values()
-    found = [it for result in results for it in reviser.versions(result, may_change=id(result) in firsts)]
-    return sorted(found, key=lambda it: (bool(it.doubts), -it.score))
-
-
-def is_fluent(atn: Atn, result: Result) -> bool:
-    """Whether the lessons have hardly anything against it."""
-    best = revised(atn, [result])[0]
-    return best.sentence == result.sentence and best.score > result.score - _CHANGE
-
-
 def precedents_of(atn: Atn) -> Precedents:
     return tables_of(atn).store.by_key(Precedents, Precedents, atn.outlines, atn.forms)
 
 
-class _Reviser:
+class Reviser:
+    """Serves one call of Speak, and remembers what it has worked out for it."""
+
     def __init__(self, atn: Atn) -> None:
         self._atn, self._spelling = atn, atn.spelling
         self._rules = rules_of(atn)
-        self._step, self._options = cache(precedents_of(atn).weighed), cache(self._find_options)
+        self._precedents = precedents_of(atn)
+        self._step, self._options = cache(self._precedents.weighed), cache(self._find_options)
+        self._versions, self._parted = cache(self._find_versions), cache(self._parts_of)
 
-    def versions(self, result: Result, may_change: bool) -> list[Result]:
+    def revised(self, results: Sequence[Result]) -> list[Result]:
+        """The results must have their steps. Of those that take the same arcs, only the first is changed."""
+        if not self._atn.outlines:
+            return list(results)
+        firsts = {tuple(step[:2] for step in it.steps if step.word): id(it) for it in reversed(results)}.values()
+        found = [it for result in results for it in self._versions(result, id(result) in firsts)]
+        return sorted(found, key=lambda it: (bool(it.doubts), -it.score))
+
+    def is_fluent(self, result: Result) -> bool:
+        """Whether the lessons have hardly anything against it."""
+        best = self.revised([result])[0]
+        return best.sentence == result.sentence and best.score > result.score - _CHANGE
+
+    def _find_versions(self, result: Result, may_change: bool) -> list[Result]:
         """It as it would be better and as it is, each with its score lowered by what its pairs cost."""
         options = [self._options(self._rules[it[:2]], it.word) for it in result.steps if it.word]
         if not options:
@@ -162,7 +165,7 @@ class _Reviser:
         forms = ((it, form_of(it, self._atn.forms)) for it in self._spelling.word_keys(text))
         return {key for key, form in forms if form.kind and form.family and not form.others}
 
-    def _parted(self, text: str) -> tuple[str, str, str]:
+    def _parts_of(self, text: str) -> tuple[str, str, str]:
         """What comes before the tokens that say a value, those tokens, and what comes after."""
         tokens = self._spelling.word_tokens(text)
         own = [it for it in tokens if (form := form_of(it.key, self._atn.forms)).kind and not form.is_count]
@@ -170,17 +173,15 @@ class _Reviser:
         return text[:start], text[start:end], text[end:]
 
     def _written(self, result: Result, draft: _Draft) -> Result:
-        options, taken = iter(draft.chosen), []
-        for step in result.steps:
-            rule, word = next(options)[:2] if step.word else (self._rules[step[:2]], None)
-            taken.append(Taken(rule, step.node, word, bool(word and word.text)))
-        if any(it.word != step.word for it, step in zip(taken, result.steps, strict=True)):
-            result = laid_out(self._atn, result, taken)
+        if [it.word for it in draft.chosen] != [it.word for it in result.steps if it.word]:
+            options = iter(draft.chosen)
+            steps = tuple(next(options).in_place_of(it) if it.word else it for it in result.steps)
+            result = laid_out(self._atn, result._replace(steps=steps))
         texts = {it.key: it.text for it in self._spelling.tokens(result.sentence)} if draft.doubted else {}
         texts |= {it.keys[0]: it.word.text for it in draft.chosen if it.rule.arc.open_value}
         doubts = dict.fromkeys(_doubt(texts.get(one, one), texts.get(other, other)) for one, other in draft.doubted)
         keys = [key for it in draft.chosen for key in it.keys]
-        doubts |= dict.fromkeys(_doubt_without(*it) for it in precedents_of(self._atn).unpaired(keys))
+        doubts |= dict.fromkeys(_doubt_without(*it) for it in self._precedents.unpaired(keys))
         confidence = result.confidence * _BELIEF ** (draft.cost - sum(it.cost for it in draft.chosen))
         if not doubts and not result.doubts and confidence < _LEAST_BELIEF ** max(len(keys) / _USUAL_LENGTH, 1):
             doubts[Doubt("whether so many pieces of different lessons go together", 0.5, result.sentence)] = None

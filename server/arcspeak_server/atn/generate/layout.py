@@ -1,6 +1,5 @@
 """Writes a sentence out again from its steps, with the spaces and the full stop that they call for."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from arcspeak_server.atn.compiled.states import Rule, States
@@ -25,13 +24,16 @@ def _rules_by_place(states: States) -> dict[tuple[str, int], Rule]:
 
 
 def punctuated(atn: Atn, result: Result) -> Result:
+    """The search has laid it out already, unless it has a space or a full stop of its own."""
+    is_plain = not any(
+        atn.networks[it.network][it.arc].slot or (it.word and it.word.text[:1] == " ") for it in result.steps
+    )
+    return result if is_plain else laid_out(atn, result)
+
+
+def laid_out(atn: Atn, result: Result) -> Result:
     rules = rules_of(atn)
     taken = [Taken(rules[it[:2]], it.node, it.word, bool(it.word and it.word.text)) for it in result.steps]
-    is_plain = not any(it.rule.arc.slot or (it.word and it.word.text[:1] == " ") for it in taken)
-    return result if is_plain else laid_out(atn, result, taken)
-
-
-def laid_out(atn: Atn, result: Result, taken: Sequence[Taken]) -> Result:
     stops = [it.rule.arc.slot for it in taken if not it.node and it.rule.arc.slot.startswith(ENDS_WITH)]
     spelling = replace(atn.spelling, full_stop=stops[0].removeprefix(ENDS_WITH)) if stops else atn.spelling
     sentence, spans = spelling.layout([it.word.text for it in taken if it.word and it.word.text])

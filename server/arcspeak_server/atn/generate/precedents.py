@@ -7,6 +7,7 @@ the tie with the head itself, or with one of its kind and ending that the lesson
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ _CHANCE, _COMMON = 0.1, 0.25
 """A word's partner must be less likely than this to be in all its lessons, and be in less than this share of all."""
 _MOST, _SEVERAL = 0.7, 3
 """A word that goes with this share of a kind's heads, and with so many, goes with all."""
+_REMEMBERED = 4096
+"""Answers of each kind that are kept, since the wordings of a meaning raise the same few questions many times."""
 _SINGULAR = {"-1", "-one"}
 _SEVERAL_OF = re.compile("-(…?[2-9]|…0|teen)")
 """Where no language is declared: the endings of the counts that only some languages tell apart."""
@@ -42,13 +45,16 @@ class Weighed(NamedTuple):
 class Precedents:
     def __init__(self, outlines: Sequence[Sequence[str]], forms: Mapping[str, Form]) -> None:
         self._forms = forms
+        remembered = lru_cache(_REMEMBERED)
+        self._form = remembered(partial(form_of, forms=forms))
+        self._pair_cost, self._tie_cost = remembered(self._cost_of_pair), remembered(self._cost_of_tie)
         steps = Counter(it for keys in outlines for it in self._steps(keys))
         self.pairs = {(recent.run[-1], key) for recent, key in steps}
         """The tokens that lessons have side by side."""
         self._partners = self._find_partners(outlines)
         self._tells_counts_apart = self._has_several_plurals(steps)
         self._units = self._find_units(steps)
-        self._seen = {it for recent, key in steps for it in self._sights(recent, key)}
+        self._seen = {it for recent, key in steps for it in self._sights(recent.before, recent.run[-1], key)}
         self._closings = {it[-2] for it in self._seen if it[-1] == END}
         self._openings = {it[1:] for it in self._seen if it[0] in self._closings}
         """The tokens, and the pairs of them, that come where a sentence could have ended."""
@@ -72,10 +78,10 @@ class Precedents:
         """What these tokens cost as the next of a sentence."""
         cost, doubted = 0.0, []
         for key in keys:
-            own = [((recent.run[-1], key), self._cost_of_pair(recent, key))]
+            own = [((recent.run[-1], key), self._pair_cost(recent.before, recent.run[-1], key))]
             for tie in ties_of(recent, key, self._forms):
                 pair = (tie.head, key) if tie.follows else (tie.others[-1], key)
-                own.append((pair, self._cost_of_tie(tie)))
+                own.append((pair, self._tie_cost(tie)))
             doubts = list(dict.fromkeys(pair for pair, it in own if it is None))
             cost += _DOUBTED * len(doubts) + sum(it or 0.0 for _, it in own)
             doubted += doubts
@@ -110,9 +116,6 @@ class Precedents:
         for key in (*keys, END):
             yield recent, key
             recent = with_token(recent, key, self._forms)
-
-    def _form(self, key: str) -> Form:
-        return form_of(key, self._forms)
 
     def _word(self, key: str) -> str:
         return self._form(key).family or key
@@ -167,13 +170,12 @@ class Precedents:
             return key if form.part is Part.LEADER else self._category(key)
         return form.kind + form.ending * (form.part is Part.MODIFIER) or key
 
-    def _sights(self, recent: Recent, key: str) -> list[tuple[str, ...]]:
+    def _sights(self, earlier: str, last: str, key: str) -> list[tuple[str, ...]]:
         """How the token is seen with the one before it, and with the two before it.
 
         A word for a number may be no numeral, as "half" is not, so it stands for itself before a plain word.
         """
-        last, second = recent.run[-1], self._as_neighbour(key, recent.run[-1])
-        first = self._as_neighbour(last, key)
+        first, second = self._as_neighbour(last, key), self._as_neighbour(key, last)
         before, own = self._form(last), self._form(key)
         if before.part is Part.TRAILER:
             first = before.family
@@ -187,7 +189,7 @@ class Precedents:
             first = self._as_tied(last)
         elif before.part is own.part is Part.MODIFIER and before.ending == own.ending:
             first, second = before.kind, own.kind
-        three = self._in_a_run(recent.before or START, START), self._in_a_run(last, key), self._in_a_run(key, last)
+        three = self._in_a_run(earlier or START, START), self._in_a_run(last, key), self._in_a_run(key, last)
         return [(first, second), three]
 
     def _in_a_run(self, key: str, other: str) -> str:
@@ -201,22 +203,22 @@ class Precedents:
             else self._word(key)
         )
 
-    def _cost_of_pair(self, recent: Recent, key: str) -> float | None:
+    def _cost_of_pair(self, earlier: str, last: str, key: str) -> float | None:
         """Lessons must have the token after the last two, unless a head or a modifier is one of the last two."""
-        last, (pair, three) = recent.run[-1], self._sights(recent, key)
+        pair, three = self._sights(earlier, last, key)
         middle, own = self._form(last), self._form(key)
         if self._marks.get(key) == {not _is_marker(last)} and own.kind not in self._freely_marked:
             return None
         is_loose = middle.part in (Part.HEAD, Part.MODIFIER, Part.TRAILER) or (
             middle.kind and own.part in (Part.HEAD, Part.MODIFIER)
         )
-        if pair in self._seen and (three in self._seen or (recent.before, key) != (START, END)):
+        if pair in self._seen and (three in self._seen or (earlier, key) != (START, END)):
             if three in self._seen or is_loose:
                 is_new = (last, key) not in self.pairs and last.isalpha() and key.isalpha()
                 return _LIKE * is_new + _NEW_RUN * (three not in self._seen)
             if three[0] in self._closings and three[1:] in self._openings and key != END:
                 return _NEW_RUN
-        may_end = self._sights(recent, END)[middle.part not in (Part.HEAD, Part.TRAILER)] in self._seen
+        may_end = self._sights(earlier, last, END)[middle.part not in (Part.HEAD, Part.TRAILER)] in self._seen
         is_opening = (pair[1],) in self._openings and key not in self._units and own.part is not Part.MODIFIER
         return _NEW_JOINT if may_end and is_opening and key != END else None
 

@@ -34,7 +34,6 @@ from arcspeak_server.guard.values import (
 )
 from arcspeak_server.guard.verdicts import Judged, judged
 from arcspeak_server.learners import DEFAULT, EDITION, Change, Course, Lesson, Progress, named
-from arcspeak_server.meaning import is_json
 from arcspeak_server.text import Spelling
 
 READINGS = (4, 100)
@@ -73,6 +72,8 @@ class _Progress(NamedTuple):
 def learn(
     course: Course, verdicts: Sequence[Verdict], known: int, previous: Guarded | None, progress: Progress
 ) -> Guarded:
+    from arcspeak_server.learners.corpus import records
+
     previous = previous if previous and previous.atn.edition == EDITION else None
     if previous and goes_on_from(previous.atn, course, known):
         amended = amend(course, verdicts, known, previous, progress)
@@ -80,8 +81,7 @@ def learn(
             return amended.guarded
     standing = judged(course, verdicts, Spelling())
     ids = _ids(standing)
-    is_graph = not course.schema and not all(is_json(it.meaning) for it in course.lessons)
-    counts = _to_learn(course, standing) if is_graph else [len(ids)]
+    counts = [len(ids)] if records.suits(course) else _to_learn(course, standing)
     run, old = named(DEFAULT), previous.atn if previous else None
     for at, count in enumerate([*counts, len(ids)], 1):
         lessons = (*course.lessons, *(Lesson(*pair) for pair, correct in standing.all[:count] if correct))
