@@ -66,3 +66,20 @@ def test_gates_set_the_exit_status(run, pets, lesson_file):
     }.items():
         assert run("evaluate", pets, path, *flags.split()).status == status, flags
     assert "FAILED: understand has 1 wrong" in run("evaluate", pets, path, "--max-wrong", 0).out
+
+
+def test_a_command_in_other_words_is_reworded_and_a_message_is_wrong(run, lesson_file):
+    crops = [("beans", 2), ("herbs", 5), ("leeks", 12), ("beans", 7), ("herbs", 9), ("leeks", 4)]
+    test = ("sprinkle the leeks for 8 minutes", {"crop": "leeks", "minutes": 8})
+    for name, verbs, state in (("commands", "water soak", "reworded"), ("messages", "water water", "wrong")):
+        lessons = [
+            (f"{verb} the {crop} for {minutes} minutes", {"crop": crop, "minutes": minutes})
+            for crop, minutes in crops
+            for verb in verbs.split()
+        ]
+        run("learn", name, lesson_file(lessons))
+        arguments = "evaluate", name, lesson_file([test], "test.jsonl"), "--task", "speak", "--max-wrong", 0
+        (scores,) = run(*arguments, "--json").records
+        assert scores["speak"] == {"accuracy": 0, "right": 0, "wrong": 0, "refused": 0, state: 1}
+        text = run(*arguments)
+        assert f"speak {state}" in text.out and text.status == (state == "wrong")

@@ -10,7 +10,7 @@ from arcspeak_server.cli.connection import connect
 from arcspeak_server.cli.gates import change_lines, changed_answers, gate_lines, gates
 from arcspeak_server.cli.options import Options
 from arcspeak_server.cli.progress import progress_bar
-from arcspeak_server.cli.scoring import RIGHT, STATES, TASKS, WRONG, Outcome, cross_validate, score
+from arcspeak_server.cli.scoring import REWORDED, RIGHT, STATES, TASKS, WRONG, Outcome, cross_validate, score
 from arcspeak_server.cli.terminal import counted, json_line, say, table
 from arcspeak_server.cli.updates import note_if_outdated
 from arcspeak_server.errors import ArcspeakError, InvalidInputError
@@ -19,6 +19,8 @@ from arcspeak_server.meaning import read_meaning
 from arcspeak_server.meaning.notations import familiar
 
 FOLDS = 5
+
+_ON_REWORDING = "A reworded command reads back as its meaning. Check its grammar, and put a good one in `also`."
 
 
 def evaluate(options: Options) -> int:
@@ -98,7 +100,8 @@ def _scores(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     tried = Counter(outcome.task for outcome in outcomes)
     counts = Counter((outcome.task, outcome.state) for outcome in outcomes)
     return {"lessons": tried["understand"]} | {
-        task: {"accuracy": counts[task, RIGHT] / (tried[task] or 1), **{state: counts[task, state] for state in STATES}}
+        task: {"accuracy": counts[task, RIGHT] / (tried[task] or 1)}
+        | {state: counts[task, state] for state in STATES if state != REWORDED or counts[task, state]}
         for task in TASKS
     }
 
@@ -112,12 +115,14 @@ def _failure(outcome: Outcome) -> dict[str, Any]:
 def _score_lines(summary: dict[str, Any]) -> list[str]:
     how = f", by {summary['folds']}-fold cross-validation" * bool(summary["folds"]) + ", lenient" * summary["lenient"]
     names = [task.replace("_", " ") for task in TASKS]
+    states = [it for it in STATES if it in summary["speak"]]
     rows = [
-        (name, f"{summary[task]['accuracy']:.1%}", *(summary[task][state] for state in STATES))
+        (name, f"{summary[task]['accuracy']:.1%}", *(summary[task].get(state, 0) for state in states))
         for name, task in zip(names, TASKS, strict=True)
     ]
     lines = [f"{summary['grammar']}, revision {summary['revision']}, on {counted(summary['lessons'], 'lesson')}{how}"]
-    lines += ["", *table([("", "exact", *STATES), *rows])]
+    lines += ["", *table([("", "exact", *states), *rows])]
+    lines += ["", _ON_REWORDING] * (REWORDED in states)
     cases = [
         (case, scores["lessons"], *(f"{scores[task]['accuracy']:.1%}" for task in TASKS))
         for case, scores in summary["cases"].items()
@@ -130,7 +135,8 @@ def _failure_lines(failures: list[dict[str, Any]], options: Options) -> list[str
     for failure in failures:
         by_lesson[failure["line"]].append(failure)
     lines = []
-    for line, found in list(by_lesson.items())[: options.failures]:
+    gravest_first = sorted(by_lesson.items(), key=lambda it: all(own["state"] == REWORDED for own in it[1]))
+    for line, found in gravest_first[: options.failures]:
         rows = [
             (
                 "  meaning",

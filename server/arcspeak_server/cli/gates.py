@@ -12,10 +12,10 @@ from arcspeak_server.meaning.notations import familiar
 
 
 def gates(summary: dict[str, Any], options: Options) -> list[dict[str, Any]]:
-    """A refusal is neither right nor wrong, so it counts against `min_right` alone."""
+    """A refusal or a rewording is neither right nor wrong, so it counts against `min_right` alone."""
     task = options.task.replace("-", "_")
     scores = summary[task]
-    percent = Fraction(100 * scores[RIGHT], sum(scores[state] for state in STATES) or 1)
+    percent = Fraction(100 * scores[RIGHT], sum(scores.get(state, 0) for state in STATES) or 1)
     found = []
     if (most := options.max_wrong) is not None:
         found.append({"gate": "max_wrong", "limit": most, "value": scores[WRONG], "passed": scores[WRONG] <= most})

@@ -2,12 +2,15 @@
 
 Understand is right if it gives the lesson's meaning or one of its `readings`. Speak is right if it gives the lesson's
 sentence or one in `also`. The round trip is right if what Speak gave is understood as one of those meanings.
+A command has many right wordings, so another that makes the round trip is `reworded`, and neither right nor wrong.
 A sentence whose meaning is `null` is scored for Understand alone, which is right to refuse it.
 """
 
 import hashlib
+import json
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,12 +18,12 @@ from arcspeak import Answer, Client, Grammar, Lesson, Progress
 from arcspeak_server.cli.answers import why_not
 from arcspeak_server.errors import InvalidInputError
 from arcspeak_server.files import FileLesson
-from arcspeak_server.meaning import read_meaning, value_of
+from arcspeak_server.meaning import is_json, read_meaning, value_of
 from arcspeak_server.service import local_client
 from arcspeak_server.text import tidy
 
 TASKS = ("understand", "speak", "round_trip")
-RIGHT, WRONG, REFUSED = STATES = ("right", "wrong", "refused")
+RIGHT, REWORDED, WRONG, REFUSED = STATES = ("right", "reworded", "wrong", "refused")
 BATCH_LESSONS = 100
 """Few enough for the progress bar to move."""
 
@@ -40,6 +43,7 @@ def score(
     client: Client, grammar: Grammar, tests: Sequence[FileLesson], lenient: bool, advance: Advance
 ) -> Iterator[Outcome]:
     name, revision = grammar.name, grammar.revision
+    has_commands = cache(partial(_has_commands, client, grammar))
     for start in range(0, len(tests), BATCH_LESSONS):
         advance(Progress("scoring", start, len(tests)))
         batch = tests[start : start + BATCH_LESSONS]
@@ -52,8 +56,17 @@ def score(
             yield _understood("understand", lesson, reading)
             if lesson.meaning:
                 wording = next(wordings)
-                yield _spoken(lesson, wording)
-                yield _understood("round_trip", lesson, next(back) if wording.results else wording)
+                spoken = _spoken(lesson, wording)
+                trip = _understood("round_trip", lesson, next(back) if wording.results else wording)
+                may_be_reworded = (spoken.state, trip.state) == (WRONG, RIGHT) and is_json(read_meaning(lesson.meaning))
+                yield spoken._replace(state=REWORDED) if may_be_reworded and has_commands() else spoken
+                yield trip
+
+
+def _has_commands(client: Client, grammar: Grammar) -> bool:
+    """Whether its lessons word their JSON meanings freely. Only such a grammar keeps their outlines."""
+    networks = client.get_grammar(grammar.name, revision=grammar.revision, networks=True).networks
+    return bool(json.loads(networks).get("outlines"))
 
 
 def _understood(task: str, lesson: FileLesson, answer: Answer) -> Outcome:
