@@ -76,7 +76,8 @@ class TextRule(NamedTuple):
     """A last word of at most so many letters may belong to the slot that follows, unless it is one of `ends`."""
     ends: frozenset[str] = frozenset()
     inner: frozenset[str] = frozenset()
-    """The last words of its examples, and their other words, which lead up to more."""
+    """The last words of its examples, and their other words, which lead up to more. `A_NUMBER` is among the
+    first if one has a `closing_number`."""
     followers: frozenset[str] = frozenset()
     """The tokens that surely end it, since lessons begin another slot or go on with the intent's words by them."""
 
@@ -130,6 +131,16 @@ class TextRule(NamedTuple):
 
 def kind_of_token(token: Token) -> str:
     return A_NUMBER if token.key.isdecimal() else token.key
+
+
+def closing_number(kinds: Sequence[str]) -> int:
+    """Where a text has a number with at most one word after it, and two or more before it; or else 0.
+
+    The tokens are given by `kind_of_token`. In "buy 2 tickets" the number is too early to be any but the text's own.
+    """
+    words = [at for at, it in enumerate(kinds) if it != A_NUMBER and it[0].isalpha()]
+    numbers = (at for at, it in enumerate(kinds) if it == A_NUMBER and at - 1 in words[1:])
+    return next((at for at in numbers if sum(it > at for it in words) <= 1), 0)
 
 
 def _runs_on(tokens: Sequence[Token], position: int) -> bool:

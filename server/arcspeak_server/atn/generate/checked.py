@@ -75,6 +75,8 @@ def _candidates(atn: Atn, meaning: Meaning, search: Search, limit: int, failures
                 yield from reviser.revised(found)
             if is_last:
                 break
+        if found and found[0].doubts and not atn.outlines:
+            return  # a message that is unsure of "3 hours" does not say "180 minutes"
 
 
 def _as_asked(atn: Atn, result: Result, meaning: Meaning) -> Result:

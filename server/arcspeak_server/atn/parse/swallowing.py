@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from arcspeak_server.atn.doubts import quoted
 from arcspeak_server.atn.parse.readings import Reading
 from arcspeak_server.atn.results import Doubt
-from arcspeak_server.atn.value_rules import TextRule, kind_of_token
+from arcspeak_server.atn.value_rules import A_NUMBER, TextRule, closing_number, kind_of_token
 from arcspeak_server.errors import LimitError
 from arcspeak_server.text import Token
 from arcspeak_server.text.tokens import is_word
@@ -29,6 +29,8 @@ def swallowed(
             continue
         if _ends_with_a_value(tokens[start:end], rule) or (tokens[end:] and _may_lead(tokens[start : end + 1], rule)):
             yield _doubt(f"whether {quoted(tokens[end - 1].text)} is part of the {key}")
+        if number := _stray_number(tokens[start:end], rule):
+            yield _doubt(f"whether {quoted(sentence[number.start : tokens[end - 1].end])} is part of the {key}")
         firsts = () if rule.name else range(max(start + 1, len(tokens) - _LONGEST_COMMAND), end)
         if first := next((it for it in firsts if _may_be_a_command(it, len(tokens), readings_from)), None):
             yield _doubt(f"whether {quoted(sentence[tokens[first].start :])} is a command of its own")
@@ -50,14 +52,25 @@ def _ends_with_a_value(tokens: Sequence[Token], rule: TextRule) -> bool:
     return is_new and any(value == key and is_word(marker) for marker, value in rule.pairs)
 
 
+def _stray_number(tokens: Sequence[Token], rule: TextRule) -> Token | None:
+    """The word before a number that ends it, if another slot takes numbers: "pay the bill before 10"."""
+    if rule.name or A_NUMBER in rule.ends or all(value != A_NUMBER for _, value in rule.pairs):
+        return None
+    at = closing_number([kind_of_token(it) for it in tokens])
+    return tokens[at - 1] if at and tokens[at - 1].key not in rule.inner else None
+
+
 def _may_lead(tokens: Sequence[Token], rule: TextRule) -> bool:
-    """Whether a text's last word may belong with the token after it: it is small, or stands where a marker should."""
+    """Whether a text's last word may belong with the token after it.
+
+    It may if it is small, comes where an example ends, or stands where a marker should.
+    """
     *text, last, following = tokens
     if not (is_word(last.text) and last.text.islower() and following.key[0].isalnum()) or last.key in rule.ends:
         return False
     if not text or text[-1].key in rule.not_last or text[-1].key in rule.inner:
         return False
-    return len(last.key) <= rule.small or kind_of_token(following) not in rule.followers
+    return len(last.key) <= rule.small or text[-1].key in rule.ends or kind_of_token(following) not in rule.followers
 
 
 def _may_be_a_command(first: int, end: int, readings_from: Callable[[int], Sequence[Reading]]) -> bool:

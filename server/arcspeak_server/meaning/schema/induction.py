@@ -8,7 +8,7 @@ copied from the sentences, and hardly ever come twice.
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import permutations
 from typing import Any, NamedTuple
 
@@ -45,14 +45,17 @@ _Place = tuple[str, int]
 """A key, and the kind of object that has it."""
 
 
-def induce_schema(lessons: Iterable[tuple[str, Any]], series: Sequence[Sequence[str]] = ()) -> Schema:
+def induce_schema(
+    lessons: Iterable[tuple[str, Any]], series: Sequence[Sequence[str]] = (), prompted: Container[str] = ()
+) -> Schema:
     """From sentences and their JSON objects, in any order. Every one of the objects keeps to the schema.
 
-    A list that has two values of one of the `series`, such as the days of the week, gets them all.
+    A list that has two values of one of the `series`, such as the days of the week, gets them all. The `prompted`
+    sentences answer probes, which reuse the lessons' values, so their repeating a value is no sign of a list.
     """
     ordered = sorted((sentence, json.dumps(value, sort_keys=True)) for sentence, value in lessons)
     uses = [use for sentence, text in ordered for use in _uses("", json.loads(text), sentence, 0)]
-    return read_schema(json.dumps(_Induction(uses, series).source(), ensure_ascii=False), checked=True)
+    return read_schema(json.dumps(_Induction(uses, series, prompted).source(), ensure_ascii=False), checked=True)
 
 
 def _uses(key: str, value: Any, sentence: str, owner: int) -> Iterator[_Use]:
@@ -66,9 +69,9 @@ def _uses(key: str, value: Any, sentence: str, owner: int) -> Iterator[_Use]:
 
 
 class _Induction:
-    def __init__(self, uses: list[_Use], series: Sequence[Sequence[str]]) -> None:
+    def __init__(self, uses: list[_Use], series: Sequence[Sequence[str]], prompted: Container[str]) -> None:
         self._definitions: dict[str, Any] = {}
-        self._series = series
+        self._series, self._prompted = series, prompted
         plain = (it for it in uses if isinstance(it.value, str) and it.value.isascii() and not _is_name(it))
         words = {(it.key, it.value): it for it in plain}.values()
         self._are_codes = sum(not _is_copied(it) for it in words) > _COPIED * len(words)
@@ -167,6 +170,7 @@ class _Induction:
         for pool in overlapping(values, least=2):
             seen = sorted({value for group in pool for value in values[group]})
             found = [[use for place in group for use in strings[place]] for group in pool]
+            found += filter(None, [[use for use in it if use.sentence not in self._prompted] for it in found])
             opened = any(_is_open(it) or (self._are_codes and _are_copies(it)) for it in found)
             seen = sorted({*seen, *(value for it in self._series if len({*it} & {*seen}) > 1 for value in it)})
             name = self._new_name(pool[0][0][0].removesuffix(_ITEM))
@@ -241,7 +245,10 @@ def _is_open(uses: list[_Use]) -> bool:
     named = len(once) >= _FEW_NAMES and sum(map(_is_name, once)) >= 2 and len(once) >= _NOVEL_NAMES * len(uses)
     names = {use.value for use in uses if _is_name(use)}
     named |= len(names) > _LONGEST_LIST or (len(names) >= _ENOUGH and any(" " in use.value for use in once))
-    plain = len(once) == len(uses) > 1 and any(_is_quoted(use) or len(use.value.split()) > _NAME_WORDS for use in once)
+    capitalized = {it for it in names if it != it.lower()}
+    named |= len(capitalized) >= _FEW_NAMES and any(use.value in capitalized for use in once)
+    plain = len(once) == len(uses) > 1 and any(map(_is_quoted, once))
+    plain |= len(counts) > 1 and any(len(it.split()) > _NAME_WORDS for it in names)
     return plain or named or all(map(_is_quoted, uses)) or len(once) >= max(_MANY_WORDS, _NOVEL_WORDS * len(uses))
 
 

@@ -1,7 +1,7 @@
 """The learner's stages, each a function of those before it. Every one gives a frozen value that can be printed."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import inf
@@ -64,6 +64,8 @@ class Stages:
         late = [position >= taught or it.meaning in corrected for it, position in self.positions.items()]
         self._is_late = [it and not all(late) for it in late]
         """For each lesson, whether it came of a verdict. Such a one must not unsettle what the others have shown."""
+        self._confirmed = {it.sentence for it, position in self.positions.items() if position >= taught}
+        self._late = {it.sentence for it in self.positions} - {it.sentence for it in self._early(self.positions)}
 
     @cached_property
     def schema(self) -> Schema:
@@ -74,7 +76,7 @@ class Stages:
     def _induced(self) -> Schema:
         language = self._course.language
         for lessons in self._early(self._lessons), self._lessons:
-            source = induce_schema(lessons, language_of(language).series if language else ()).source
+            source = induce_schema(lessons, language_of(language).series if language else (), self._late).source
             schema = read_schema(json.dumps(source, ensure_ascii=False), checked=True)
             if lessons == self._lessons or all(schema.accepts(meaning) for _, meaning in self._lessons):
                 break
@@ -114,21 +116,27 @@ class Stages:
     def frames(self) -> Frames:
         """A verdict on a sentence that is already read as it should be changes only what is said."""
         self._progress("finding frames", 0, 1)
+        if not self._late:
+            return self._early_frames
+        reader = self._emitted(self._early_frames, None)
+        misread = {it.sentence for it in self.positions if it.sentence in self._late and not is_read(reader, it)}
+        return self._frames_without(self._late - misread)._replace(cuts=self._frames_without(set()).cuts)
+
+    @cached_property
+    def _early_frames(self) -> Frames:
+        return self._frames_without(self._late)
+
+    def _frames_without(self, sentences: Container[str]) -> Frames:
         settings = replace(self._settings, varied=inf) if self.caution.limit else self._settings  # no use for leeway
-        frames = self._frames_in(self.cuts, settings)
-        late = {it.sentence for it in self.positions} - {it.sentence for it in self._early(self.positions)}
-        if not late:
-            return frames
-        reader = self._emitted(self._frames_in(self.cuts.without(late), settings), None)
-        misread = {it.sentence for it in self.positions if it.sentence in late and not is_read(reader, it)}
-        return self._frames_in(self.cuts.without(late - misread), settings)._replace(cuts=frames.cuts)
+        return self._frames_in(self.cuts.without(sentences), settings)
 
     def _frames_in(self, cuts: Cuttings, settings: Settings) -> Frames:
         return frames_in(cuts, self.shapes, self.spelling, settings)
 
     @cached_property
     def choices(self) -> Choices:
-        return choices_in(self.frames, self.spelling, self._settings, self._progress)
+        settled = choices_in(self._early_frames, self.spelling, self._settings, self._progress) if self._late else None
+        return choices_in(self.frames, self.spelling, self._settings, self._progress, settled, self._confirmed)
 
     @cached_property
     def grammar(self) -> Atn:

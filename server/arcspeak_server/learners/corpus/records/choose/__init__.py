@@ -6,7 +6,7 @@ many wordings for such tables to be right, so their sentences are revised by the
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -75,7 +75,10 @@ def choices_in(
     spelling: Spelling,
     settings: Settings,
     progress: Progress,
+    settled: Choices | None = None,
+    confirmed: Container[str] = (),
 ) -> Choices:
+    """`settled` is what the lessons chose before any verdict, and `confirmed` has the sentences that had a yes."""
     instances = [
         it
         for it in instances_of(recut(frames.cuts, spelling.numbers.language), spelling)
@@ -84,11 +87,12 @@ def choices_in(
     patterns, observations = _patterns(instances, frames)
     sites = sites_in(instances, frames, spelling)
     observations |= sites.observations
-    tables = _tables(observations, False, settings, progress)
+    earlier = settled.tables if settled else {}
+    tables = _tables(observations, False, earlier, settings, progress)
     unexplained = sum(it.total() - max(it.values()) for table in tables.values() for it in table.cells.values())
-    if is_exact := unexplained <= settings.unexplained * len(frames.cuts):
+    if is_exact := not settled.outlines if settled else unexplained <= settings.unexplained * len(frames.cuts):
         observations |= _stops(instances, spelling)
-        tables = _tables(observations, True, settings, progress)
+        tables = _tables(observations, True, earlier, settings, progress)
     distinct = {id(table): (table, site.choice == WORDS) for site, table in tables.items()}
     analogy = Analogy(list(distinct.values()), _cores(instances), spelling)
     domains = _domains(instances, observations, frames)
@@ -119,14 +123,16 @@ def choices_in(
     for shape, all_patterns in patterns.items():
         site = Site(shape, WHOLE, aspects.PATTERN)
         most = settings.most_patterns if tables[site].steady and tables[site].features else settings.free_patterns
+        kept = settled.patterns.get(shape, {}) if settled else {}
         patterns[shape] = _commonest(all_patterns, observations[site], most)
+        patterns[shape] |= {name: it for name, it in all_patterns.items() if name in kept}
     ranges = {
         site[:2]: ranges_of(site, sites.parts[slots_of(site.owner, frames.shapes)[site.key].label], instances, spelling)
         for site in tables
         if site.choice == FORMAT
     }
     choices = Choices(patterns, options, tables, sites.formats, sites.usual, ranges, compounds_in(frames.cuts), (), {})
-    return choices if is_exact else _with_concord(choices, frames, spelling)
+    return choices if is_exact else _with_concord(choices, frames, confirmed, spelling)
 
 
 def _stops(instances: Sequence[Instance], spelling: Spelling) -> dict[Site, tuple[Observation, ...]]:
@@ -144,10 +150,12 @@ def _stops(instances: Sequence[Instance], spelling: Spelling) -> dict[Site, tupl
     return stops
 
 
-def _with_concord(choices: Choices, frames: Frames, spelling: Spelling) -> Choices:
+def _with_concord(choices: Choices, frames: Frames, confirmed: Container[str], spelling: Spelling) -> Choices:
+    """A confirmed sentence is a precedent. But it is the grammar's own, and so shows nothing new of a word's kind."""
     outlines = [outline_of(it, spelling) for it in frames.cuts]
     offered, settled = _senses_offered(choices.options, frames, spelling), _settled(choices.tables, frames)
-    forms = forms_in(frames.cuts, outlines, offered, settled, spelling)
+    written = [it for it in frames.cuts if it.example.sentence.text not in confirmed]
+    forms = forms_in(written, [outline_of(it, spelling) for it in written], offered, settled, spelling)
     return choices._replace(outlines=tuple(sorted(set(outlines))), forms=forms)
 
 
@@ -176,7 +184,11 @@ def _senses_offered(options: Mapping[Site, Sequence[Option]], frames: Frames, sp
 
 
 def _tables(
-    observations: Mapping[Site, Sequence[Observation]], is_exact: bool, settings: Settings, progress: Progress
+    observations: Mapping[Site, Sequence[Observation]],
+    is_exact: bool,
+    settled: Mapping[Site, Table],
+    settings: Settings,
+    progress: Progress,
 ) -> dict[Site, Table]:
     fitted: dict[int, Table] = {}
     for site, found in observations.items():
@@ -184,8 +196,9 @@ def _tables(
         if id(found) not in fitted:
             own = Feature((str(site.key),)) if site.choice == WORDS else None
             seen = found if site.key != WHOLE else [it._replace(features=_without_pattern(it)) for it in found]
-            fitted[id(found)] = table_of(seen, str(site.key), own, is_exact, settings)
-            if site.key == WHOLE and not fitted[id(found)].steady:  # the nearest lesson is then the best guide
+            fitted[id(found)] = table_of(seen, str(site.key), own, is_exact, settings, settled.get(site))
+            if site.key == WHOLE and fitted[id(found)].features and not fitted[id(found)].steady:
+                # the nearest lesson is then the best guide
                 fitted[id(found)] = Table((), {(): Counter(it.outcome for it in found)}, False)
     return {site: fitted[id(found)] for site, found in observations.items()}
 

@@ -57,9 +57,26 @@ class Table(NamedTuple):
 
 
 def table_of(
-    observations: Sequence[Observation], key: str, own: Feature | None, is_exact: bool, settings: Settings
+    observations: Sequence[Observation],
+    key: str,
+    own: Feature | None,
+    is_exact: bool,
+    settings: Settings,
+    settled: Table | None = None,
 ) -> Table:
-    """`own` is a feature that decides in any case: the value itself, where the words are a value's."""
+    """`own` is a feature that decides in any case: the value itself, where the words are a value's.
+
+    `settled` is the table as it was before any verdict. Probes are no fair sample, and show patterns that are not
+    there, so its features stand unless a message has now been worded in two ways in one of its cells.
+    """
+    if settled:
+        cells = _cells(observations, settled.features)
+        if not is_exact:
+            return settled._replace(
+                cells={cell: _as_often(it, settled.cells.get(cell, {})) for cell, it in cells.items()}
+            )
+        if all(len(it) <= max(1, len(settled.cells.get(cell, ()))) for cell, it in cells.items()):
+            return settled._replace(cells=cells)
     groups = [it.features[own] if own else "" for it in observations]
     outcomes = [it.outcome for it in observations]
     forms: dict[str, set[str]] = defaultdict(set)
@@ -70,9 +87,7 @@ def table_of(
         [observations[n] for n in varying], [groups[n] for n in varying], key, is_exact, settings
     ).best()
     features = tuple(([own] if own else []) + [it for it in chosen if it.aspect != aspects.PATTERN])
-    cells: dict[Cell, Counter[str]] = defaultdict(Counter)
-    for it in observations:
-        cells[tuple(it.features.get(feature, "") for feature in features)][it.outcome] += 1
+    cells = _cells(observations, features)
     counts = [cells[tuple(observations[n].features.get(it, "") for it in features)] for n in varying]
     foretold = [outcomes[n] == max(sorted(cell), key=cell.__getitem__) for n, cell in zip(varying, counts, strict=True)]
     confirmed = sum(cell[outcomes[n]] > 1 for n, cell in zip(varying, counts, strict=True))
@@ -80,7 +95,19 @@ def table_of(
     steady = sum(foretold) >= settings.steady * len(varying) and (
         is_exact or are_forms or 2 * confirmed >= len(varying)
     )
-    return Table(features, dict(sorted(cells.items())), steady)
+    return Table(features, cells, steady)
+
+
+def _as_often(counts: Counter[str], settled: Mapping[str, int]) -> Counter[str]:
+    """A yes shows that a wording is right, but not that it is usual, since the grammar chose it itself."""
+    return Counter({it: settled.get(it, 1) for it in counts})
+
+
+def _cells(observations: Sequence[Observation], features: Sequence[Feature]) -> dict[Cell, Counter[str]]:
+    cells: dict[Cell, Counter[str]] = defaultdict(Counter)
+    for it in observations:
+        cells[tuple(it.features.get(feature, "") for feature in features)][it.outcome] += 1
+    return dict(sorted(cells.items()))
 
 
 def are_forms_of_one(one: str, other: str) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from arcspeak_server.atn import OpenValue
-from arcspeak_server.atn.value_rules import A_NUMBER, TextRule
+from arcspeak_server.atn.value_rules import A_NUMBER, TextRule, closing_number
 from arcspeak_server.learners.corpus.records.align.layout import FENCES
 from arcspeak_server.learners.corpus.records.anchors import COPY, PHRASE
 from arcspeak_server.learners.corpus.records.frames.leading import leading_words
@@ -26,7 +26,7 @@ from arcspeak_server.text.tokens import is_word
 
 _ANY_TEXT = "<text>"
 _SMALL_WORD, _FUNCTION_WORD = 3, 6
-"""The most letters of a word that is small in any case, and of one that is if no example ends with so short a word."""
+"""The most letters of a word that is small in any case, and of one that is if few examples end with so short a word."""
 _ENOUGH = 4
 """Examples that show a habit, such as that a user's name is one word."""
 _DEEPEST = 4
@@ -81,8 +81,9 @@ class FreeText:
         leaders = Counter(use.sentence.words[use.placed.value.start - 1] for use in copies if use.placed.value.start)
         leaders[""] += sum(not use.placed.value.start for use in copies)
         ends = {use.phrase[-1] for use in copies if is_word(use.phrase[-1])}
-        shortest = min((len(it[-1]) for it in words if it[-1].islower()), default=_FUNCTION_WORD + 1)
-        small = max(_SMALL_WORD, min(shortest - 1, _FUNCTION_WORD))
+        ends |= {A_NUMBER for phrase in phrases if closing_number(phrase)}
+        lengths = sorted(len(it[-1]) for it in words if it[-1].islower()) or [_FUNCTION_WORD + 1]
+        small = max(_SMALL_WORD, min(lengths[len(lengths) // _ENOUGH] - 1, _FUNCTION_WORD))
         longest = max(map(len, words))
         rule = TextRule(
             frozenset((it[0], it[1]) for it in claimed - inside if len(it) == 2),
