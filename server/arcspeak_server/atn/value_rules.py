@@ -166,4 +166,5 @@ def trait_of(trait: str, said: Decimal | str, language: Language | None) -> str:
     is_teen = 10 <= number % 100 < 20
     if trait == DIGITS:
         return str(number) if number < 10 else "teen" if is_teen else f"…{number % 10}"
-    return str(number) if number < 2 else "…1" if number % 10 == 1 and not is_teen and not language else "more"
+    may_be_as_one = not language or language.plural(said) == language.plural(Decimal(1)) != language.plural(Decimal(2))
+    return str(number) if number < 2 else "…1" if number % 10 == 1 and not is_teen and may_be_as_one else "more"

@@ -29,6 +29,8 @@ def swallowed(
             continue
         if _ends_with_a_value(tokens[start:end], rule) or (tokens[end:] and _may_lead(tokens[start : end + 1], rule)):
             yield _doubt(f"whether {quoted(tokens[end - 1].text)} is part of the {key}")
+        if start and _has_its_marker_within(tokens[start - 1 : end], rule):
+            yield _doubt(f"whether {quoted(tokens[start].text)} is part of the {key}")
         if number := _stray_number(tokens[start:end], rule):
             yield _doubt(f"whether {quoted(sentence[number.start : tokens[end - 1].end])} is part of the {key}")
         firsts = () if rule.name else range(max(start + 1, len(tokens) - _LONGEST_COMMAND), end)
@@ -46,10 +48,23 @@ def _texts(reading: Reading) -> Iterator[tuple[str, TextRule, int, int]]:
 
 
 def _ends_with_a_value(tokens: Sequence[Token], rule: TextRule) -> bool:
-    """Whether it ends as another slot would, but for the marker: "pay rent before Friday"."""
+    """Whether it ends as another slot would, but for one word: "pay rent before Friday", or "pay rent on Easter"."""
     key = tokens[-1].key
-    is_new = len(tokens) > 2 and not rule.name and is_word(key) and key not in rule.ends
-    return is_new and any(value == key and is_word(marker) for marker, value in rule.pairs)
+    if len(tokens) <= 2 or rule.name or not is_word(key) or key in rule.ends:
+        return False
+    is_named = tokens[-1].text[0].isupper() and tokens[-2].key not in rule.inner
+    slots = [(marker, value) for marker, value in rule.pairs if is_word(marker) and value.isalpha()]
+    return any(value == key or (is_named and marker == tokens[-2].key) for marker, value in slots)
+
+
+def _has_its_marker_within(tokens: Sequence[Token], rule: TextRule) -> bool:
+    """Whether a word has come before the text's own marker: "remind me not about the rent".
+
+    The first token is the one before the text.
+    """
+    keys = [it.key for it in tokens]
+    is_unmarked = is_word(keys[0]) and keys[0] not in rule.not_first
+    return is_unmarked and len(keys) > 3 and not rule.name and keys[2] in rule.not_first and keys[1] not in rule.inner
 
 
 def _stray_number(tokens: Sequence[Token], rule: TextRule) -> Token | None:

@@ -8,7 +8,7 @@ like the one in hand all agree on it.
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import product
 from math import prod
@@ -105,7 +105,14 @@ class Analogy:
         is_word = feature.aspect == VALUE and value[:1] == '"'
         is_unanimous = len({outcome for _, outcome, _ in votes}) == 1 and (is_own or (is_word and len(votes) > 1))
         is_nearest = len(best) == 1 and (top[0] > 0 or top[1] > 1) and (is_word or top[0] > 1)
-        return _ranked([it[1:] for it in votes], commonest(best), is_unanimous or is_nearest)
+        is_sure = (is_unanimous or is_nearest) and not (is_own and self._is_one_too_many(value, commonest(best), donors))
+        return _ranked([it[1:] for it in votes], commonest(best), is_sure)
+
+    def _is_one_too_many(self, value: str, outcome: str, donors: Iterable[str]) -> bool:
+        """Whether it coins a form for a word that has as many as its models. One of those is likelier to be right."""
+        forms = self._cores.get(value, ())
+        is_coined = not any(re.search(rf"(?<!\w){re.escape(it)}(?!\w)", outcome) for it in forms)
+        return is_coined and len(forms) >= max(2, *(len(self._cores.get(it, ())) for it in donors))
 
     def _compare(self, row: _Row, other: _Row) -> _Likeness | None:
         """None if some table treats them differently."""

@@ -175,7 +175,15 @@ class _Selection:
                 best = frontier[0]
             elif size:
                 break
-        return best[1]
+        features = best[1]
+        while features[1:] and self._is_decided_by(features[:-1]):
+            features = features[:-1]
+        return features
+
+    def _is_decided_by(self, features: tuple[Feature, ...]) -> bool:
+        """Whether they leave no cell with two outcomes. A further feature would then only make more empty cells."""
+        cells = list(zip(self._groups, *(self._columns[it] for it in features), strict=True))
+        return len(set(cells)) == len(set(zip(cells, self._outcomes, strict=True)))
 
     def _score(self, features: tuple[Feature, ...]) -> float:
         """The cost of the lessons' choices, and of the features; lower is better."""
