@@ -154,6 +154,9 @@ CLIENTS = ["Dumont", "Dumont", "Orbis", "Orbis", "Vidal", "Vidal", "Sirius", "Si
         ({"eine pizza": "pizza", "eine pasta": "pasta"}, DRINKS, False),
         ({f"bill {it} {number}": it for number, it in enumerate(CLIENTS)}, [], True),
         ({f"bill {it} {number}": it for number, it in enumerate(CLIENTS[:-1])}, [], False),
+        ({f"bill {it} {number}": it for number, it in enumerate([*CLIENTS[:4] * 5, "Vidal"])}, [], True),
+        ({f"say {it} {number}": it for number, it in enumerate(["we will be late", "soon"] * 5)}, [], True),
+        ({f"do {it} {number}": it for number, it in enumerate(["pay the rent", "feed my cat"] * 5)}, [], True),
     ],
 )
 def test_quotes_copies_among_codes_and_a_rare_long_name_are_evidence(sentences, others, is_open):

@@ -69,7 +69,10 @@ class Precedents:
         for recent, key in steps:
             self._note(recent, key)
         either_way = Counter(self._form(it).kind for it, marks in self._marks.items() if len(marks) > 1)
-        self._freely_marked = {kind for kind, count in either_way.items() if count > 1}
+        sizes = Counter(self._form(it).kind for it in self._marks)
+        self._may_gain_marker = {kind for kind, count in either_way.items() if count > 1}
+        self._may_lose_marker = {kind for kind in self._may_gain_marker if either_way[kind] > sizes[kind] / 2}
+        """The kinds that have some heads both with and without one, and those that have most of them so."""
         self._kin: dict[str, set[str]] = defaultdict(set)
         for head in {it for heads in self._heads.values() for it in heads}:
             self._kin[self._form(head).kind].add(self._word(head))
@@ -207,7 +210,9 @@ class Precedents:
         """Lessons must have the token after the last two, unless a head or a modifier is one of the last two."""
         pair, three = self._sights(earlier, last, key)
         middle, own = self._form(last), self._form(key)
-        if self._marks.get(key) == {not _is_marker(last)} and own.kind not in self._freely_marked:
+        is_dropped = not (_is_marker(last) or middle.is_count or middle.part is Part.MODIFIER)
+        free = self._may_lose_marker if is_dropped else self._may_gain_marker
+        if self._marks.get(key) == {not _is_marker(last)} and own.kind not in free:
             return None
         is_loose = middle.part in (Part.HEAD, Part.MODIFIER, Part.TRAILER) or (
             middle.kind and own.part in (Part.HEAD, Part.MODIFIER)

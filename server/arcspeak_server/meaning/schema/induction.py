@@ -2,7 +2,7 @@
 
 Objects part into kinds by a tag, such as `intent`. A key holds the same type of value wherever it stands, unless the
 lessons show otherwise. A string is one of a list, except on plain evidence that any text will do: its values are
-copied from the sentences, and hardly ever come twice.
+copied from the sentences, and hardly ever come twice, or are names or phrases as no list has them.
 """
 
 import json
@@ -21,7 +21,7 @@ _FEW_NAMES, _MANY_WORDS = 3, 6
 _NOVEL_NAMES, _NOVEL_WORDS = 0.45, 0.35
 """The share of a slot's uses that those must be, which estimates how often its next value will be new."""
 _NAME_WORDS = 3
-"""No list has a member of more words, nor one that is quoted."""
+"""No list has a member of more words, nor two of so many, nor one that is quoted."""
 _LONGEST_LIST = 12
 """More names than there are months open a slot however often each comes, and so do a few if a rare one is a phrase."""
 _COPIED = 0.7
@@ -248,7 +248,8 @@ def _is_open(uses: list[_Use]) -> bool:
     capitalized = {it for it in names if it != it.lower()}
     named |= len(capitalized) >= _FEW_NAMES and any(use.value in capitalized for use in once)
     plain = len(once) == len(uses) > 1 and any(map(_is_quoted, once))
-    plain |= len(counts) > 1 and any(len(it.split()) > _NAME_WORDS for it in names)
+    lengths = [len(it.split()) for it in names]
+    plain |= len(counts) > 1 and (max(lengths, default=0) > _NAME_WORDS or lengths.count(_NAME_WORDS) > 1)
     return plain or named or all(map(_is_quoted, uses)) or len(once) >= max(_MANY_WORDS, _NOVEL_WORDS * len(uses))
 
 

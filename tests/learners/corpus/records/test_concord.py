@@ -4,7 +4,7 @@ import pytest
 
 from arcspeak_server.atn import speak
 from arcspeak_server.meaning import from_json
-from tests.rig.records import said, written
+from tests.rig.records import CORPORA, grammar, pairs_in, said, written
 
 
 @pytest.mark.parametrize(
@@ -40,3 +40,9 @@ def test_a_form_that_no_lesson_shows_is_refused_and_its_words_named(name, meanin
     failure = speak(written(name), from_json(meaning)).failure
     assert failure.unsure
     assert "goes with" in failure.message
+
+
+def test_a_word_that_lessons_always_have_after_a_marker_is_not_said_without_one():
+    meaning = dict(pairs_in(CORPORA / "written/clinic-cs/dev.jsonl"))["zruš očkování ve čtvrtek"]
+    failure = speak(grammar(pairs_in(CORPORA / "written/clinic-cs/train.jsonl")), from_json(meaning)).failure
+    assert failure.unsure

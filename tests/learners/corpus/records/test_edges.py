@@ -4,7 +4,7 @@ import pytest
 
 from arcspeak_server.atn import speak, understand
 from arcspeak_server.meaning import from_json
-from tests.rig.records import grammar, read, said, written
+from tests.rig.records import CORPORA, grammar, pairs_in, read, said, written
 
 NOTES = [(f"remind me to {it}", {"text": it}) for it in ("buy stamps", "water the plants", "renew my passport")]
 
@@ -29,6 +29,24 @@ def test_a_word_where_a_marker_should_stand_is_not_taken_for_text():
     assert read(atn, "remind me to call dad on Sunday") == {"text": "call dad", "day": "sunday"}
     assert read(atn, "remind me to wash socks not on Friday") is None
     assert read(atn, "remind me to wash socks before Friday") is None
+    assert read(atn, "remind me to pay rent except on Friday") is None
+    assert read(atn, "remind me to wash socks on Easter") is None
+
+
+def test_a_number_that_may_be_another_slots_does_not_end_a_text():
+    atn = grammar([(f"{it} at {n}", meaning | {"hour": n}) for n, (it, meaning) in enumerate(NOTES, 5)] + NOTES)
+    assert read(atn, "remind me to buy 2 tickets") == {"text": "buy 2 tickets"}
+    assert "whether “before 10” is part" in understand(atn, "remind me to pay the bill before 10").failure.message
+    assert read(grammar(NOTES), "remind me to pay the bill before 10") == {"text": "pay the bill before 10"}
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence"),
+    [("workshop-de", "notiere Holz holen nicht für Freitag"), ("calendar-de", "erinnere mich nicht an den Müll")],
+)
+def test_a_new_negation_at_either_end_of_a_text_is_unsure_with_no_schema(name, sentence):
+    atn = grammar(pairs_in(CORPORA / "written" / name / "train.jsonl"))
+    assert "whether “nicht” is part of the text" in understand(atn, sentence).failure.message
 
 
 def test_free_text_alone_is_no_command():

@@ -1,11 +1,15 @@
 """A verdict is evidence on the choice behind it, and leaves other answers alone."""
 
 from dataclasses import replace
+from itertools import chain, product
 
 from arcspeak_server.atn import speak
 from arcspeak_server.learners.corpus import records
+from arcspeak_server.learners.corpus.records.settings import SETTINGS
+from arcspeak_server.learners.corpus.records.stages import Stages
+from arcspeak_server.learners.protocol import no_progress
 from arcspeak_server.meaning import from_json
-from tests.rig.records import course, grammar, read, said
+from tests.rig.records import CORPORA, course, grammar, pairs_in, read, said
 
 GARDEN = [
     (f"{do} the {crop}s" + f" for {n} minutes" * bool(n), {"do": do, "crop": crop} | ({"minutes": n} if n else {}))
@@ -32,6 +36,32 @@ def test_yeses_that_repeat_a_text_do_not_close_its_slot():
     taught = course(GARDEN + LABELS + yeses)
     assert read(records.learn(taught).atn, "label it Sage") is None
     assert read(records.learn(replace(taught, confirmed=3)).atn, "label it Sage") == {"do": "label", "text": "Sage"}
+
+
+def test_a_correction_that_brings_a_new_value_closes_no_slot_either():
+    yeses = [(f"{it} please", meaning) for it, meaning in LABELS] + [("mist the figs", {"do": "mist", "crop": "fig"})]
+    atn = records.learn(replace(course(GARDEN + LABELS + yeses), confirmed=4)).atn
+    assert read(atn, "label it Sage") == {"do": "label", "text": "Sage"}
+
+
+def confirming(name, yeses):
+    """The stages of learning a set, without these yeses and with them."""
+    taught = pairs_in(CORPORA / "written" / name / "train.jsonl")
+    courses = course(taught), replace(course(taught + yeses), confirmed=len(yeses))
+    return [Stages(it, SETTINGS, no_progress) for it in courses]
+
+
+def test_yeses_to_one_wording_change_no_table_of_commands_and_no_kind_of_word():
+    feeds = product([("medvědovi", "bear"), ("žirafě", "giraffe")], [("masa", "meat"), ("sena", "hay")], (5, 8, 12, 20))
+    yeses = [
+        (f"dej {whom} {kilos} kilo {what}", {"intent": "feed", "animal": animal, "food": food, "kilos": kilos})
+        for (whom, animal), (what, food), kilos in feeds
+    ]
+    before, after = (it.choices for it in confirming("zoo-cs", yeses))
+    features = [{str(site): it.features for site, it in own.tables.items()} for own in (before, after)]
+    assert features[0] == features[1]
+    assert all(after.forms[key] == form for key, form in before.forms.items() if key in chain(*before.outlines))
+    assert set(after.outlines) > set(before.outlines)
 
 
 def test_a_yes_settles_a_doubt_for_other_meanings_too():

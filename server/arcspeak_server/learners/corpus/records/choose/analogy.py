@@ -105,7 +105,9 @@ class Analogy:
         is_word = feature.aspect == VALUE and value[:1] == '"'
         is_unanimous = len({outcome for _, outcome, _ in votes}) == 1 and (is_own or (is_word and len(votes) > 1))
         is_nearest = len(best) == 1 and (top[0] > 0 or top[1] > 1) and (is_word or top[0] > 1)
-        is_sure = (is_unanimous or is_nearest) and not (is_own and self._is_one_too_many(value, commonest(best), donors))
+        is_sure = (is_unanimous or is_nearest) and not (
+            is_own and self._is_one_too_many(value, commonest(best), donors)
+        )
         return _ranked([it[1:] for it in votes], commonest(best), is_sure)
 
     def _is_one_too_many(self, value: str, outcome: str, donors: Iterable[str]) -> bool:
