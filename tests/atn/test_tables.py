@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import product
 
-from arcspeak_server.atn import speak, understand
+from arcspeak_server.atn import Atn, Pair, speak, understand
 from arcspeak_server.atn.compiled import tables
-from arcspeak_server.meaning import from_json
+from arcspeak_server.meaning import Meaning, from_json
 from tests.reference.small_atns import ENGLISH, commands
 
 
@@ -52,3 +52,14 @@ def test_threads_that_fill_and_drop_the_tables_get_the_same_answers(monkeypatch)
             assert list(pool.map(round_trip, [grammar] * len(sentences), sentences)) == expected
     finally:
         sys.setswitchinterval(interval)
+
+
+def test_a_later_revision_knows_by_rote_what_it_adds_and_an_earlier_one_does_not():
+    one, two = (Pair("hello there", Meaning((it,))) for it in ("greet", "wave"))
+    earlier = Atn("S", {"S": ()}, {}, rote=(one,))
+    assert understand(earlier, "hello there").results and speak(earlier, one.meaning).results
+    later = replace(earlier, rote=(one, two))
+    tables.share_tables(later, earlier)
+    for atn in (later, earlier):
+        assert {it.meaning for it in understand(atn, "hello there", limit=3).results} == {it[1] for it in atn.rote}
+        assert bool(speak(atn, two.meaning).results) == (atn is later)

@@ -31,7 +31,8 @@ def taught(course: Course, meanings: Iterable[Meaning], spelling: Spelling) -> s
     outlines = set(map(_outline, meanings))
     if not outlines:
         return set()
-    alike = [lesson for lesson in course.lessons if _outline(lesson.meaning) in outlines]
+    has_all = set[str]().union(*outlines).issuperset  # far quicker than an outline for each lesson of a large course
+    alike = [it for it in course.lessons if has_all(it.meaning.concepts) and _outline(it.meaning) in outlines]
     return {
         key_of(spelling, sentence, lesson.meaning) for lesson in alike for sentence in (lesson.sentence, IMPOSSIBLE)
     }

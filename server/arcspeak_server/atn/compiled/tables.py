@@ -54,6 +54,17 @@ class Pairs:
             found.setdefault(meaning, []).append(sentence)
         return found
 
+    def then(self, pairs: tuple[Pair, ...]) -> "Pairs":
+        """Those of a later revision. If it only adds some, what is indexed here is not indexed again."""
+        if pairs[: len(self._pairs)] != self._pairs:
+            return Pairs(pairs, self._spelling)
+        later = Pairs(pairs[len(self._pairs) :], self._spelling)
+        for name in vars(self).keys() & {"_by_keys", "_by_meaning"}:
+            old, new = getattr(self, name), getattr(later, name)
+            setattr(later, name, old | {key: [*old.get(key, ()), *own] for key, own in new.items()})
+        later._pairs, later._outlines = pairs, self._outlines | later._outlines
+        return later
+
     def meanings(self, keys: list[str]) -> list[Meaning]:
         return self._by_keys.get(tuple(keys), [])
 
@@ -93,7 +104,7 @@ class Tables:
     def shared_with(self, atn: Atn) -> "Tables":
         """The tables of a grammar with the same networks and words, and no tests."""
         own = copy(self)
-        own.store, own.rote, own.refuted = Store(), Pairs(atn.rote, atn.spelling), Pairs(atn.refuted, atn.spelling)
+        own.store, own.rote, own.refuted = Store(), self.rote.then(atn.rote), Pairs(atn.refuted, atn.spelling)
         own._name(atn)
         return own
 
