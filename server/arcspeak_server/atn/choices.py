@@ -15,10 +15,7 @@ YES, NO = "yes", ""
 """The two outcomes of a test of presence or of order. An empty register reads as `NO` too."""
 
 SURE = 0.85
-"""The belief from which a choice counts as settled."""
-
-CLEAR = 0.9
-"""The confidence that a whole answer needs to be given."""
+"""The belief from which a choice counts as settled, and all the choices of an answer together."""
 
 BEYOND_DOUBT = 0.98
 """The belief below which a choice is still reported as untested."""
@@ -32,6 +29,9 @@ class Register(NamedTuple):
 
     def __str__(self) -> str:
         return "/".join([*self.route, self.name])
+
+
+CONCEPT = Register((), "concept")
 
 
 class Question(NamedTuple):
@@ -127,6 +127,9 @@ Habits = Mapping[str, Mapping[str, float]]
 
 OTHERWISE = "*"
 
+Contrast = tuple[str, str, str]
+"""An attribute's role, its value, and another value that it might have had. The empty text is for none."""
+
 
 @dataclass(frozen=True)
 class Choices:
@@ -150,6 +153,8 @@ class Choices:
     """The slots that a phrase never has where it hangs by an inverse link. With the empty text, it has a head."""
     roles: Mapping[str, Test] = field(default_factory=dict)
     """By role, whether a concept may have it and whether it may lack it."""
+    silences: Mapping[str, frozenset[Contrast]] = field(default_factory=dict)
+    """By concept, the contrasts that need make no difference to a sentence. The empty text's are for any other."""
 
     def tests(self) -> Iterator[Test]:
         yield from [self.placing] if self.placing else []

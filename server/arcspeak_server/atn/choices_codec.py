@@ -3,7 +3,18 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from arcspeak_server.atn.choices import Branch, Choices, Condition, Leaf, Option, Question, Register, Test, Tree
+from arcspeak_server.atn.choices import (
+    Branch,
+    Choices,
+    Condition,
+    Contrast,
+    Leaf,
+    Option,
+    Question,
+    Register,
+    Test,
+    Tree,
+)
 from arcspeak_server.atn.json_types import of, text, texts, weight
 
 MAX_TREE_DEPTH = 200
@@ -30,6 +41,7 @@ class ChoicesWriter:
             "places": {concept: dict(row) for concept, row in choices.places.items()},
             "fillers": {concept: dict(row) for concept, row in choices.fillers.items()},
             "not_in_modifiers": sorted(choices.not_in_modifiers),
+            "silences": {concept: sorted(map(list, row)) for concept, row in choices.silences.items()},
         }
 
     def test(self, test: Test) -> dict[str, Any]:
@@ -80,7 +92,8 @@ class ChoicesReader:
         if any(it.isspace() for test in tests[-1].values() for it in _values(test)):
             raise ValueError("a word is blank")
         usage = habits("frames"), habits("places"), habits("fillers")
-        return Choices(*tests, *usage, texts(data["not_in_modifiers"]), by_name("roles"))
+        silences = _mapping(data["silences"], lambda row: frozenset(map(_contrast, of(list, row))))
+        return Choices(*tests, *usage, texts(data["not_in_modifiers"]), by_name("roles"), silences)
 
     def test(self, data: Any) -> Test:
         tables = [_mapping(it, lambda row: _mapping(row, _option)) for it in of(list, of(dict, data)["tables"])]
@@ -122,6 +135,11 @@ def _name(data: Any) -> str:
 def _register(data: Any) -> Register:
     *route, name = map(_name, of(list, data))
     return Register(tuple(route), name)
+
+
+def _contrast(data: Any) -> Contrast:
+    role, value, rival = map(text, of(list, data))
+    return role, value, rival
 
 
 def _mapping(data: Any, read: Callable[[Any], Any]) -> dict[str, Any]:

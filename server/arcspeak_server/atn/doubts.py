@@ -4,14 +4,17 @@ from collections.abc import Iterable, Sequence
 from math import prod
 from typing import NamedTuple
 
-from arcspeak_server.atn.choices import BEYOND_DOUBT, CLEAR, SURE, YES, Question
+from arcspeak_server.atn.choices import BEYOND_DOUBT, SURE, YES, Contrast, Question
 from arcspeak_server.atn.compiled.choosers import Check, Topic
 from arcspeak_server.atn.compiled.deciders import Decision
-from arcspeak_server.atn.phrases import GAP_REGISTERS, HEAD, NEIGHBOURS, UNSAID, Holder, Phrase
+from arcspeak_server.atn.phrases import GAP_REGISTERS, HEAD, NEIGHBOURS, UNSAID, Holder, Phrase, member_role
 from arcspeak_server.atn.results import Doubt
 
 _LONGEST = 40
 """Characters of one quotation."""
+
+_UNSAID = 0.3
+"""The belief that an attribute has no word in a sentence, where no lesson shows that it may go without one."""
 
 
 class Passed(NamedTuple):
@@ -32,7 +35,7 @@ def confidence_of(passed: Iterable[Passed]) -> float:
 def doubts_of(passed: Sequence[Passed]) -> tuple[Doubt, ...]:
     """The unsettled choices, or the weakest of those that are too weak together. The phrases must hold their words."""
     weakest = sorted(passed, key=lambda it: it.belief)
-    count = sum(it.belief < SURE for it in weakest) or int(confidence_of(passed) < CLEAR)
+    count = sum(it.belief < SURE for it in weakest) or int(confidence_of(passed) < SURE)
     return tuple(doubt_of(it) for it in weakest[:count])
 
 
@@ -83,6 +86,13 @@ def doubt_of(passed: Passed) -> Doubt:
     outcomes = "|".join(list(decision.outcomes)[:2]) or phrase.concept
     name = f"{phrase.network} {check.topic} {' '.join(check.slots)}: {outcomes} {novelty.register if novelty else ''}"
     return Doubt(description, belief, name)
+
+
+def silence_doubt(phrase: Phrase, contrast: Contrast) -> Doubt:
+    name, value, _ = contrast
+    role = name.removesuffix(member_role("", value))
+    description = f"how to say :{role} {value} of {quoted_head(phrase)}"
+    return Doubt(description, _UNSAID, f"{phrase.network} attribute {role} {value}")
 
 
 def _choice(check: Check, decision: Decision, phrase: Phrase) -> str:

@@ -4,6 +4,7 @@ import os
 
 from arcspeak import Client
 from arcspeak_server.cli.options import Options
+from arcspeak_server.cores import fork_despite_threads
 from arcspeak_server.errors import InvalidInputError
 
 READ_SECONDS = 300.0
@@ -19,4 +20,5 @@ def connect(options: Options) -> Client:
         return Client(server, token=tokens.split(",")[0], tls=tls == "system" or tls, timeout=READ_SECONDS)
     from arcspeak_server.service import local_client
 
+    fork_despite_threads()
     return local_client(options.store)

@@ -20,6 +20,7 @@ from typing import Any
 import grpc
 
 from arcspeak_server.collecting import collect_seldom
+from arcspeak_server.cores import fork_despite_threads
 from arcspeak_server.errors import ArcspeakError, LimitError
 from arcspeak_server.service import limits
 from arcspeak_server.service.calls import Call, Refusal, refusal_for
@@ -153,6 +154,7 @@ def _serve(pipe: Connection) -> None:
     store_url = pipe.recv()
     store = None
     collect_seldom()
+    fork_despite_threads()
     for module in _LEARNING:
         import_module(module)
 

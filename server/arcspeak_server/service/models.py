@@ -91,8 +91,11 @@ def earlier_model(store: Store, revision: Revision) -> "Carried | None":
 
 
 def model_for_write(learner: str, taught: Taught, atn: Atn, added: int, progress: Progress) -> Derived | None:
-    """The model to store with a write that adds so many lessons. None if it can wait for the first lenient call."""
-    if learner != learners.DEFAULT or added < MANY_LESSONS:
+    """The model to store with a write that adds so many lessons. None if it can wait for the first lenient call.
+
+    It can for a grammar with tests, which follow most lessons. What that keeps by rote is mostly ambiguous sentences.
+    """
+    if learner != learners.DEFAULT or added < MANY_LESSONS or atn.choices:
         return None
     from arcspeak_server.lenient import rote_share
 

@@ -161,6 +161,10 @@ class Decider:
         self._leaf_guards: dict[int, list[_Guard]] = {}
         self._rulings = [(ruling, Leaf(ruling.table)) for ruling in test.rulings]
         self._read_questions()
+        self.names = {it.name for it in [*self.branches_on, test.key] if it}
+        """Of the registers that can change its outcome, also by way of a feature."""
+        for name in [it for it in self.names if it in features]:
+            self.names |= features[name].names
         self.root = self._fork({}, [(number, tree, 1.0) for number, (_, tree) in enumerate(test.trees)])
         self.constant = self.root.decision
         """The decision of a test whose trees ask nothing. It may still have conditions."""

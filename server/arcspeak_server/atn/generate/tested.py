@@ -1,12 +1,11 @@
 """The sentences for a meaning under a grammar with tests, each with the doubts that it rests on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from operator import itemgetter
 
-from arcspeak_server.atn.choices import SURE
 from arcspeak_server.atn.compiled.states import Rule
 from arcspeak_server.atn.compiled.tables import Tables
-from arcspeak_server.atn.doubts import Passed, confidence_of, doubts_of, leanings_of, quoted_head
+from arcspeak_server.atn.doubts import Passed, confidence_of, doubts_of, leanings_of, silence_doubt
 from arcspeak_server.atn.effort import Effort
 from arcspeak_server.atn.generate.arranging import Arranger, Layout
 from arcspeak_server.atn.generate.casting import Cast, Unsayable
@@ -16,7 +15,8 @@ from arcspeak_server.atn.generate.unsayable import listed
 from arcspeak_server.atn.mentions import Mentions
 from arcspeak_server.atn.networks import Act, Word
 from arcspeak_server.atn.phrases import Holder, Phrase, dissolve
-from arcspeak_server.atn.results import Answer, Doubt, Failure, Result, Step
+from arcspeak_server.atn.results import Answer, Failure, Result, Step
+from arcspeak_server.atn.silences import unsaid_parts
 from arcspeak_server.atn.steps import Taken, placed
 from arcspeak_server.atn.turns import turned
 from arcspeak_server.meaning import Meaning, Tree, unfold
@@ -28,9 +28,6 @@ _SPARE = 3
 
 _SEARCH_FOR_TAUGHT = 32
 """Sentences among which a lesson's own is looked for."""
-
-_UNHEARD = 0.5
-"""The belief that an attribute which no lesson has on such a node has no word there."""
 
 
 def tested_sentences(
@@ -54,8 +51,6 @@ def tested_sentences(
         return Answer((), failure=_failure(lack))
     if not results:
         return Answer((), failure=Failure("every sentence for this meaning would be read back as something else"))
-    if doubts := tuple(speaker.unheard(results[0].sentence)):
-        results = [it._replace(doubts=it.doubts + doubts, confidence=it.confidence * _UNHEARD) for it in results]
     dissolve(speaker.cast.phrases)
     if own is not meaning:
         results = [it._replace(meaning=meaning) for it in results]
@@ -131,14 +126,15 @@ class _Speaker:
                 return None
             steps = placed(taken, written.spans) if self._explain else ()
         mention = tuple([phrase.node for rule, phrase, _ in arcs if rule.act is Act.CONCEPT])
-        if not passed:
-            return Result(sentence, self._meaning, score, mention, steps)
-        confidence, doubts, leanings = (
-            confidence_of(passed),
-            doubts_of(passed),
-            leanings_of(passed) if self._explain else (),
-        )
-        return Result(sentence, self._meaning, score, mention, steps, (), confidence, doubts, (), leanings)
+        result = Result(sentence, self._meaning, score, mention, steps)
+        if passed:
+            leanings = leanings_of(passed) if self._explain else ()
+            result = result._replace(confidence=confidence_of(passed), doubts=doubts_of(passed), leanings=leanings)
+        if unsaid := unsaid_parts(tables.choosers, top):
+            doubts = list(dict.fromkeys([silence_doubt(phrase, contrast) for phrase, contrast in unsaid]))
+            confidence = round(result.confidence * doubts[0].belief, 6)
+            result = result._replace(confidence=confidence, doubts=(*doubts, *result.doubts))
+        return result
 
     def _arcs(self) -> list[tuple[Rule, Phrase, Holder | None]]:
         """Those of the installed layout, in order, each with its phrase and its word or child."""
@@ -167,26 +163,3 @@ class _Speaker:
                 word = Word(filler.registers["text"], phrase.concept if rule.act is Act.CONCEPT else said)
                 taken.append(Taken(rule, phrase.node, word, 1))
         return [*taken, Taken(push.target.rules[0], 0)]
-
-    def unheard(self, sentence: str) -> Iterator[Doubt]:
-        """An attribute that such a node never has in the lessons, and that makes no difference to the sentence."""
-        meaning = self._meaning
-        for node, role, value in meaning.attributes:
-            phrase = self.cast.phrases[node]
-            chooser = self._tables.choosers[phrase.network]
-            name = chooser.role_of(role, value)
-            if name not in chooser.attributes or f"says ={role}" in phrase.registers:
-                continue
-            decision = chooser.attributes[name].judge((phrase, None, None))
-            if value in decision.outcomes and decision.outcomes[value].belief >= SURE / 2:
-                continue
-            others = tuple(it for it in meaning.attributes if it != (node, role, value))
-            usual = tuple((node, role, it) for it in decision.best[:1] if it)
-            plainer = Meaning(meaning.concepts, meaning.edges, others + usual)
-            try:
-                same = _Speaker(self._tables, plainer, unfold(plainer), False, self._effort).results((), 1)
-            except Unsayable:
-                continue
-            if same and same[0].sentence == sentence:
-                description = f"how to say :{role} {value} of {quoted_head(phrase)}"
-                yield Doubt(description, _UNHEARD, f"{phrase.network} attribute {role} {value}")

@@ -11,7 +11,7 @@ from enum import IntEnum
 from math import exp, inf, prod
 from operator import attrgetter
 
-from arcspeak_server.atn.choices import CLEAR, OTHERWISE, SURE, YES
+from arcspeak_server.atn.choices import OTHERWISE, SURE, YES
 from arcspeak_server.atn.compiled.choosers import Topic
 from arcspeak_server.atn.compiled.moves import Column
 from arcspeak_server.atn.compiled.states import Rule
@@ -40,6 +40,9 @@ THOROUGH, WIDE = 5, 40.0
 
 UNFORESEEN = 0.016
 """The weight, beside a reading's belief, of the chance that the sentence means something that no reading has."""
+
+CLEAR = 0.9
+"""The confidence that a reading with doubts needs to be given."""
 
 FAR_FETCHED = 0.01
 """A reading that the lessons allow with less belief is not even offered as a guess."""

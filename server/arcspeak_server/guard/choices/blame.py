@@ -7,11 +7,13 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from arcspeak_server.atn import Atn, Pair
-from arcspeak_server.atn.choices import SURE, Test
+from arcspeak_server.atn.choices import SURE, Contrast, Test
 from arcspeak_server.atn.compiled.choosers import Check, Topic
-from arcspeak_server.atn.doubts import Passed, doubt_of, quoted, ruling_of
+from arcspeak_server.atn.compiled.tables import tables_of
+from arcspeak_server.atn.doubts import Passed, doubt_of, quoted, ruling_of, silence_doubt
 from arcspeak_server.atn.parse.deriving import checks_of
 from arcspeak_server.atn.phrases import Phrase
+from arcspeak_server.atn.silences import unsaid_parts, with_silence
 from arcspeak_server.guard.choices.precedents import NEXT, Novelty, Precedents
 from arcspeak_server.guard.choices.questions import GUESS, NEIGHBOURS, UNSURE
 from arcspeak_server.guard.choices.rulings import confirmed, denied
@@ -51,13 +53,29 @@ _odds = attrgetter("odds")
 
 def after_yes(atn: Atn, pair: Pair) -> Ruled:
     found: list[Generalization] = []
-    for at, passed in enumerate(checks_of(atn, pair)):
+    checks = checks_of(atn, pair)
+    for at, passed in enumerate(checks):
         if passed.belief < 1:
             now = checks_of(atn, pair)[at : at + 1] if found else [passed]  # two checks may be of one test
             if now and now[0].check[:2] == passed.check[:2]:
                 atn = _with_test(atn, now[0].check, confirmed(now[0].check))
                 found.append(_named(passed, CONFIRMED, pair))
+    for phrase, contrast in _unsaid_in(atn, checks_of(atn, pair) if found else checks):
+        own = with_silence(atn.choices[phrase.network], phrase.concept, contrast)
+        atn, doubt = replace(atn, choices={**atn.choices, phrase.network: own}), silence_doubt(phrase, contrast)
+        found.append(Generalization(id_of(doubt.choice), UNSURE, doubt.description, CONFIRMED, (pair.sentence,)))
     return Ruled(atn, found)
+
+
+def _unsaid_in(atn: Atn, checks: Sequence[Passed]) -> list[tuple[Phrase, Contrast]]:
+    if not checks:
+        return []
+    top = checks[-1].check.holders[0]
+    assert isinstance(top, Phrase)
+    top = [top, *top.above()][-1]
+    for phrase in top.walk():  # the parser has fixed its features, which must follow its attributes
+        phrase.registers = {name: value for name, value in phrase.registers.items() if name not in atn.features}
+    return unsaid_parts(tables_of(atn).choosers, top)
 
 
 def after_no(atn: Atn, pair: Pair, precedents: Precedents, other_noes: Sequence[Pair]) -> Ruled | None:

@@ -15,7 +15,7 @@ from operator import or_
 from typing import NamedTuple
 
 from arcspeak_server.atn import Atn, Doubt, Pair
-from arcspeak_server.atn.choices import Question, Register
+from arcspeak_server.atn.choices import CONCEPT, Question, Register
 from arcspeak_server.atn.compiled.choosers import Check, Topic
 from arcspeak_server.atn.doubts import doubt_of
 from arcspeak_server.atn.parse.deriving import checks_of
@@ -44,8 +44,7 @@ OWN_ANSWER = 3
 MOST_EXPECTED = 2
 """The uses that chance would have brought count up to so many, since the answers are far from independent."""
 
-_CONCEPT = Register((), "concept")
-_AROUND = _CONCEPT, Register((PARENT,), "concept")
+_AROUND = CONCEPT, Register((PARENT,), "concept")
 _BESIDE = _PREVIOUS, NEXT = Register(("previous",), "text"), Register(("next",), "text")
 
 _Answer = tuple[Register, str]
@@ -66,7 +65,7 @@ class _Cases:
 
     def __init__(self, check: Check) -> None:
         test = check.decider.test
-        asked = {it.register for it in test.questions()} | {test.key or _CONCEPT}
+        asked = {it.register for it in test.questions()} | {test.key or CONCEPT}
         self._registers = sorted(asked.union(_AROUND, _BESIDE if check.topic is Topic.WORD else ()))
         self.count = 0
         self.by_value: dict[str, int] = defaultdict(int)
@@ -84,6 +83,7 @@ class Precedents:
         step = 1 + len(lessons) // MOST_LESSONS
         self._unread = [Pair(*it[:2]) for it in lessons[::step]]
         self._passed_over = [it for at, it in enumerate(lessons) if at % step]
+        self._is_sampled = step > 1
         self._cases: dict[_Name, _Cases] = {}
         self._spelling, self._refused = spelling, Counter[tuple[str, str]]()
         for verdict in verdicts:
@@ -112,6 +112,14 @@ class Precedents:
                 cases.by_answer[answer] |= 1 << cases.count
             cases.count += 1
         self._unread = []
+
+    def _read_those_with(self, atn: Atn, concepts: set[str]) -> None:
+        """As many again as were read at first, at most."""
+        having = [at for at, it in enumerate(self._passed_over) if concepts.issubset(it.meaning.concepts)]
+        taken = set(having[:: 1 + len(having) // MOST_LESSONS])
+        self._unread += [Pair(*self._passed_over[at][:2]) for at in sorted(taken)]
+        self._passed_over = [it for at, it in enumerate(self._passed_over) if at not in taken]
+        self.read(atn)
 
     def _of(self, check: Check) -> _Cases:
         if (name := _name(check)) not in self._cases:
@@ -153,15 +161,13 @@ class Precedents:
         """With further answers of this phrase's, so that no right phrase that differs from it gives them all.
 
         Next come the outcomes of the right phrases that are just like it. In a large course, the scope keeps to
-        the concepts of the phrase and its parent, and all the lessons that have those are read.
+        the concepts of the phrase and its parent, and further lessons that have those are read.
         """
         cases, scope = self._of(check), dict(scope)
-        if self._passed_over:
+        if self._is_sampled:
             around = {it: check.decider.read(it, check.holders) for it in _AROUND}
             scope |= {Question(register, frozenset([value])): True for register, value in around.items()}
-            concepts = set(around.values()) - {""}
-            self._unread += [Pair(*it[:2]) for it in self._passed_over if concepts.issubset(it.meaning.concepts)]
-            self.read(atn)
+            self._read_those_with(atn, set(around.values()) - {""})
         rows, own = (1 << cases.count) - 1, cases.answers(check)
         for (register, values, _), answer in scope.items():
             yeses = reduce(or_, (cases.by_answer.get((register, it), 0) for it in values), 0)
@@ -180,7 +186,7 @@ class Precedents:
             check = passed.check
             distance = self.distance(check, check.value) if check.topic is Topic.WORD else 0
             if distance > 1 and len(_outcomes(check)) > 1:
-                answers = [it for it in self._of(check).answers(check) if it[0] != _CONCEPT]
+                answers = [it for it in self._of(check).answers(check) if it[0] != CONCEPT]
                 choice = repr((_name(check), _ending(check, check.value), answers))
                 yield Doubt(doubt_of(passed).description, 1 - UNLIKE * min(distance - 1, 4), choice)
 
@@ -191,7 +197,7 @@ class Precedents:
         """The cases that share at least so many."""
         for answer in cases.answers(check):
             rows, register = cases.by_answer[answer], answer[0]
-            for _ in range(1 if register.route or register == _CONCEPT else OWN_ANSWER):
+            for _ in range(1 if register.route or register == CONCEPT else OWN_ANSWER):
                 sharing = [enough | fewer & rows for enough, fewer in zip([*sharing, 0], [0, *sharing], strict=True)]
         return sharing.count(0)
 
@@ -209,4 +215,4 @@ def _outcomes(check: Check) -> set[str]:
 
 def _ending(check: Check, value: str) -> str:
     """Where a test has forms for many words, those that add the same to their stems count as one outcome."""
-    return value[shared_start([value, *_outcomes(check)]) :] if check.decider.test.key == _CONCEPT else value
+    return value[shared_start([value, *_outcomes(check)]) :] if check.decider.test.key == CONCEPT else value

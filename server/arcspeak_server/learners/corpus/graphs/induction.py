@@ -7,6 +7,7 @@ from arcspeak_server.learners.corpus.graphs.align.alignment import Aligned, alig
 from arcspeak_server.learners.corpus.graphs.align.words import Worded, cut_into_words
 from arcspeak_server.learners.corpus.graphs.bracket.bracketing import Brackets, bracket
 from arcspeak_server.learners.corpus.graphs.choose.choosing import Chosen, choose
+from arcspeak_server.learners.corpus.graphs.choose.silences import with_silences
 from arcspeak_server.learners.corpus.graphs.emit.emitting import emit
 from arcspeak_server.learners.corpus.graphs.kinds import concept_classes
 from arcspeak_server.learners.corpus.graphs.review import reviewed
@@ -49,4 +50,4 @@ class Induction:
 
     @cached_property
     def atn(self) -> Atn:
-        return emit(self.brackets, self.choices)
+        return with_silences(emit(self.brackets, self.choices), self.brackets.lessons)

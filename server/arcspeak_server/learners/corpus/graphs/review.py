@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from arcspeak_server.atn.choices import CONCEPT
 from arcspeak_server.atn.compiled.choosers import Topic
 from arcspeak_server.learners.corpus.graphs.align.alignment import Aligned
 from arcspeak_server.learners.corpus.graphs.bracket.bracketing import bracket
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import is_mark
 from arcspeak_server.learners.corpus.graphs.choose.posing import Posed
 from arcspeak_server.learners.corpus.graphs.choose.problems import Problem
-from arcspeak_server.learners.corpus.graphs.decisions.cases import CONCEPT
 from arcspeak_server.learners.corpus.graphs.decisions.trees import committee
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.learners.protocol import Progress

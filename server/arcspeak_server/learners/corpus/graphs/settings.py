@@ -180,8 +180,8 @@ class Settings:
     """The share of the places where two combinations meet in which they may differ, and still be one class."""
 
     # Growing trees
-    committees: tuple[int, ...] = (1, 2, 9)
-    """The trees drawn for each test in each pass."""
+    committees: tuple[int, ...] = (1, 1, 2)
+    """The trees drawn for each test in each pass of a search."""
     new_set: float = 2.0
     unknown_member: float = 0.7
     """The price of a set of values that no test has found, beyond naming them; and of each value that a known set
@@ -193,8 +193,9 @@ class Settings:
     classes_tried: int = 2
     class_levels: int = 2
     """How many classes of lexemes are tried as a first question, and how many levels deep."""
-    variety: float = 0.03
-    """The odds that two cases which a test cannot tell apart differ in their outcome."""
+    varieties: tuple[float, ...] = (0.03, 0.003, 0.01)
+    """For each search, the odds that two cases which a test cannot tell apart differ in their outcome. What one takes
+    for a slip, another explains."""
     meaning_variety: float = 0.5
     """The same for attributes: meanings vary freely, where wordings seldom do."""
     taste: float = 0.3
@@ -244,6 +245,8 @@ class Settings:
     unlikely_role: float = 0.03
     """The chance below which a concept is taken never to do what no lesson has it do. It is also the belief that it
     may."""
+    seldom_silent: float = 0.03
+    """An attribute that goes unsaid in a smaller share of its uses must be said."""
     synonym_share: float = 0.9
     """A synonym's frequency, as a share of the taught word's."""
 
@@ -271,6 +274,8 @@ class Settings:
     """Beyond a question's price: how unlikely it is beforehand that an outcome avoids one of its answers."""
     danger: float = 2.0
     """A suspect has its full risk once the reciprocal of this share of its other answer's cases lack the outcome."""
+    new_controller: float = 0.3
+    """The risk in a function word that no lesson of the leaf has, where the tree asks about that word's spelling."""
     dearest_suspect: float = 7.0
     few_values: int = 12
     """An outcome may avoid the answer to a question up to that price, about a register with fewer values than this."""

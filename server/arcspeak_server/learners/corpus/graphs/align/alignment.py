@@ -1,12 +1,14 @@
 """Aligns lessons by stochastic expectation maximization: weigh every word against every node, bracket each lesson by
 those weights, count what was found, and go round again. The noise that shakes it out of poor starts is seeded."""
 
+from collections import ChainMap
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
+from arcspeak_server.cores import divided, halves
 from arcspeak_server.learners.corpus.graphs.align.analyses import Analysis, Part, Parts, Shape, analysis_of
 from arcspeak_server.learners.corpus.graphs.align.contractions import with_swallowed_words
 from arcspeak_server.learners.corpus.graphs.align.revising import Reviser
@@ -55,24 +57,19 @@ def align(lessons: Sequence[Worded], classes: Sequence[frozenset[str]], progress
             statistics.share_out(agreement=done > 0)
             orders = Orders()
         head, other, silent, expected = statistics.scores()
-        head, other = (np.round(it + amount * noise.gumbel(size=len(it)), 4).tolist() for it in (head, other))
-        silent, expected = np.round(silent + amount * 0.577, 4).tolist(), np.round(expected, 4).tolist()
+        head, other = (np.round(it + amount * noise.gumbel(size=len(it)), 4) for it in (head, other))
+        weights = head, other, np.round(silent + amount * 0.577, 4), np.round(expected, 4)
+        search = partial(_bracketed, lessons, trees, statistics, weights, orders, done)
+        bracketed = ChainMap(*divided(search, halves(len(lessons)), len(lessons), progress))
         found = np.zeros((2, len(head))), np.ones(len(silent))
         sequences = []
-        for number, (lesson, children, (cell, first)) in enumerate(zip(lessons, trees, statistics.firsts, strict=True)):
-            if not number % 50:
-                progress("aligning words", done * len(lessons) + number, len(SETTINGS.noise) * len(lessons))
-            width, nodes = len(lesson.words), lesson.sample.nodes
-            rows = [slice(cell + width * it, cell + width * (it + 1)) for it in range(len(nodes))]
-            own = slice(first, first + len(nodes))
-            scores = Scores([head[it] for it in rows], [other[it] for it in rows], silent[own], expected[own])
-            keys, labels = [word.key for word in lesson.words], [node.link for node in nodes]
-            if top := best_spans(keys, children, labels, scores, orders):
-                parts = _parts(top, len(nodes), lesson, statistics.telling[cell:])
-                analyses[number].pop(analysis := analysis_of(parts), None)
-                analyses[number][analysis] = None
-                _count(parts, width, found[0][:, cell:], found[1][first:])
-                sequences += [[_label(part, keys, labels) for part in own] for own in parts]
+        for number, parts in sorted(bracketed.items()):
+            lesson, (cell, first) = lessons[number], statistics.firsts[number]
+            keys, labels = [word.key for word in lesson.words], [node.link for node in lesson.sample.nodes]
+            analyses[number].pop(analysis := analysis_of(parts), None)
+            analyses[number][analysis] = None
+            _count(parts, len(keys), found[0][:, cell:], found[1][first:])
+            sequences += [[_label(part, keys, labels) for part in own] for own in parts]
         orders = Orders(sequences)
         statistics.move_towards(found[0][1], found[0][0], found[1], SETTINGS.step)
     kept = [number for number, own in enumerate(analyses) if own]
@@ -84,6 +81,31 @@ def align(lessons: Sequence[Worded], classes: Sequence[frozenset[str]], progress
             shapes[number], best[number] = pair
         best = reviser.revised(shapes, [[it] for it in best])
     return list(map(Aligned, shapes, best))
+
+
+def _bracketed(
+    lessons: Sequence[Worded],
+    trees: Sequence[list[list[int]]],
+    statistics: Statistics,
+    weights: Sequence[Floats],
+    orders: Orders,
+    rounds_done: int,
+    numbers: range,
+    progress: Progress,
+) -> dict[int, Parts]:
+    """By number, the best bracketing of each of these lessons that has one."""
+    (head, other, silent, expected), found = weights, {}
+    for number in numbers:
+        if number % 50 < 2:
+            progress("aligning words", rounds_done * len(lessons) + number, len(SETTINGS.noise) * len(lessons))
+        lesson, (cell, first) = lessons[number], statistics.firsts[number]
+        keys, labels = [word.key for word in lesson.words], [node.link for node in lesson.sample.nodes]
+        cells, nodes = slice(cell, cell + len(keys) * len(labels)), slice(first, first + len(labels))
+        rows = (it[cells].reshape(len(labels), len(keys)).tolist() for it in (head, other))
+        scores = Scores(next(rows), next(rows), silent[nodes].tolist(), expected[nodes].tolist())
+        if top := best_spans(keys, trees[number], labels, scores, orders):
+            found[number] = _parts(top, len(labels), lesson, statistics.telling[cell:])
+    return found
 
 
 def _label(part: Part, keys: Sequence[str], labels: Sequence[Hashable]) -> Hashable:

@@ -18,7 +18,6 @@ from arcspeak_server.atn.compiled.deciders import UNSETTLED, Decider
 from arcspeak_server.atn.compiled.store import Store
 from arcspeak_server.atn.phrases import OUTER, PARENT, Phrase
 from arcspeak_server.learners.corpus.graphs.choose.problems import Problem
-from arcspeak_server.learners.corpus.graphs.choose.views import FEATURE
 from arcspeak_server.learners.corpus.graphs.decisions.grown import Grown
 from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Knowledge
 from arcspeak_server.learners.corpus.graphs.decisions.splits import Outcome
@@ -30,7 +29,7 @@ _Atom = tuple[bool, ...]
 """One combination of answers to the questions about a controller."""
 
 
-def features_of(problems: Sequence[Problem], found: Sequence[Committee], knowledge: Knowledge) -> dict[str, Test]:
+def features_of(problems: Sequence[Problem], found: Sequence[Committee], knowledge: Knowledge) -> list[Test]:
     candidates = [
         it
         for pair in zip(problems, found, strict=True)
@@ -40,9 +39,7 @@ def features_of(problems: Sequence[Problem], found: Sequence[Committee], knowled
     distinct: dict[object, Test] = {}
     for _, test in sorted(candidates, key=lambda it: -it[0]):
         distinct.setdefault((test.trees, repr(test.tables)), test)
-    return {
-        f"{FEATURE}{number}": test for number, test in enumerate(list(distinct.values())[: SETTINGS.most_features], 1)
-    }
+    return list(distinct.values())[: SETTINGS.most_features]
 
 
 def set_features(phrases: Iterable[Phrase], features: Mapping[str, Test]) -> None:

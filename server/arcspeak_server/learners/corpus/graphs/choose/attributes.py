@@ -2,9 +2,8 @@
 
 from collections import Counter
 
-from arcspeak_server.atn.choices import Branch, Leaf, Option, Table, Test, Tree
+from arcspeak_server.atn.choices import CONCEPT, Branch, Leaf, Option, Table, Test, Tree
 from arcspeak_server.learners.corpus.graphs.choose.problems import Problem
-from arcspeak_server.learners.corpus.graphs.decisions.cases import CONCEPT
 from arcspeak_server.learners.corpus.graphs.decisions.grown import Grown
 from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Knowledge
 from arcspeak_server.learners.corpus.graphs.decisions.trees import committee

@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
+from arcspeak_server.atn.choices import CONCEPT, Test
 from arcspeak_server.atn.compiled.choosers import Topic
 from arcspeak_server.learners.corpus.graphs.bracket.bracketing import Brackets
+from arcspeak_server.learners.corpus.graphs.choose.agreement import set_features
 from arcspeak_server.learners.corpus.graphs.choose.priors import first_knowledge
 from arcspeak_server.learners.corpus.graphs.choose.problems import Problem, Problems
 from arcspeak_server.learners.corpus.graphs.choose.staging import Staged, staged
 from arcspeak_server.learners.corpus.graphs.decisions.analogy import Cell
-from arcspeak_server.learners.corpus.graphs.decisions.cases import CONCEPT
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.text.tokens import FULL_STOPS, TERMINALS
 
@@ -18,20 +19,25 @@ class Posed:
     """The problems that some bracketed lessons pose, and what is known before any is solved."""
 
     def __init__(self, brackets: Brackets, classes: Sequence[frozenset[str]], vocabulary: Cell) -> None:
-        self.networks = staged(brackets.lessons)
-        self.phrases = [it.phrase for own in self.networks.values() for it in own]
+        self._lessons, self.size, self.networks = brackets.lessons, len(brackets.lessons), staged(brackets.lessons)
         ends = [lesson.sample.sentence[-1] for lesson in brackets.lessons]
         self._stops = [True if end in FULL_STOPS else None if end in TERMINALS else False for end in ends]
         self._roving = _roving(self.networks)
-        self.pose()
+        self._problems = self._problems_of(self.networks)
+        self.wordings = [it for own in self._problems for it in own.of_wording()]
         words = {outcome.form for it in self.wordings if it.topic is Topic.WORD for outcome in it.outcomes}
-        heads, concepts = {**vocabulary, **_heads(self.wordings)}, frozenset(it.concept for it in self.phrases)
+        heads = {**vocabulary, **_heads(self.wordings)}
+        concepts = frozenset(it.phrase.concept for own in self.networks.values() for it in own)
         self.knowledge = first_knowledge(classes, heads, concepts, sorted(words))
 
-    def pose(self) -> None:
-        """With the registers that the phrases have now."""
-        self._problems = [Problems(*pair, self._roving, self._stops) for pair in self.networks.items()]
-        self.wordings = [it for own in self._problems for it in own.of_wording()]
+    def _problems_of(self, networks: Mapping[str, Sequence[Staged]]) -> list[Problems]:
+        return [Problems(*pair, self._roving, self._stops) for pair in networks.items()]
+
+    def wordings_with(self, features: Mapping[str, Test]) -> list[Problem]:
+        """The same problems, where a test may also ask about these features."""
+        networks = staged(self._lessons)
+        set_features((it.phrase for own in networks.values() for it in own), features)
+        return [it for own in self._problems_of(networks) for it in own.of_wording()]
 
     def attributes(self) -> list[Problem]:
         return [it for own in self._problems for it in own.of_attributes()]

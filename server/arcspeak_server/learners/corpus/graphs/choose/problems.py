@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcspeak_server.atn.choices import NO, YES, Register
+from arcspeak_server.atn.choices import CONCEPT, NO, YES, Register
 from arcspeak_server.atn.compiled.choosers import Topic
 from arcspeak_server.atn.phrases import (
     FULL_STOP,
@@ -27,14 +27,13 @@ from arcspeak_server.atn.phrases import (
 )
 from arcspeak_server.learners.corpus.graphs.choose.staging import Staged
 from arcspeak_server.learners.corpus.graphs.choose.views import (
-    FEATURE,
     child_view,
     is_wording,
     meaning_views,
     word_view,
     wording,
 )
-from arcspeak_server.learners.corpus.graphs.decisions.cases import CONCEPT, Cases, tabulated
+from arcspeak_server.learners.corpus.graphs.decisions.cases import Cases, tabulated
 from arcspeak_server.learners.corpus.graphs.decisions.splits import Outcome
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.text import shared_start
@@ -104,7 +103,7 @@ class Problems:
         for role in self._uncopied():
             rows = [row for row, it in enumerate(self._phrases) if f"says ={role}" not in it.registers]
             cases = self.meanings.only(
-                lambda it: it in earlier or not (it.route or it.name.startswith((":", "placing", FEATURE)))
+                lambda it: it in earlier or not (it.route or it.name.startswith((":", "placing")))
             )
             yield self._problem(
                 Topic.ATTRIBUTE, (role,), cases.rows(rows), self.meanings.rows(rows).column(Register((), f":{role}"))

@@ -3,8 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from arcspeak_server.atn.choices import NO, YES, Branch, Leaf, Option, Question, Test
-from arcspeak_server.learners.corpus.graphs.decisions.cases import CONCEPT
+from arcspeak_server.atn.choices import CONCEPT, NO, YES, Branch, Leaf, Option, Question, Test
 from arcspeak_server.learners.corpus.graphs.samples import CLAUSE, Sample
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 

@@ -12,9 +12,6 @@ from arcspeak_server.learners.corpus.graphs.decisions.likeness import Integers
 
 Flags = NDArray[np.bool_]
 
-CONCEPT = Register((), "concept")
-"""The column of each case's own concept."""
-
 
 @dataclass(frozen=True, eq=False)
 class Cases:

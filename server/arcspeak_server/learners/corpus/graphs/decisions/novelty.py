@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from arcspeak_server.atn.choices import SURE, Condition, Question, Register
+from arcspeak_server.atn.phrases import HEAD
 from arcspeak_server.learners.corpus.graphs.decisions.cases import Cases, Flags
 from arcspeak_server.learners.corpus.graphs.decisions.grown import Grown, Split
 from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Knowledge
@@ -91,8 +92,24 @@ class Novelty:
         self._known_contrasts: dict[bytes, Floats] = {}
         self._lexeme_of = np.zeros(len(by_kind), np.int64)
         self._lexeme_of[self._kinds] = self._lexemes
+        self._heedless = self._heedless_lexemes(found) if key else np.zeros((1, self._suspected), bool)
         self._risks = np.zeros(len(self.questions))
         self._risks[: self._suspected] = self._suspicions(found, uses, suspects)
+
+    def _heedless_lexemes(self, found: Committee) -> Flags:
+        """By lexeme and suspect, whether it keeps its forms wherever the question is asked.
+
+        "I" and "my" are the same for both sexes, where "he" and "his" are not. So "me" says nothing of "him".
+        """
+        same, other = np.zeros((2, self._lexemes.max() + 1, self._suspected), bool)
+        for part in (part for _, tree in found.trees for part in tree.parts()):
+            if part.split and (at := self._places.get(self._question(part.split), self._suspected)) < self._suspected:
+                yes, no = (self._kinds[it.rows] for it in part.sides)
+                same[self._lexeme_of[np.intersect1d(yes, no)], at] = True
+                on_both_sides = np.intersect1d(self._lexeme_of[yes], self._lexeme_of[no])
+                other[np.intersect1d(on_both_sides, self._lexeme_of[np.setxor1d(yes, no)]), at] = True
+        heedless: Flags = same & ~other
+        return heedless
 
     def _suspicions(self, found: Committee, uses: Mapping[Question, float], suspects: Suspects) -> Floats:
         """The share of the chances to matter that each suspect has taken."""
@@ -114,13 +131,14 @@ class Novelty:
         return risks
 
     def _contrasts(self, rows: Integers) -> Floats:
-        """For each suspect, how many of these cases have their lexeme's rarer answer."""
+        """For each suspect, how many of these cases have their lexeme's rarer answer, if that lexeme may heed it."""
         if (key := rows.tobytes()) in self._known_contrasts:
             return self._known_contrasts[key]
         order = rows[np.argsort(self._lexemes[rows], kind="stable")]
         starts = run_openers(self._lexemes[order]).nonzero()[0]
         yeses = np.add.reduceat(self.answers[order, : self._suspected].astype(np.int64), starts, 0)
-        self._known_contrasts[key] = np.minimum(yeses, np.diff(starts, append=len(order))[:, None] - yeses).sum(0)
+        rarer = np.minimum(yeses, np.diff(starts, append=len(order))[:, None] - yeses)
+        self._known_contrasts[key] = (rarer * ~self._heedless[self._lexemes[order[starts]]]).sum(0)
         return self._known_contrasts[key]
 
     def _avoidances(self, rows: Integers, answers: Flags) -> Floats:
@@ -184,7 +202,16 @@ class Novelty:
                     distinct.setdefault(question, Condition(question, answer, float(risks[at])))
             if len(distinct) == SETTINGS.most_conditions:
                 break
-        return tuple(distinct.values())
+        return tuple((distinct | self._controllers(rows, asked)).values())
+
+    def _controllers(self, rows: Integers, asked: frozenset[Question]) -> dict[Question, Condition]:
+        """A form that follows the ending of "dem" and "der" is not thereby known to be right after "einer"."""
+        routes = sorted(
+            {route for (route, _), *_ in asked if route and route[-1][0] == "#" and route[-1] != f"#{HEAD}"}
+        )
+        texts = [it for route in routes if (it := Register(route, "text")) in self._cases.columns]
+        questions = [Question(it, self._cases.values_in(it, rows)) for it in texts]
+        return {it: Condition(it, True, SETTINGS.new_controller) for it in questions}
 
     def _unimplied(self, row: int, questions: Integers, asked: frozenset[Question]) -> Iterator[int]:
         """Those whose answer in this case follows neither from one that was asked, nor from an earlier one."""

@@ -45,7 +45,8 @@ def committee(
     knowledge: Knowledge,
     size: int,
     key: Register | None = None,
-    variety: float = 0.0,
+    variety: float = SETTINGS.varieties[0],
+    seed: int = 0,
 ) -> Committee:
     rows = np.arange(len(cases))
     if (
@@ -54,9 +55,9 @@ def committee(
         and len(set(outcomes)) == len({it.lexeme for it in outcomes})
     ):
         return Committee(((1.0, Grown(rows, 0.0)),))
-    splitter = Splitter(cases, outcomes, knowledge, key, variety or SETTINGS.variety)
+    splitter = Splitter(cases, outcomes, knowledge, key, variety)
     trimmer = Trimmer(cases, splitter)
-    trees = [trimmer.trimmed(it, rows) for it in _Grower(splitter).draws(rows, size)]
+    trees = [trimmer.trimmed(it, rows) for it in _Grower(splitter, seed).draws(rows, size)]
     least = min(tree.cost for tree in trees)
     votes: dict[object, tuple[float, Grown]] = {}
     for tree in trees:
@@ -72,8 +73,8 @@ def committee(
 
 
 class _Grower:
-    def __init__(self, splitter: Splitter) -> None:
-        self._splitter, self._random = splitter, np.random.default_rng(0)
+    def __init__(self, splitter: Splitter, seed: int) -> None:
+        self._splitter, self._random = splitter, np.random.default_rng(seed)
         self._known: dict[bytes, tuple[Grown, Offers | None]] = {}
         self._shortest: dict[bytes, Grown] = {}
         self._splits: dict[tuple[bytes, int], tuple[Split, Integers, Integers]] = {}

@@ -1,7 +1,10 @@
-"""Takes out of a tree's new sets the values that it does not need there.
+"""Takes out of a tree's new sets the values that it does not need there, on either side.
 
 A tree that first asks whether the subject is "I", "we" or "child", because "children" is common, and then whether it is
 plural, describes its cases as well without "child". With it, it would say "the child sleep".
+
+Likewise, a noun that was only met with "ein" fits beside those with "der" as well as beside those with "das". Its
+gender is unknown, and not that of the many.
 """
 
 import numpy as np
@@ -28,17 +31,27 @@ class Trimmer:
         if yes.all() or not yes.any():
             return self.trimmed(tree.sides[not yes.any()], rows)
         sides = self.trimmed(tree.sides[0], rows[yes]), self.trimmed(tree.sides[1], rows[~yes])
+        if (
+            split.register.name == "concept"
+            and not sides[0].split
+            and (split.is_new or len(split.division.inside) == 1)
+        ):
+            inside, outside = split.division
+            split = split._replace(
+                division=Division(inside, outside - (self._idle(split, rows[~yes], sides[0]) - {""}))
+            )
         return Grown(rows, round(split.price + sides[0].cost + sides[1].cost, 6), split, sides)
 
     def _narrowed(self, split: Split, rows: Integers, other_side: Grown) -> Split:
-        """Less the values whose every case would fit the other side too."""
-        inside = rows[self._answers(split)[rows]]
-        leaves = [it for it in other_side.reached_by(inside, self._answers) if not it[0].split]
-        misfits = np.concatenate([own[~self._fit(own, leaf.rows)] for leaf, own in leaves])
-        if not len(misfits):
-            return split
-        idle = self._cases.values_in(split.register, inside) - self._cases.values_in(split.register, misfits)
+        idle = self._idle(split, rows[self._answers(split)[rows]], other_side)
         return split._replace(division=Division(split.division.inside - idle, split.division.outside | idle))
+
+    def _idle(self, split: Split, rows: Integers, other_side: Grown) -> frozenset[str]:
+        """The values whose every case among these would fit the other side too, unless all would."""
+        leaves = [it for it in other_side.reached_by(rows, self._answers) if not it[0].split]
+        misfits = np.concatenate([own[~self._fit(own, leaf.rows)] for leaf, own in leaves])
+        needed = self._cases.values_in(split.register, misfits)
+        return self._cases.values_in(split.register, rows) - needed if needed else frozenset()
 
     def _fit(self, rows: Integers, leaf: Integers) -> Flags:
         """Whether a leaf has each case's outcome or, if it lacks that lexeme, gives all its others the same ending."""

@@ -7,10 +7,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcspeak_server.atn.choices import SURE, Branch, Leaf, Option, Question, Register, Test, Tree, parts_of, renumbered
+from arcspeak_server.atn.choices import (
+    CONCEPT,
+    SURE,
+    Branch,
+    Leaf,
+    Option,
+    Question,
+    Register,
+    Test,
+    Tree,
+    parts_of,
+    renumbered,
+)
 from arcspeak_server.atn.phrases import GAP_REGISTERS
 from arcspeak_server.learners.corpus.graphs.decisions.analogy import Analogy, Cell
-from arcspeak_server.learners.corpus.graphs.decisions.cases import CONCEPT, Cases, Flags
+from arcspeak_server.learners.corpus.graphs.decisions.cases import Cases, Flags
 from arcspeak_server.learners.corpus.graphs.decisions.grown import Grown
 from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Knowledge
 from arcspeak_server.learners.corpus.graphs.decisions.likeness import Integers
