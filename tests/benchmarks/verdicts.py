@@ -15,9 +15,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from arcspeak_server import guard
-from arcspeak_server.atn import speak
 from arcspeak_server.guard.choices.review import ChoiceGuard
 from arcspeak_server.learners import DEFAULT, Lesson
+from arcspeak_server.learners.corpus.records.verification import attempted_wording
 from arcspeak_server.meaning import to_json
 from tests.benchmarks.records import learned, outcomes
 from tests.rig.records import CORPORA, course, pairs_in, read, rows
@@ -41,7 +41,9 @@ def trial(folder, told):
         atn, _, state = session.guarded
         more, corrections = [], []
         for probe in ChoiceGuard(atn, taught, verdicts, state).probes(3 * size):
-            wordings = [it.sentence for it in speak(oracle, probe.meaning, limit=1 if is_exact else WORDINGS).results]
+            wordings = [
+                it.sentence for it in attempted_wording(oracle, probe.meaning, 1 if is_exact else WORDINGS).results
+            ]
             is_right = probe.sentence in wordings
             if wordings and (is_right or is_exact or read(oracle, probe.sentence) != to_json(probe.meaning)):
                 more.append((probe.sentence, probe.meaning, is_right))

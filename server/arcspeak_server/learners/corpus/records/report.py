@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 
 from arcspeak_server.learners.corpus.records.shapes import ITEM, Key, Shape
 from arcspeak_server.learners.corpus.records.stages import Stages
@@ -17,7 +17,7 @@ _NAMED, _LONGEST = 3, 60
 
 
 def report_of(stages: Stages) -> tuple[Change, ...]:
-    advice = [*islice(_wordless(stages), _NAMED), *islice(_doubts(stages), _NAMED)]
+    advice = [*islice(_wordless(stages), _NAMED), *_number_words(stages), *islice(_doubts(stages), _NAMED)]
     return (*_rote(stages), *_cautious(stages), *_opened(stages), *(Change("teach next", it) for it in advice))
 
 
@@ -29,9 +29,9 @@ def _rote(stages: Stages) -> Iterator[Change]:
         meanings = " and ".join(_short(write_json(it.meaning)) for it in (first, second))
         yield Change("conflict", f"{_quoted(first.sentence)} is taught as both {meanings}", stages.positions[second])
     if not stages.caution.limit and (alone := [it[0].sentence for it in by_keys.values() if not it[1:]]):
-        count = "1 lesson is" if len(alone) == 1 else f"{len(alone)} lessons are"
+        many = "1 lesson is" if len(alone) == 1 else f"{len(alone)} lessons are"
         yield Change(
-            "rote", f"{count} known only by rote, and will not generalize: {first_few(map(_quoted, alone), _NAMED)}"
+            "rote", f"{many} known only by rote, and will not generalize: {first_few(map(_quoted, alone), _NAMED)}"
         )
 
 
@@ -60,6 +60,15 @@ def _wordless(stages: Stages) -> Iterator[str]:
     for name, values in sorted(missing.items()):
         if values:
             yield f"no lesson has {_quoted(name)} as {first_few(map(_quoted, sorted(values)), _NAMED)}"
+
+
+def _number_words(stages: Stages) -> Iterator[str]:
+    """With no language, the first small number that lessons pass over, where they have words for several."""
+    senses = (it for slot in stages.frames.slots.values() for it in slot.senses)
+    worded = {int(it.code) for it in senses if it.code.isdecimal()}
+    lacking = next(it for it in count(1) if it not in worded)
+    if lacking > _NAMED and not stages.spelling.language:
+        yield f"no lesson has a word for {lacking}; with a language declared, all numbers are known in words"
 
 
 def _doubts(stages: Stages) -> Iterator[str]:

@@ -16,6 +16,7 @@ from arcspeak_server.learners.corpus.records.calibration import caution_for
 from arcspeak_server.learners.corpus.records.choose import Choices, choices_in
 from arcspeak_server.learners.corpus.records.emit import emitted
 from arcspeak_server.learners.corpus.records.frames import Frames, frames_in
+from arcspeak_server.learners.corpus.records.offsets import hiding_offsets
 from arcspeak_server.learners.corpus.records.repairs import repaired
 from arcspeak_server.learners.corpus.records.sentences import sentence_of, spelling_of
 from arcspeak_server.learners.corpus.records.settings import Settings
@@ -110,17 +111,23 @@ class Stages:
     def cuts(self) -> Cuttings:
         early = self._early(self.anchors)
         late = [it for it, is_late in zip(self.anchors, self._is_late, strict=True) if is_late]
-        return aligned(early, late, self.shapes, self._settings, self._progress)
+        cuts = aligned(early, late, self.shapes, self._settings, self._progress)
+        return cuts.without(hiding_offsets(cuts.ways[0]))
 
     @cached_property
     def frames(self) -> Frames:
-        """A verdict on a sentence that is already read as it should be changes only what is said."""
+        """A verdict on a sentence that is already read as it should be changes only what is said.
+
+        None changes the leeway, which rests on how often words come, and so on lessons that are a fair sample.
+        """
         self._progress("finding frames", 0, 1)
         if not self._late:
             return self._early_frames
         reader = self._emitted(self._early_frames, None)
         misread = {it.sentence for it in self.positions if it.sentence in self._late and not is_read(reader, it)}
-        return self._frames_without(self._late - misread)._replace(cuts=self._frames_without(set()).cuts)
+        frames, early = self._frames_without(self._late - misread), self._early_frames.objects
+        objects = {shape: it._replace(leeway=early.get(shape, it).leeway) for shape, it in frames.objects.items()}
+        return frames._replace(objects=objects, cuts=self._frames_without(set()).cuts)
 
     @cached_property
     def _early_frames(self) -> Frames:
