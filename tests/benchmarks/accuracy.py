@@ -3,7 +3,7 @@
     python -m tests.benchmarks.accuracy shapes|everyday|las
     python -m tests.benchmarks.accuracy phrasebook|foods|cogs|opaque|slog|scale CORPORA
 
-CORPORA is a folder with phrasebook/<language>/, foods/<language>/, cogs/ and slog/ in it. Times are CPU time.
+CORPORA is a folder with phrasebook/<language>/, foods/<language>/, cogs/ and slog/ in it. Times are wall time.
 """
 
 import argparse
@@ -29,8 +29,8 @@ learn = named("corpus")
 
 
 def timed(lessons):
-    start = time.process_time()
-    return learn(Course(tuple(lessons))).atn, time.process_time() - start
+    start = time.perf_counter()
+    return learn(Course(tuple(lessons))).atn, time.perf_counter() - start
 
 
 def first(answer, field):

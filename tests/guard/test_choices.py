@@ -119,9 +119,8 @@ def test_a_yes_settles_its_choice_for_other_meanings_too(french):
 
 
 def test_a_no_changes_the_guess_and_says_so_in_the_lessons_words(french):
-    guess = next(
-        it for it in guesses(french[1].atn, False) if " or " in it.doubts[0].description and it.confidence < 0.7
-    )
+    with_one_doubt = (it for it in guesses(french[1].atn, False) if it.confidence == it.doubts[0].belief < 0.7)
+    guess = next(it for it in with_one_doubt if " or " in it.doubts[0].description)
     atn, changes, _ = amended(french, [(guess.sentence, guess.meaning, False)])
     assert speak(atn, guess.meaning).failure.unsure[0].sentence != guess.sentence
     [repair] = changes

@@ -28,11 +28,11 @@ def contrasts_in(choosers: Mapping[str, Chooser], top: Phrase) -> Iterator[tuple
 
 
 def is_silent(choosers: Mapping[str, Chooser], top: Phrase, phrase: Phrase, contrast: Contrast) -> bool:
-    """The phrases must hold their words."""
+    """Whether the other value would surely be worded the same. The phrases must hold their words."""
     name, own = f":{contrast[0]}", phrase.registers
 
     def objects(decider: Decider, holders: Holders, value: str) -> bool:
-        return name in decider.names and value not in decider.hope(holders).best
+        return name in decider.names and value not in decider.hope(holders).settled
 
     stop, alone = choosers[top.network].full_stop, (top, None, None)
     ending = stop.hope(alone).best[0] if stop else NO
@@ -78,4 +78,7 @@ def unsaid_parts(choosers: Mapping[str, Chooser], top: Phrase) -> list[tuple[Phr
 
 
 def with_silence(choices: Choices, concept: str, contrast: Contrast) -> Choices:
-    return replace(choices, silences={**choices.silences, concept: may_be_silent(choices, concept) | {contrast}})
+    """One wording serves for both values, so each may be silent beside the other."""
+    role, value, rival = contrast
+    both = {contrast, (role, rival, value)} if rival else {contrast}
+    return replace(choices, silences={**choices.silences, concept: may_be_silent(choices, concept) | both})

@@ -67,10 +67,8 @@ def test_guarded_learning_ties_her_to_the_actor(client, name):
 def test_any_learner_takes_events(client, name, learner):
     client.learn(name, LESSONS, learner=learner)
     result = client.speak(name, Cd(text=hitting("boy1", "girl1", "rock1", "rock1: mass 9, size 1"))).results[0]
-    if learner != "corpus":
-        assert "rock" in result.sentence and result.omitted == ("rock1: size 1",)
-    else:  # one lesson with a rock leaves its article unsure
-        assert "hit" in result.sentence and "rock1" in result.omitted
+    unsaid = ("rock1: mass 9", "rock1: size 1") if learner == "corpus" else ("rock1: size 1",)
+    assert "rock" in result.sentence and result.omitted == unsaid
     assert "John hit the small girl." in [
         it.sentence for it in client.paraphrase(name, LESSONS[7].sentence, limit=20).results
     ]
