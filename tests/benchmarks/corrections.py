@@ -7,13 +7,13 @@ meanings, and the oracle says yes, or gives the lesson's sentence. Times are CPU
 """
 
 import argparse
-import time
 from pathlib import Path
 
 from arcspeak_server import guard
 from arcspeak_server.learners import DEFAULT, Course, Lesson
 from arcspeak_server.meaning import read_meaning
 from tests.reference.scoring import rows_in, tallies
+from tests.rig.clock import cpu_seconds
 
 LESSONS, ANSWERS, RANDOM = 200, 200, 600
 
@@ -42,6 +42,6 @@ if __name__ == "__main__":
     for language in arguments.languages:
         train, dev = (rows_in(arguments.corpora / f"phrasebook/{language}/{it}.jsonl") for it in ("train", "dev"))
         for way in "guard", "random":
-            start = time.process_time()
+            start = cpu_seconds()
             atn = guarded(train) if way == "guard" else guard.learn(DEFAULT, course_of(train[:RANDOM]), []).atn
-            print(language, way, f"{time.process_time() - start:.0f}", *tallies(atn, dev), sep="  ", flush=True)
+            print(language, way, f"{cpu_seconds() - start:.0f}", *tallies(atn, dev), sep="  ", flush=True)

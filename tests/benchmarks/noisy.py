@@ -10,7 +10,6 @@ train.jsonl, with any names.jsonl, words.jsonl and schema.json, and scored on it
 import argparse
 import random
 import resource
-import time
 from collections import defaultdict
 from pathlib import Path
 from statistics import mean, median
@@ -25,6 +24,7 @@ from arcspeak_server.lenient.codec import from_bytes, to_bytes
 from arcspeak_server.lenient.learning import learn_model
 from arcspeak_server.meaning import Meaning, read_meaning, write_json
 from tests.benchmarks.slot_svms import svms_right
+from tests.rig.clock import cpu_seconds
 
 CORPORA = ("pizza", "snips", "home/en", "home/fr", "geo-en", "geo-de")
 THRESHOLDS = (0.5, 0.7, 0.9)
@@ -86,11 +86,8 @@ def course_of(folder, lessons):
 
 
 def timed(function, *arguments, **options):
-    def now():
-        return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    start = now()
-    return function(*arguments, **options), now() - start
+    start = cpu_seconds()
+    return function(*arguments, **options), cpu_seconds() - start
 
 
 def verdict(answer, lesson):

@@ -15,7 +15,7 @@ import resource
 import tempfile
 from pathlib import Path
 from statistics import median
-from time import perf_counter, process_time, sleep
+from time import perf_counter, sleep
 
 from arcspeak import Client, Verdict
 from arcspeak_server.files import read_lessons
@@ -23,6 +23,7 @@ from arcspeak_server.learners.corpus.size import MOST_SENTENCES
 from arcspeak_server.meaning import read_meaning
 from arcspeak_server.service import local_client
 from tests.rig.bundled import made_up
+from tests.rig.clock import cpu_seconds
 from tests.rig.servers import ServerProcess
 
 STEPS = 10
@@ -94,19 +95,19 @@ def trivial(store, count):
         size = min(count, MOST_SENTENCES - 3 * STEPS - 1) if name == "records" else count
         lessons = [form(at, *names[at * 7919 % len(names)]) for at in range(size + 3 * STEPS + 1)]
         with local_client(store) as client:
-            start = process_time()
+            start = cpu_seconds()
             client.learn(name, lessons[:size])
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-            print(f"{size} lessons of {name}: {process_time() - start:.1f} s, {peak} MB", flush=True)
-            steps(client, name, lessons[size:-1], lenient=False, clock=process_time)
+            print(f"{size} lessons of {name}: {cpu_seconds() - start:.1f} s, {peak} MB", flush=True)
+            steps(client, name, lessons[size:-1], lenient=False, clock=cpu_seconds)
         more = lessons.pop()
         del client, lessons
         gc.collect()
         with local_client(store) as client:
-            start = process_time()
+            start = cpu_seconds()
             client.learn(name, [more])
             assert client.understand(name, more[0]).results
-            print(f"  a lesson, with nothing loaded: {process_time() - start:.2f} s", flush=True)
+            print(f"  a lesson, with nothing loaded: {cpu_seconds() - start:.2f} s", flush=True)
         del client
 
 
