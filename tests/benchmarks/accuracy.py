@@ -1,6 +1,6 @@
 """The default learner's accuracy: exact match, with one setting for every corpus.
 
-    python -m tests.benchmarks.accuracy shapes|everyday|las
+    python -m tests.benchmarks.accuracy shapes|everyday|small|las
     python -m tests.benchmarks.accuracy phrasebook|foods|cogs|opaque|slog|scale CORPORA
 
 CORPORA is a folder with phrasebook/<language>/, foods/<language>/, cogs/ and slog/ in it. Times are wall time.
@@ -22,7 +22,7 @@ from arcspeak_server.files import read_lessons
 from arcspeak_server.learners import Course, Lesson, named
 from arcspeak_server.meaning import Meaning, read_meaning
 from tests.reference import shapes, structures, table2
-from tests.reference.scoring import Tally, readings, rows_in, shapes_grammar, shapes_rows, tallies
+from tests.reference.scoring import Tally, grammar, readings, rows_in, shapes_grammar, shapes_rows, tallies
 from tests.rig.lessons import GRAMMARS, lessons_in
 
 learn = named("corpus")
@@ -61,6 +61,22 @@ def on_everyday(_):
     for folder in sorted((GRAMMARS.parent / "tests/corpora/written").glob("everyday-*")):
         atn, _ = timed(lessons_in(folder / "train.jsonl"))
         print(folder.name, *tallies(atn, rows_in(folder / "dev.jsonl")), sep="  ")
+
+
+def on_small(_):
+    """Each set is tested on its `dev`, and then on each third of its `train`, having learned all the rest."""
+    print("set  understand  speak, each right / wrong / refused")
+    totals = Tally(), Tally()
+    for folder in sorted((GRAMMARS.parent / "tests/corpora/small").iterdir()):
+        train, dev = (rows_in(folder / f"{it}.jsonl") for it in ("train", "dev"))
+        scores = [
+            tallies(grammar((it["sentence"], it["meaning"]) for it in train + dev if it not in tests), tests)
+            for tests in (dev, train[::3], train[1::3], train[2::3])
+        ]
+        own = [sum(it, Tally()) for it in zip(*scores, strict=True)]
+        totals = [total + it for total, it in zip(totals, own, strict=True)]
+        print(folder.name, *own, sep="  ", flush=True)
+    print("all", *totals, sep="  ")
 
 
 def on_phrasebook(corpora):
@@ -188,6 +204,7 @@ def at_scale(corpora):
 BENCHMARKS = {
     "shapes": on_shapes,
     "everyday": on_everyday,
+    "small": on_small,
     "phrasebook": on_phrasebook,
     "las": beside_las,
     "foods": on_foods,

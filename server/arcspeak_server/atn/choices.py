@@ -32,6 +32,7 @@ class Register(NamedTuple):
 
 
 CONCEPT = Register((), "concept")
+LINK = Register((), "link")
 
 
 class Question(NamedTuple):

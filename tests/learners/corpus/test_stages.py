@@ -220,7 +220,7 @@ def test_a_form_is_guessed_from_the_words_most_like_it():
         "fly": "flies",
         "spy": "spies",
     }
-    guesses = Analogy([ones, many]).guesses(many, ["car", "sky"])
+    guesses = Analogy([ones, many], (), {}).guesses(many, ["car", "sky"])
     assert {lexeme: max(own, key=own.get) for lexeme, own in guesses.items()} == {"car": "cars", "sky": "skies"}
     assert "carren" not in guesses["car"]
 

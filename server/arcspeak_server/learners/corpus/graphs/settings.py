@@ -141,6 +141,8 @@ class Settings:
     one_word: float = 0.65
     """Words spelled so alike may share a slot though they keep to two sides of a child, as a verb does that is
     inverted."""
+    like_marker: float = 0.3
+    """A word that only marks a link or a number shares a slot with one that does not if they are spelled so alike."""
     sense_slips: float = 0.03
     """A word that so small a share of its phrases has twice has only one sense."""
     most_function_words: int = 600
@@ -151,6 +153,8 @@ class Settings:
     """The commonest routes to a phrase's kin are followed."""
     most_roving: int = 12
     """Concepts that a parent may ask about in whatever role they stand."""
+    least_modifiers: int = 3
+    """The concepts from which those that only ever modify a term are taken for a class of words."""
     least_paradigm: int = 6
     """The words in a slot from which it may be a paradigm of several lexemes, as the modals are."""
     least_list: int = 12
@@ -196,6 +200,8 @@ class Settings:
     varieties: tuple[float, ...] = (0.03, 0.003, 0.01)
     """For each search, the odds that two cases which a test cannot tell apart differ in their outcome. What one takes
     for a slip, another explains."""
+    blur: float = 3.0
+    """The cost of a form in a leaf where the other words have an ending that this one has elsewhere."""
     meaning_variety: float = 0.5
     """The same for attributes: meanings vary freely, where wordings seldom do."""
     taste: float = 0.3
@@ -233,6 +239,10 @@ class Settings:
     """The weight of a change that does not apply here, but is regular among lexemes that end otherwise."""
     exception: float = 0.7
     """The weight of a change that one lexeme alone has, where others are regular."""
+    same_ending: float = 2.0
+    """The weight of a word that shares no cell with ours, for a form of ours that ends as its own does."""
+    new_pair: float = 0.2
+    """The factor on a guess with two letters in a row that no known form has, as "warteen" has."""
     most_models: int = 40
     known_elision: float = 0.97
     """The belief that a word is elided, if lessons have it so and never whole before such a letter."""

@@ -90,7 +90,7 @@ def _joints(tokens: Sequence[Token]) -> Iterator[int]:
 
 
 class _Clitics:
-    """A joiner goes with the pieces that are never met alone, or else with those met beside more different ones."""
+    """A joiner goes with the much shorter pieces, else those never met alone, else those with more hosts."""
 
     def __init__(self, sentences: Sequence[Sequence[Token]]) -> None:
         self._hosts: dict[tuple[str, int, str], set[str]] = defaultdict(set)
@@ -108,8 +108,12 @@ class _Clitics:
         bound = Counter(key[:2] for key in self._hosts if key[2] not in self._alone)
         sides = Counter(key[:2] for key in self._hosts)
 
-        def clitic_likeness(joiner: str, side: int) -> tuple[bool, int, int]:
-            return 2 * bound[joiner, side] > sides[joiner, side], -sides[joiner, side], bound[joiner, side]
+        letters = Counter(key[:2] for key in self._hosts for _ in key[2])
+
+        def clitic_likeness(joiner: str, side: int) -> tuple[bool, bool, int, int]:
+            own, other = (joiner, side), (joiner, 1 - side)
+            is_short = 2 * letters[own] * sides[other] < letters[other] * sides[own]
+            return is_short, 2 * bound[own] > sides[own], -sides[own], bound[own]
 
         self._sides = {it: int(clitic_likeness(it, 1) >= clitic_likeness(it, 0)) for it in _JOINERS}
 
@@ -120,7 +124,7 @@ class _Clitics:
             side = self._sides[joiner]
             clitic, host = (after, before) if side else (before, after)
             starts.discard(at + side)
-            varied = len(self._hosts[joiner, side, clitic]) > 1
+            varied = len(self._hosts[joiner, side, clitic]) > 1 or len(self._hosts[joiner, 1 - side, host]) > 1
             if not varied and (host not in self._alone or (joiner == "-" and self._pairs[before, after] > 2)):
                 starts.discard(at + 1 - side)
         return starts

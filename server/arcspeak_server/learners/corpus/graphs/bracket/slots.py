@@ -105,6 +105,42 @@ def _cosines(matrix: Floats) -> Floats:
     return units @ units.T
 
 
+class _Markers:
+    """Knows which groups of words just mark a link, as "with" does, or a number, as "three" does.
+
+    A few lessons may never have such a word beside an article. But a meaning can ask for both, so they need two slots.
+    """
+
+    def __init__(self, nodes: Sequence[Node], words: Sequence[Sequence[int]]) -> None:
+        """`words` are each node's."""
+        self._facts = [
+            {"": node.link.label} | {role: value for role, value in node.attributes if value[0].isdigit()}
+            for node in nodes
+        ]
+        self._uses = Counter(fact for own in self._facts for fact in own.items())
+        self._places: dict[int, list[int]] = defaultdict(list)
+        for place, own in enumerate(words):
+            for word in own:
+                self._places[word].append(place)
+
+    def differ(self, one: int, other: int) -> bool:
+        ones, others = self._marked(one), self._marked(other)
+        return bool(ones or others) and not ones & others
+
+    def join(self, one: int, other: int) -> None:
+        self._places[one] += self._places.pop(other)
+
+    def _marked(self, group: int) -> set[str]:
+        """The roles whose values have the group wherever they stand. The empty one is for the link."""
+        facts = [self._facts[it] for it in self._places[group]]
+        return {
+            role
+            for role in set(facts[0]).intersection(*facts)
+            if len(facts) == sum(self._uses[it] for it in {(role, own[role]) for own in facts})
+            and 2 * len(facts) < len(self._facts)
+        }
+
+
 class _Grouping:
     """Words are numbered, and a group goes by the number of its commonest word."""
 
@@ -120,6 +156,7 @@ class _Grouping:
         having, _ = incidence([range(len(words)), *([numbers[it] for it in row if it in numbers] for row in rows)])
         self._causes, self._usual = (having[1:].T @ causes).toarray(), causes.mean(0)
         self._uses = having[1:].sum(0)
+        self._markers = _Markers(nodes, [[numbers[it] for it in row if it in numbers] for row in rows])
         fixed = sorted({item for row in self._rows for item in row if isinstance(item, str)})
         items: dict[Hashable, int] = {item: number for number, item in enumerate([*words, *fixed])}
         self._is_child = np.array([isinstance(item, str) and is_child_slot(item) for item in items])
@@ -164,7 +201,8 @@ class _Grouping:
             apart = (abs(leads[0] - leads[1]) > 0.85) & ~(
                 self._is_child & (self._spelled[one, other] > SETTINGS.one_word)
             )
-            if before[one, other] or before[other, one] or apart.any():
+            is_unlike = self._markers.differ(one, other) and self._spelled[one, other] < SETTINGS.like_marker
+            if before[one, other] or before[other, one] or apart.any() or is_unlike:
                 likeness[one, other] = likeness[other, one] = -np.inf
                 continue
             shares = np.sqrt(self._uses[pair]) / np.sqrt(self._uses[pair]).sum()
@@ -175,6 +213,7 @@ class _Grouping:
                 counts[one] += counts[other]
             before[other] = before[:, other] = 0
             self._uses[one] += self._uses[other]
+            self._markers.join(one, other)
             self.groups[one] += self.groups.pop(other)
 
 

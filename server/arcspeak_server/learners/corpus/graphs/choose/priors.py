@@ -8,7 +8,11 @@ from arcspeak_server.learners.corpus.graphs.decisions.knowledge import IN_SENTEN
 
 
 def first_knowledge(
-    classes: Sequence[frozenset[str]], heads: Mapping[str, str], used: frozenset[str], words: Iterable[str]
+    classes: Sequence[frozenset[str]],
+    heads: Mapping[str, str],
+    used: frozenset[str],
+    words: Iterable[str],
+    modifiers: frozenset[str],
 ) -> Knowledge:
     """`heads` gives each concept's usual word. `used` are the concepts of sentences, as opposed to vocabulary.
 
@@ -27,7 +31,11 @@ def first_knowledge(
             spellings[mark].add(concept)
     alike = [frozenset(it) for it in spellings.values() if len(it & used) > 2]
     return Knowledge(
-        {"concept": used | set(heads), IN_SENTENCES: used, "start": letters, "end": letters}, divisions, alike
+        {"concept": used | set(heads), IN_SENTENCES: used, "start": letters, "end": letters},
+        divisions,
+        alike,
+        (),
+        modifiers,
     )
 
 

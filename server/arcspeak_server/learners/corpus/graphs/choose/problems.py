@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcspeak_server.atn.choices import CONCEPT, NO, YES, Register
+from arcspeak_server.atn.choices import CONCEPT, LINK, NO, YES, Register
 from arcspeak_server.atn.compiled.choosers import Topic
 from arcspeak_server.atn.phrases import (
     FULL_STOP,
@@ -25,6 +25,7 @@ from arcspeak_server.atn.phrases import (
     Phrase,
     order_register,
 )
+from arcspeak_server.learners.corpus.graphs.choose.endings import Outcomes, inflected
 from arcspeak_server.learners.corpus.graphs.choose.staging import Staged
 from arcspeak_server.learners.corpus.graphs.choose.views import (
     child_view,
@@ -36,7 +37,6 @@ from arcspeak_server.learners.corpus.graphs.choose.views import (
 from arcspeak_server.learners.corpus.graphs.decisions.cases import Cases, tabulated
 from arcspeak_server.learners.corpus.graphs.decisions.splits import Outcome
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
-from arcspeak_server.text import shared_start
 
 
 class Problem(NamedTuple):
@@ -53,27 +53,20 @@ def _plain(values: Sequence[str]) -> tuple[Outcome, ...]:
     return tuple(map(kinds.__getitem__, values))
 
 
-def _inflected(lexemes: Sequence[str], forms: Sequence[str]) -> tuple[Outcome, ...]:
-    """A form's ending is seen in two ways: as its last letter, and as what follows the start that it shares."""
-    paradigms: dict[str, set[str]] = defaultdict(set)
-    for lexeme, form in zip(lexemes, forms, strict=True):
-        paradigms[lexeme].add(form)
-    kinds = {}
-    for lexeme, own in paradigms.items():
-        for form in own:
-            starts = sorted(shared_start([form, other]) for other in own - {form}) or [len(form)]
-            stem = starts[len(starts) // 2] if len(starts) < 3 else starts[len(starts) // 3]
-            is_base = 2 * sum(other.startswith(form) for other in own) > len(own)
-            kinds[lexeme, form] = Outcome(lexeme, form, ("" if is_base else form[-1:], form[stem:]))
-    return tuple(map(kinds.__getitem__, zip(lexemes, forms, strict=True)))
-
-
 class Problems:
     def __init__(
-        self, network: str, phrases: Sequence[Staged], roving: frozenset[str], stops: Sequence[bool | None]
+        self,
+        network: str,
+        phrases: Sequence[Staged],
+        roving: frozenset[str],
+        stops: Sequence[bool | None],
+        heads: Outcomes,
     ) -> None:
-        """`stops` says of each lesson whether it ends in a full stop; None if it ends in another mark."""
-        self._network, self._staged, self._stops = network, phrases, stops
+        """`stops` says of each lesson whether it ends in a full stop; None if it ends in another mark.
+
+        `heads` are the forms of all networks, since an adjective's are the same before a noun as after "is".
+        """
+        self._network, self._staged, self._stops, self._heads = network, phrases, stops, heads
         self._phrases = [it.phrase for it in phrases]
         self.meanings = tabulated(meaning_views(self._phrases, roving))
         self._wordings = tabulated([wording(phrase) for phrase in self._phrases])
@@ -192,20 +185,17 @@ class Problems:
                 )
                 cases = whole.rows(rows).beside(_without_fixed_orders(around))
                 key = CONCEPT if slot == HEAD else _lexeme_register(cases, texts)
-                yield Problem(
-                    self._network,
-                    Topic.WORD,
-                    (slot,),
-                    cases,
-                    _inflected(cases.column(key), texts) if key else _plain(texts),
-                    key,
-                )
+                outcomes = _plain(texts)
+                if key:
+                    pairs = list(zip(cases.column(key), texts, strict=True))
+                    outcomes = tuple(map((self._heads if slot == HEAD else inflected(pairs)).__getitem__, pairs))
+                yield Problem(self._network, Topic.WORD, (slot,), cases, outcomes, key)
 
 
 def _without_mirrors(problem: Problem) -> Problem:
     """Less what a parent says of a child that, in all these cases, is the phrase itself."""
     cases = problem.cases
-    links = np.array(cases.column(Register((), "link")))
+    links = np.array(cases.column(LINK))
 
     def is_mirror(register: Register) -> bool:
         route, name = register

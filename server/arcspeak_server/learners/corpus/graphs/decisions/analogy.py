@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
@@ -49,15 +50,26 @@ def _shared_end(one: str, other: str) -> int:
     return shared_start([one[:-5:-1], other[:-5:-1]])
 
 
+@lru_cache(maxsize=1 << 16)
+def _pairs_in(form: str) -> frozenset[tuple[str, str]]:
+    """Of letters in a row, with a space for each end of the word."""
+    return frozenset(pairwise(f" {form.lower()} "))
+
+
 class Analogy:
-    def __init__(self, cells: Sequence[Cell], weak: Sequence[Cell] = ()) -> None:
-        """`weak` cells, such as the names of concepts, count only where they are spelled like the others."""
+    def __init__(self, cells: Sequence[Cell], weak: Sequence[Cell], endings: Mapping[tuple[str, str], str]) -> None:
+        """`weak` cells, such as the names of concepts, count only where they are spelled like the others.
+
+        `endings` go by lexeme and form.
+        """
         self._cells = [*cells, *weak]
         self._firm = len(cells)
         self._homes: dict[str, list[int]] = defaultdict(list)
         for number, cell in enumerate(self._cells):
             for lexeme in cell:
                 self._homes[lexeme].append(number)
+        self._endings = endings
+        self._pairs = {pair for cell in cells for form in cell.values() for pair in _pairs_in(form)}
         self._kinships: dict[tuple[str, str], int] = {}
 
     def guesses(self, cell: Cell, lexemes: Sequence[str]) -> dict[str, dict[str, float]]:
@@ -68,7 +80,9 @@ class Analogy:
             for number in self._homes[lexeme]:
                 if number not in models:
                     models[number] = self._models(number, cell)
-            found[lexeme] = self._guess(lexeme, [(self._cells[it][lexeme], models[it]) for it in self._homes[lexeme]])
+            found[lexeme] = self._guess(
+                lexeme, cell, [(self._cells[it][lexeme], models[it]) for it in self._homes[lexeme]]
+            )
         return found
 
     def _models(self, number: int, cell: Cell) -> list[tuple[str, str, Change | None, bool]]:
@@ -83,7 +97,7 @@ class Analogy:
         return [(*it, bool(it[2]) and counts[it[2]] > 1) for it in changes[:: 1 + len(changes) // SETTINGS.most_models]]
 
     def _guess(
-        self, lexeme: str, sources: list[tuple[str, list[tuple[str, str, Change | None, bool]]]]
+        self, lexeme: str, cell: Cell, sources: list[tuple[str, list[tuple[str, str, Change | None, bool]]]]
     ) -> dict[str, float]:
         known = {self._cells[it][lexeme] for it in self._homes[lexeme] if it < self._firm}
         votes: dict[tuple[str, str | None], float] = {}
@@ -102,14 +116,28 @@ class Analogy:
                     if is_regular and not guess
                     else 1
                 )
+                if guess and not self._pairs.issuperset(_pairs_in(guess) - _pairs_in(form)):
+                    weight *= SETTINGS.new_pair
                 if weight > votes.get((model, guess), 0):
                     votes[model, guess] = weight
         helpful = {model for model, guess in votes if guess}
+        for model, form in self._ending_alike(lexeme, known, cell).items():
+            if model not in helpful:
+                votes[model, form] = SETTINGS.same_ending
+                helpful.add(model)
         totals: dict[str | None, float] = defaultdict(float)
         for (model, guess), weight in votes.items():
             totals[guess] += weight if guess or model not in helpful else 0
         total = sum(totals.values()) + SETTINGS.no_model
         return {guess: weight / total for guess, weight in totals.items() if guess}
+
+    def _ending_alike(self, lexeme: str, known: set[str], cell: Cell) -> dict[str, str]:
+        """For lexemes of the cell, the known form that has their ending. A lexeme's only form is not taken as bare."""
+        own = {self._endings.get((lexeme, form)): form for form in sorted(known)}
+        endings = {
+            model: self._endings.get((model, form)) for model, form in islice(cell.items(), SETTINGS.most_models)
+        }
+        return {model: own[it] for model, it in endings.items() if it in own and (it or (it == "" and len(known) > 1))}
 
     def _kinship(self, one: str, other: str) -> int:
         """How many more of their changes between cells are alike than unlike, within bounds."""

@@ -45,3 +45,5 @@ class Split(NamedTuple):
     is_new: bool
     saving: float = 0.0
     """What the question and those below it save together."""
+    parts_words: bool = False
+    """Whether the lexemes on its two sides are of different classes, so that none is guessed a form on the other."""

@@ -40,9 +40,14 @@ class Knowledge:
         divisions: Mapping[str, Sequence[Division]],
         spellings: Sequence[frozenset[str]] = (),
         findings: Iterable[Finding] = (),
+        modifiers: frozenset[str] = frozenset(),
     ) -> None:
-        """`values` and `divisions` go by the name of a register. `spellings` are concepts with like words."""
+        """`values` and `divisions` go by the name of a register. `spellings` are concepts with like words.
+
+        `modifiers` are the concepts of a class that modifies terms, as adjectives do.
+        """
         self._values, self._given, self._spellings = values, divisions, spellings
+        self.modifiers = modifiers
         self._uses: dict[Register | Division, float] = defaultdict(float)
         new: dict[str, dict[Division, float]] = defaultdict(lambda: defaultdict(float))
         for register, division, worth, is_new in findings:
@@ -60,7 +65,7 @@ class Knowledge:
 
     def with_findings(self, findings: Iterable[Finding], values: Mapping[str, frozenset[str]]) -> "Knowledge":
         """`values` are those of any new registers."""
-        return Knowledge({**self._values, **values}, self._given, self._spellings, findings)
+        return Knowledge({**self._values, **values}, self._given, self._spellings, findings, self.modifiers)
 
     def others(self, concepts: frozenset[str]) -> frozenset[str]:
         """The rest of those that sentences have, and the empty text for no concept."""

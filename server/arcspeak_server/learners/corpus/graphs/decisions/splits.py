@@ -1,6 +1,7 @@
 """What it costs to describe some cases as one leaf, and what each question that could split them would save.
 
 An outcome is a form of a lexeme. A leaf is cheap when each lexeme has one form in it, and when those forms end alike.
+Two endings cost more if a lexeme keeps them apart elsewhere, since they then belong to two cells and not two classes.
 With many lexemes, leaves are thus the cells of a paradigm. With one, this is an ordinary classifier. Costs are in nats.
 """
 
@@ -24,6 +25,8 @@ class Outcome(NamedTuple):
     form: str
     endings: tuple[str, ...]
     """The form's affix, as seen in one or more ways."""
+    rivals: tuple[tuple[str, ...], ...] = ()
+    """Those of the lexeme's other forms."""
 
 
 class Offers(NamedTuple):
@@ -54,6 +57,7 @@ class Splitter:
         self.lexemes = numbered(it.lexeme for it in self.outcomes)[0]
         self.endings = [numbered(own)[0] for own in zip(*(it.endings for it in self.outcomes), strict=True)]
         """These two are by kind of outcome, and `kinds` gives each case's."""
+        self._rivals = [_rivals(self.outcomes, way) for way in range(len(self.endings))]
         self.key, self._knowledge, self._variety = key, knowledge, variety
         counts = np.arange(len(outcomes) + 1)
         self._rising, self._factorial = gammaln(counts + variety) - gammaln(variety), gammaln(counts + 1.0)
@@ -104,7 +108,7 @@ class Splitter:
         kinds, places = np.unique(self.kinds[rows], return_inverse=True)
         outcomes = [self.outcomes[kind] for kind in kinds.tolist()]
         starts: dict[str, set[str]] = defaultdict(set)
-        for lexeme, form, _ in outcomes:
+        for lexeme, form, *_ in outcomes:
             starts[lexeme].add(form[:1])
         if not self.key or len(starts) < 4:
             return []
@@ -132,7 +136,7 @@ class Splitter:
         starts = run_openers(self.lexemes[kinds]).nonzero()[0]
         costs: Floats = self._rising[np.add.reduceat(counts, starts, 1)].sum(1) - self._lowered[counts].sum(1)
         costs -= met.sum(1) * np.log(self._variety)
-        for endings in self.endings:
+        for endings, rivals in zip(self.endings, self._rivals, strict=True):
             if len(starts) == 1 and len(self.endings) == 1:
                 costs += met.sum(1) * np.log(endings.max() + 1.0) + self._factorial[met.sum(1)]
                 break
@@ -141,6 +145,10 @@ class Splitter:
             types = np.add.reduceat(met[:, order].astype(np.int64), groups, 1)
             spelled = (types > 0).sum(1) * np.log(endings.max() + 1.0)
             costs += (self._factorial[types.sum(1)] - self._lowered[types].sum(1) + spelled) / len(self.endings)
+            if len(starts) > 1:
+                others = types.astype(np.float32) @ rivals[endings[kinds][order][groups]][:, kinds[order]]
+                alike = np.repeat(types, np.diff(groups, append=len(order)), 1)
+                costs += SETTINGS.blur * (met[:, order] * others / (others + alike + 1e-9)).sum(1) / len(self.endings)
         return costs
 
     def offers(self, rows: Integers) -> Offers | None:
@@ -224,6 +232,16 @@ class Splitter:
             np.concatenate([prices, naming]),
             np.concatenate([live, np.full(len(naming), NEW)]),
         )
+
+
+def _rivals(outcomes: Sequence[Outcome], way: int) -> Floats:
+    """By ending and outcome, 1 if another form of its lexeme has that ending."""
+    numbers = numbered(it.endings[way] for it in outcomes)[1]
+    rows = [
+        [numbers[end] for end in {own[way] for own in it.rivals} - {it.endings[way]} if end in numbers]
+        for it in outcomes
+    ]
+    return _marked(rows, len(numbers)).T.astype(np.float32)
 
 
 def _marked(rows: Sequence[Sequence[int]], width: int) -> Flags:

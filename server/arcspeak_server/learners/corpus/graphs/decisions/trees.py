@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcspeak_server.atn.choices import Register
+from arcspeak_server.atn.choices import CONCEPT, LINK, Question, Register
 from arcspeak_server.learners.corpus.graphs.decisions.cases import Cases, Flags
 from arcspeak_server.learners.corpus.graphs.decisions.grown import Grown, Split
 from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Division, Finding, Knowledge
@@ -57,7 +57,13 @@ def committee(
         return Committee(((1.0, Grown(rows, 0.0)),))
     splitter = Splitter(cases, outcomes, knowledge, key, variety)
     trimmer = Trimmer(cases, splitter)
-    trees = [trimmer.trimmed(it, rows) for it in _Grower(splitter, seed).draws(rows, size)]
+    grower = _Grower(splitter, seed)
+    if key == CONCEPT and (split := _word_classes(cases, knowledge.modifiers)):
+        yes = cases.answers(Question(split.register, split.division.inside))
+        sides = [[trimmer.trimmed(it, own) for it in grower.draws(own, size)] for own in (rows[yes], rows[~yes])]
+        trees = [Grown(rows, it[0].cost + it[1].cost, split, it) for it in zip(*sides, strict=True)]
+    else:
+        trees = [trimmer.trimmed(it, rows) for it in grower.draws(rows, size)]
     least = min(tree.cost for tree in trees)
     votes: dict[object, tuple[float, Grown]] = {}
     for tree in trees:
@@ -70,6 +76,21 @@ def committee(
     kept = [(vote, tree) for vote, tree in votes.values() if vote > 0.02 * total]
     total = sum(vote for vote, _ in kept)
     return Committee(tuple((round(vote / total, 4), tree) for vote, tree in kept))
+
+
+def _word_classes(cases: Cases, modifiers: frozenset[str]) -> Split | None:
+    """The first question for heads. Adjectives have cells of their own, which the cases are too few to show.
+
+    It is about the link if that tells, since a word that was taught alone may be of either class.
+    """
+    is_modifier = cases.answers(Question(CONCEPT, modifiers))
+    if is_modifier.all() or not is_modifier.any():
+        return None
+    for register in (it for it in (LINK, CONCEPT) if it in cases.columns):
+        division = Division(*(cases.values_in(register, np.flatnonzero(it)) for it in (is_modifier, ~is_modifier)))
+        if division.inside.isdisjoint(division.outside):
+            break
+    return Split(register, division, 0.0, False, parts_words=True)
 
 
 class _Grower:

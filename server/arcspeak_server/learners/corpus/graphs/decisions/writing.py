@@ -87,7 +87,7 @@ class Writer:
         self._tables: list[_Table] = []
         self._reach: list[set[str]] = []
         self._forms: dict[str, set[str]] = defaultdict(set)
-        for lexeme, form, _ in outcomes:
+        for lexeme, form, *_ in outcomes:
             self._forms[lexeme].add(form)
         for cell in (*lexemes.other_cells, *(it.words for it in lexemes.citations)) if lexemes else ():
             for lexeme, form in cell.items():
@@ -123,6 +123,9 @@ class Writer:
         reaches = [way.reach, way.reach]
         if self._lexemes and question.register == self._lexemes.key:
             reaches = [way.reach & (question.values | dict(question.perhaps).keys()), way.reach - question.values]
+        if grown.split and grown.split.parts_words:
+            strangers = [{self._outcomes[row].lexeme for row in it.rows.tolist()} for it in sides[::-1]]
+            reaches = [reach - others for reach, others in zip(reaches, strangers, strict=True)]
         kindred = [way.kindred, way.kindred]
         for side, answer in enumerate((True, False)) if not self._lexemes else ():
             if not _borrows_variety(question, answer):
@@ -218,11 +221,13 @@ class Writer:
             {lexeme: max(row, key=lambda it: row[it].frequency) for lexeme, row in table.items()} for table in tables
         ]
         firm = [*(cells[it] for it in sources), *lexemes.other_cells]
+        endings = {it[:2]: it.endings[-1] for it in set(self._outcomes)}
         analogies = [
-            (own.keys(), Analogy([*firm, {**models, **own}], lexemes.names)) for own, models in lexemes.citations
+            (own.keys(), Analogy([*firm, {**models, **own}], lexemes.names, endings))
+            for own, models in lexemes.citations
         ]
         uncited = self._forms.keys() - {it for own in lexemes.citations for it in own.words}
-        groups = [(uncited, Analogy(firm, lexemes.names)), *analogies]
+        groups = [(uncited, Analogy(firm, lexemes.names, endings)), *analogies]
         for (table, cell, reach), (own, analogy) in product(zip(tables, cells, self._reach, strict=True), groups):
             for lexeme, guesses in analogy.guesses(cell, sorted((reach & own) - cell.keys())).items():
                 row = {form: round(chance, 2) for form, chance in guesses.items() if chance >= SETTINGS.least_guess}
