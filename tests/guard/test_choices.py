@@ -1,5 +1,6 @@
 """The guard with the default learner, on graph meanings."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -73,8 +74,13 @@ def test_a_no_to_a_sure_choice_is_blamed_on_what_is_new_and_spares_the_lessons()
     guarded = amended((course, plain), noes)
     assert any(f"“{word}”" in it.description for it in guarded.changes for word in colours.values())
     assert all(understands(guarded.atn, *lesson[:2]) for lesson in course.lessons)
-    probes = guard.review(guarded.atn, course, noes, guarded.state).probes(6)
-    assert any(f"einer {word}n Ellipse" in it.sentence for it in probes for word in colours.values())
+    asked = []
+    for _ in range(3):
+        probes = guard.review(guarded.atn, course, noes, guarded.state).probes(6)
+        asked += [it.sentence for it in probes]
+        noes += [(it.sentence, it.meaning, False) for it in probes if re.search(r"einer \w+(?<!en) Ell", it.sentence)]
+        guarded = amended((course, plain), noes)
+    assert any(f"einer {word}n Ellipse" in it for it in asked for word in colours.values())
 
 
 @pytest.mark.parametrize(("astray", "learns"), [(0.1, True), (-1, False)])

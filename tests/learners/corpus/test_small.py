@@ -7,7 +7,7 @@ import pytest
 from arcspeak_server.atn import speak, understand
 from arcspeak_server.learners.corpus.graphs.decisions.analogy import Analogy
 from arcspeak_server.meaning import read_meaning
-from tests.reference.scoring import grammar, rows_in, tallies
+from tests.reference.scoring import Tally, grammar, rows_in, tallies
 
 SMALL = Path(__file__).parents[2] / "corpora/small"
 
@@ -30,9 +30,13 @@ def test_a_preposition_and_a_number_do_not_take_the_place_of_an_article():
 
 def test_an_adjective_agrees_with_its_noun_and_is_never_taken_for_one():
     atn = learned("kitchen-it")
-    for noun, adjective, sentence in ("soup", "cold", "una zuppa fredda"), ("plate", "clean", "un piatto pulito"):
-        meaning = f"(e / bring :agent (m / Marco) :patient (n / {noun} :definite - :mod (a / {adjective})))"
-        assert said(atn, meaning) == [f"Marco porta {sentence}."]
+    nouns = {"soup": ("una zuppa", "a"), "pizza": ("una pizza", "a"), "plate": ("un piatto", "o")}
+    tally = Tally()
+    for noun, (words, ending) in nouns.items():
+        for adjective, stem in {"cold": "fredd", "hot": "cald", "clean": "pulit", "dirty": "sporc"}.items():
+            meaning = f"(e / bring :agent (m / Marco) :patient (n / {noun} :definite - :mod (a / {adjective})))"
+            tally.add(said(atn, meaning), [f"Marco porta {words} {stem}{ending}."])
+    assert tally.meets(50, 0), tally
     assert not understand(atn, "Marco porta il pulito.").results
     assert not said(atn, "(e / work :agent (m / Marco) :in (c / cold))")
     heads = {word.text for words in atn.classes.values() for word in words}

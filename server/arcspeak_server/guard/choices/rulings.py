@@ -36,6 +36,9 @@ further answer in which its own most like phrase differs."""
 REFUSED = 0.3
 """The factor for each refused sentence that has the same ending after the same word."""
 
+JOINING = 0.6
+"""A yes puts a value into a set, as a noun into a gender, only if trees with this share of the vote would do so."""
+
 NO_RIVAL = 0.05
 """The least odds that none of the outcomes is right."""
 
@@ -63,6 +66,10 @@ def denied(atn: Atn, check: Check, where: Sequence[Question], precedents: Preced
     total = sum(odds.values()) + max(NO_RIVAL, 1 - sum(it.belief for it in decision.outcomes.values()))
     guesses = {value: Option(max(0.01, round(min(it / total, RIVAL), 2))) for value, it in odds.items()}
     return case.ruled(sure or guesses, scope)
+
+
+def _sets_in(tree: Tree) -> list[frozenset[str]]:
+    return [it.question.values for it in parts_of(tree) if isinstance(it, Branch)]
 
 
 class _Case:
@@ -110,7 +117,10 @@ class _Case:
 
     def confirmed(self) -> tuple[Test, float]:
         """With the share of the vote that is then for the outcome."""
-        trees = [(vote, *self._confirm(tree)) for vote, tree in self.test.trees]
+        joining = sum(
+            vote for vote, tree in self.test.trees if _sets_in(self._confirm(tree, True)[0]) != _sets_in(tree)
+        )
+        trees = [(vote, *self._confirm(tree, joining >= JOINING)) for vote, tree in self.test.trees]
         leaves = [
             *self.test.rulings,
             *(part for _, tree, _ in trees for part in parts_of(tree) if isinstance(part, Leaf)),
@@ -124,14 +134,14 @@ class _Case:
         )
         return test, sum(vote * fit for vote, _, fit in trees)
 
-    def _confirm(self, tree: Tree) -> tuple[Tree, float]:
+    def _confirm(self, tree: Tree, may_join: bool) -> tuple[Tree, float]:
         if isinstance(tree, Leaf):
             return self._settled(tree)
         question, chance = tree.question, self._chance(tree.question)
-        yes, fit_of_yes = self._confirm(tree.yes) if chance > 0 else (tree.yes, 0.0)
-        no, fit_of_no = self._confirm(tree.no) if chance < 1 else (tree.no, 0.0)
+        yes, fit_of_yes = self._confirm(tree.yes, may_join) if chance > 0 else (tree.yes, 0.0)
+        no, fit_of_no = self._confirm(tree.no, may_join) if chance < 1 else (tree.no, 0.0)
         fit = chance * fit_of_yes + (1 - chance) * fit_of_no
-        if 0 < chance < 1 and fit:  # the verdict tells on which side this value belongs, as a noun's gender
+        if 0 < chance < 1 and fit and (may_join or fit_of_yes <= fit_of_no):  # it tells on which side a value belongs
             value, chance = self._value(question), round(chance * fit_of_yes / fit, 2)
             perhaps = {**dict(question.perhaps), value: chance if 1 - SURE < chance < SURE else 0.0}
             values = question.values | {value} if chance >= SURE else question.values

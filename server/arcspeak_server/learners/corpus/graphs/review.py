@@ -1,7 +1,8 @@
 """Lets the tests judge the alignment, where it has left a function word that they cannot explain.
 
 If German "ist" is given to the noun before it, no test can tell which nouns have one, and it would be said at random.
-Such a word is handed to the other network in all lessons. The change stays if the tests become shorter.
+Such a word is handed to the other network in all lessons. The change stays if the tests become shorter,
+though it may only bare the next such word, as "dessus" does "de".
 """
 
 from collections.abc import Sequence
@@ -83,7 +84,7 @@ def reviewed(
             tried.append(analyses)
             rival = _Tests(sample, spelling, classes)
             if (
-                rival.of_presence < best.of_presence - SETTINGS.handover_saving
+                rival.of_presence < best.of_presence + SETTINGS.handover_saving
                 and rival.length < best.length - SETTINGS.handover_saving
             ):
                 best, found, handovers = rival, handover.made_in(found), rival.handovers()

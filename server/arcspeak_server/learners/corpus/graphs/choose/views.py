@@ -97,10 +97,13 @@ def child_view(step: str, child: Holder) -> View:
 def word_view(
     phrase: Phrase, slot: str, neighbours: Sequence[Holder | None], is_swallowed: bool, swallows: bool
 ) -> View:
-    """A word hears its neighbours, a head its own function words, and any word those of the noun above it."""
+    """A word hears its neighbours, a head its own function words, and any word those of the noun above it.
+
+    A slot that `swallows` the word before it cannot hear that word's end, which depends on its own choice.
+    """
     view = {}
     for step, neighbour, name in zip(("previous", "next"), neighbours, ("end", "start"), strict=True):
-        if neighbour and (slot != HEAD or step == "next"):
+        if neighbour and (step == "next" or not (slot == HEAD or swallows)):
             view[_register((step,), name)] = neighbour.registers[name]
     if slot == HEAD and phrase.network == TERM and (previous := neighbours[0]):
         view[_register(("previous",), "text")] = previous.registers["text"]
