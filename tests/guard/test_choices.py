@@ -1,6 +1,5 @@
 """The guard with the default learner, on graph meanings."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -72,15 +71,12 @@ def test_a_no_to_a_sure_choice_is_blamed_on_what_is_new_and_spares_the_lessons()
     noes = [(f"Der Stern ist über einer {word} Ellipse.", above(it), False) for it, word in colours.items()]
     assert all(sentence in [it.sentence for it in speak(plain.atn, it, limit=4).results] for sentence, it, _ in noes)
     guarded = amended((course, plain), noes)
-    assert any(f"“{word}”" in it.description for it in guarded.changes for word in colours.values())
-    assert all(understands(guarded.atn, *lesson[:2]) for lesson in course.lessons)
-    asked = []
-    for _ in range(3):
-        probes = guard.review(guarded.atn, course, noes, guarded.state).probes(6)
-        asked += [it.sentence for it in probes]
-        noes += [(it.sentence, it.meaning, False) for it in probes if re.search(r"einer \w+(?<!en) Ell", it.sentence)]
-        guarded = amended((course, plain), noes)
-    assert any(f"einer {word}n Ellipse" in it for it in asked for word in colours.values())
+    assert not any("“einer”" in it.description for it in guarded.changes)
+    probes = guard.review(guarded.atn, course, noes, guarded.state).probes(6)
+    right = next(it for it in probes if any(f"einer {word}n Ellipse" in it.sentence for word in colours.values()))
+    mended = amended((course, plain), [*noes, (right.sentence, right.meaning, True)]).atn
+    assert all(understands(mended, *lesson[:2]) for lesson in [*course.lessons, (right.sentence, right.meaning)])
+    assert not any("einer kleine " in it.sentence for it in speak(mended, above("small"), limit=4).results)
 
 
 @pytest.mark.parametrize(("astray", "learns"), [(0.1, True), (-1, False)])

@@ -101,7 +101,8 @@ def without(atn: Atn, suspect: Suspect, precedents: Precedents) -> Atn:
 def suspects_of(atn: Atn, pair: Pair, precedents: Precedents, other_noes: Sequence[Pair]) -> list[Suspect]:
     """The likeliest first, each with its share of the blame. None if the grammar no longer gives the pair.
 
-    If little else is suspect, and just one word comes before another as in no right sentence, that is to blame.
+    If little else is suspect, and just one word comes before another as in no right sentence, that is to blame,
+    unless the other is the chief suspect.
     """
     checks = checks_of(atn, pair)
     if not checks or not all(it.check.distant or it.check.value in it.decision.outcomes for it in checks):
@@ -117,7 +118,9 @@ def suspects_of(atn: Atn, pair: Pair, precedents: Precedents, other_noes: Sequen
     total = sum(map(_odds, distinct)) + UNEXPLAINED
     strange = [Suspect(CULPRIT, it, own) for it in checks if (own := precedents.new_neighbour(it.check))]
     if total < 3 * UNEXPLAINED and len(strange) == 1:
-        return strange
+        check = strange[0].passed.check
+        if not suspects[-1].odds or suspects[-1].passed.check.value != check.decider.read(NEXT, check.holders):
+            return strange
     return [it._replace(odds=it.odds / total) for it in sorted(distinct, key=_odds, reverse=True)]
 
 

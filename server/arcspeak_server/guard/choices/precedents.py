@@ -38,7 +38,7 @@ GUESSED = 0.1
 UNLIKE = 0.05
 """The chance that a form is wrong, for each answer beyond one that parts its phrase from the most like right one."""
 
-OWN_ANSWER = 3
+OWN_ANSWER = 6
 """What a phrase's own slots and roles each count for, where anything about its kin counts for one."""
 
 MOST_EXPECTED = 2
