@@ -189,6 +189,8 @@ class Atn:
     """Whether the schema was made from the lessons, so that names may add to its lists of values."""
     forms: Mapping[str, Form] = field(default_factory=dict)
     """With `outlines`: the kinds and the other forms of tokens."""
+    confirmed: tuple[tuple[str, ...], ...] = ()
+    """Like `outlines`, of the sentences that had a yes. They are precedents too, but no fair sample."""
 
 
 IMPOSSIBLE = ""

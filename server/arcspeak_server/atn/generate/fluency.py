@@ -6,6 +6,7 @@ arc has for the same value, or to another form of itself. What has no precedent 
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from heapq import nsmallest
@@ -17,12 +18,14 @@ from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.atn.concord import END, START, Part, Recent, form_of, stand_ins, unelided
 from arcspeak_server.atn.doubts import quoted
 from arcspeak_server.atn.generate.layout import laid_out, rules_of
+from arcspeak_server.atn.generate.measures import Measures
 from arcspeak_server.atn.generate.precedents import Doubted, Precedents
 from arcspeak_server.atn.networks import Atn, OpenValue, Word
 from arcspeak_server.atn.open_values import value_word
 from arcspeak_server.atn.results import Doubt, Result, Step
 from arcspeak_server.atn.value_rules import NumberRule
 from arcspeak_server.text import Token, shared_start
+from arcspeak_server.text.tokens import is_word
 
 _CHANGE, _GUESS = 0.6, 0.5
 """The cost of changing a word, and the further cost of one that its value never has in lessons."""
@@ -31,6 +34,7 @@ _BELIEF = 0.97
 _LEAST_BELIEF, _USUAL_LENGTH = 0.9, 10
 """The confidence below which a sentence of up to so many tokens is doubted as a whole."""
 _BEAM, _MOST_WORDS = 8, 12
+_SMALL = 5
 _MARKS = re.compile(r"[^\w\s',-]")
 """Brackets, quotes and signs, which a word cannot lose or gain without regard to the rest of the sentence."""
 
@@ -52,7 +56,7 @@ class _Draft(NamedTuple):
 
 
 def precedents_of(atn: Atn) -> Precedents:
-    return tables_of(atn).store.by_key(Precedents, Precedents, atn.outlines, atn.forms)
+    return tables_of(atn).store.by_key(Precedents, Precedents, atn.outlines, atn.confirmed, atn.forms)
 
 
 class Reviser:
@@ -62,6 +66,7 @@ class Reviser:
         self._atn, self._spelling = atn, atn.spelling
         self._rules = rules_of(atn)
         self._precedents = precedents_of(atn)
+        self._measures = tables_of(atn).store.by_key(Measures, Measures, atn.outlines, atn.confirmed, atn.forms)
         self._step, self._options = cache(self._precedents.weighed), cache(self._find_options)
         self._versions, self._parted = cache(self._find_versions), cache(self._parts_of)
 
@@ -142,9 +147,9 @@ class Reviser:
         settled = self._settled(word.text)
         costs = {it.text: min(-it.weight, _GUESS) for it in own[::-1] if settled <= self._settled(it.text)}
         costs = dict(nsmallest(_MOST_WORDS, costs.items(), key=lambda it: it[1])) | {word.text: -_CHANGE}
-        cores = {core: None for it in costs if (core := self._parted(it)[1])}
-        markers = dict.fromkeys(parts[::2] for it in words if (parts := self._parted(it.text))[1])
-        for (before, after), core in product(list(markers)[:_MOST_WORDS] if own else (), cores):
+        markers = self._markers(words)
+        cores = {parts[1]: None for it in costs if (parts := self._parted(it))[1] and parts[::2] in markers}
+        for (before, after), core in product(markers[:_MOST_WORDS] if own else (), cores):
             costs.setdefault(before + core + after, _GUESS)
         for text, cost in list(costs.items()):
             for token in self._spelling.word_tokens(text):
@@ -152,6 +157,19 @@ class Reviser:
                     costs.setdefault(self._with(text, token, other), cost + _CHANGE)
         changed = word._replace(registers=(), guessed=True)
         return ((rule, changed._replace(text=text), cost) for text, cost in costs.items() if text != word.text)
+
+    def _markers(self, words: Sequence[Word]) -> list[tuple[str, str]]:
+        """What stands before and after values, and is no part of their names: small words, or those that two share."""
+        pairs = [(parts[::2], it.meaning) for it in words if (parts := self._parted(it.text))[1]]
+        keys = {pair: self._spelling.word_keys(" ".join(pair)) for pair, _ in pairs}
+        values = Counter(key for key, _ in {(key, meaning) for pair, meaning in pairs for key in keys[pair]})
+
+        def is_marker(key: str) -> bool:
+            if not key[0].isalpha():
+                return key != "-"
+            return is_word(key) and (len(key) <= _SMALL or values[key] > 1)
+
+        return [pair for pair, own in keys.items() if all(map(is_marker, own))]
 
     def _with(self, text: str, token: Token, other: str) -> str:
         """A leader's apostrophe comes and goes with it."""
@@ -177,10 +195,11 @@ class Reviser:
             options = iter(draft.chosen)
             steps = tuple(next(options).in_place_of(it) if it.word else it for it in result.steps)
             result = laid_out(self._atn, result._replace(steps=steps))
-        texts = {it.key: it.text for it in self._spelling.tokens(result.sentence)} if draft.doubted else {}
-        texts |= {it.keys[0]: it.word.text for it in draft.chosen if it.rule.arc.open_value}
-        doubts = dict.fromkeys(_doubt(texts.get(one, one), texts.get(other, other)) for one, other in draft.doubted)
         keys = [key for it in draft.chosen for key in it.keys]
+        doubted = (*draft.doubted, *self._measures.mismatched(keys))
+        texts = {it.key: it.text for it in self._spelling.tokens(result.sentence)} if doubted else {}
+        texts |= {it.keys[0]: it.word.text for it in draft.chosen if it.rule.arc.open_value}
+        doubts = dict.fromkeys(_doubt(texts.get(one, one), texts.get(other, other)) for one, other in doubted)
         doubts |= dict.fromkeys(_doubt_without(*it) for it in self._precedents.unpaired(keys))
         confidence = result.confidence * _BELIEF ** (draft.cost - sum(it.cost for it in draft.chosen))
         if not doubts and not result.doubts and confidence < _LEAST_BELIEF ** max(len(keys) / _USUAL_LENGTH, 1):

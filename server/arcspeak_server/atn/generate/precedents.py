@@ -33,6 +33,7 @@ Doubted = tuple[tuple[str, str], ...]
 """Pairs of tokens."""
 _Context = tuple[bool, tuple[str, ...]]
 """A tie without its head, and with its other tokens as they are seen."""
+_Outlines = Sequence[Sequence[str]]
 _Habits = dict[str, dict[tuple[str, ...], set[str]]]
 
 
@@ -43,7 +44,9 @@ class Weighed(NamedTuple):
 
 
 class Precedents:
-    def __init__(self, outlines: Sequence[Sequence[str]], forms: Mapping[str, Form]) -> None:
+    def __init__(self, written: _Outlines, confirmed: _Outlines, forms: Mapping[str, Form]) -> None:
+        """Only the `written` lessons can show that a word needs another. A `confirmed` one may show otherwise."""
+        outlines = [*written, *confirmed]
         self._forms = forms
         remembered = lru_cache(_REMEMBERED)
         self._form = remembered(partial(form_of, forms=forms))
@@ -51,9 +54,12 @@ class Precedents:
         steps = Counter(it for keys in outlines for it in self._steps(keys))
         self.pairs = {(recent.run[-1], key) for recent, key in steps}
         """The tokens that lessons have side by side."""
-        self._partners = self._find_partners(outlines)
+        self._partners = self._find_partners(written)
+        for word, partner in [it for keys in confirmed for it in self.unpaired(keys)]:
+            self._partners[word] = [it for it in self._partners[word] if it != partner]
         self._tells_counts_apart = self._has_several_plurals(steps)
         self._units = self._find_units(steps)
+        self._sequels = self._find_sequels(Counter(it for keys in written for it in self._steps(keys)))
         self._seen = {it for recent, key in steps for it in self._sights(recent.before, recent.run[-1], key)}
         self._closings = {it[-2] for it in self._seen if it[-1] == END}
         self._openings = {it[1:] for it in self._seen if it[0] in self._closings}
@@ -99,7 +105,7 @@ class Precedents:
     def _as_partner(self, key: str) -> str:
         return self._form(key).kind or self._word(key)
 
-    def _find_partners(self, outlines: Sequence[Sequence[str]]) -> dict[str, list[str]]:
+    def _find_partners(self, outlines: _Outlines) -> dict[str, list[str]]:
         """For each plain word, what all its lessons have too, too often for chance, as "between" has "and"."""
         uses, shared = Counter[str](), dict[str, set[str]]()
         for keys in outlines:
@@ -155,6 +161,16 @@ class Precedents:
             if last.is_count and key.isalpha() and not self._form(key).kind:
                 endings[key].add(last.ending)
         return {key for key, found in endings.items() if balance[key] > 0 or found <= _SINGULAR}
+
+    def _find_sequels(self, steps: Counter[tuple[Recent, str]]) -> dict[str, str]:
+        """What must come next, for the words of a kind in which each keeps to one thing, as "less" does to "than"."""
+        sequels: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+        for (recent, key), uses in steps.items():
+            if (form := self._form(last := recent.run[-1])).part in (Part.HEAD, Part.MODIFIER):
+                sequels[form.kind][last][self._as_partner(key)] += uses
+        kept = (it for it in sequels.values() if all(len(own) == 1 for own in it.values()))
+        shown = (it for it in kept if sum(own.total() - 1 for own in it.values()) >= _SEVERAL)
+        return {word: sequel for it in shown for word, [sequel] in it.items() if sequel.isalpha()}
 
     def _category(self, key: str) -> str:
         ending = self._form(key).ending
@@ -213,6 +229,8 @@ class Precedents:
         is_dropped = not (_is_marker(last) or middle.is_count or middle.part is Part.MODIFIER)
         free = self._may_lose_marker if is_dropped else self._may_gain_marker
         if self._marks.get(key) == {not _is_marker(last)} and own.kind not in free:
+            return None
+        if last in self._sequels and self._sequels[last] != self._word(key) and (last, key) not in self.pairs:
             return None
         is_loose = middle.part in (Part.HEAD, Part.MODIFIER, Part.TRAILER) or (
             middle.kind and own.part in (Part.HEAD, Part.MODIFIER)

@@ -46,3 +46,18 @@ def test_a_word_that_lessons_always_have_after_a_marker_is_not_said_without_one(
     meaning = dict(pairs_in(CORPORA / "written/clinic-cs/dev.jsonl"))["zruš očkování ve čtvrtek"]
     failure = speak(grammar(pairs_in(CORPORA / "written/clinic-cs/train.jsonl")), from_json(meaning)).failure
     assert failure.unsure
+
+
+def test_a_unit_keeps_to_the_value_that_decides_it():
+    meaning = {"azione": "alert", "measure": "humidity", "op": "above", "value": 75, "field": "greenhouse"}
+    assert said(written("farm-it"), meaning).endswith("75%")
+
+
+def test_a_word_keeps_what_always_follows_it_where_all_of_its_kind_do():
+    atn = grammar(pairs_in(CORPORA / "written/flats-de/train.jsonl"))
+    assert said(atn, {"field": "rooms", "op": "lt", "value": 3.5}) == "weniger als 3,5 Zimmer"
+
+
+def test_a_part_of_one_value_s_name_is_no_marker_for_another():
+    atn = grammar(pairs_in(CORPORA / "written/expenses-fr/train.jsonl"))
+    assert "semaine" not in (said(atn, {"intent": "total", "period": "yesterday"}) or "")

@@ -4,6 +4,8 @@ from dataclasses import replace
 from itertools import chain, product
 
 from arcspeak_server.atn import speak
+from arcspeak_server.atn.codec import from_data, to_data
+from arcspeak_server.atn.generate.fluency import precedents_of
 from arcspeak_server.learners.corpus import records
 from arcspeak_server.learners.corpus.records.settings import SETTINGS
 from arcspeak_server.learners.corpus.records.stages import Stages
@@ -61,7 +63,8 @@ def test_yeses_to_one_wording_change_no_table_of_commands_and_no_kind_of_word():
     features = [{str(site): it.features for site, it in own.tables.items()} for own in (before, after)]
     assert features[0] == features[1]
     assert all(after.forms[key] == form for key, form in before.forms.items() if key in chain(*before.outlines))
-    assert set(after.outlines) > set(before.outlines)
+    assert after.outlines == before.outlines
+    assert after.confirmed
 
 
 def test_a_yes_settles_a_doubt_for_other_meanings_too():
@@ -76,3 +79,14 @@ def test_a_yes_settles_a_doubt_for_other_meanings_too():
 def test_further_wordings_are_as_good_as_the_first():
     answer = speak(grammar(GARDEN), from_json({"do": "water", "crop": "bean", "minutes": 7}), limit=10)
     assert [it.sentence for it in answer.results] == ["water the beans for 7 minutes"]
+
+
+def test_yeses_that_make_a_slot_common_do_not_free_a_word_from_needing_it():
+    feeds = product([("medvědovi", "bear"), ("žirafě", "giraffe")], [("masa", "meat"), ("sena", "hay")], (8, 11, 22))
+    yeses = [
+        (f"dej {whom} {kilos} kilo {what}", {"intent": "feed", "animal": animal, "food": food, "kilos": kilos})
+        for (whom, animal), (what, food), kilos in feeds
+    ]
+    atn = confirming("zoo-cs", yeses)[1].grammar
+    assert precedents_of(atn).unpaired(["dej", "žirafě"])
+    assert from_data(to_data(atn)).confirmed == atn.confirmed

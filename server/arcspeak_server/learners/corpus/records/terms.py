@@ -118,6 +118,11 @@ def _templated(node: Node, templates: dict[Shape, str], catalogue: Catalogue) ->
     return Node(catalogue.shape(template, Sort.OBJECT, concept=COMPOUND + template), node.code, tuple(parts))
 
 
+def _is_scaled_tail(tail: Found, number: Found) -> bool:
+    """The 90 of "0.90" equals its value in cents only by chance."""
+    return number.start < tail.start and number.end == tail.end and 0 < number.value < 1
+
+
 class _Splitter:
     def __init__(self, catalogue: Catalogue, tree: Node, sentence: Sentence, ordinary: set[tuple[str, ...]]) -> None:
         """`ordinary` are words that lessons have with no number to scale, and pairs that they have with no 1."""
@@ -125,7 +130,9 @@ class _Splitter:
         leaves = [node for _, _, node in tree.walk() if node.shape.is_scalar]
         wanted = {Decimal(it.code) for it in leaves if it.shape.sort == Sort.NUMBER}
         texts = " ".join(it.code.casefold() for it in leaves if it.shape.sort == Sort.TEXT)
-        self._heard = Counter(value for _, value in {(it.start, it.value) for it in sentence.numbers})
+        scaled = [it for it in sentence.numbers if any(it.value * Decimal(scale) in wanted for scale in _SCALES)]
+        whole = (it for it in sentence.numbers if not any(_is_scaled_tail(it, other) for other in scaled))
+        self._heard = Counter(value for _, value in {(it.start, it.value) for it in whole})
         spans = {(it.start, it.end) for it in sentence.numbers if it.kind == COUNT}
         self._spare = [
             it

@@ -16,6 +16,7 @@ from arcspeak_server.atn.value_rules import DIGITS, ORDINAL, PLURAL, UNIT
 from arcspeak_server.learners.corpus.records.anchors import PHRASE
 from arcspeak_server.learners.corpus.records.choose import instances as aspects
 from arcspeak_server.learners.corpus.records.choose.analogy import Analogy
+from arcspeak_server.learners.corpus.records.choose.exceptions import miscut_values
 from arcspeak_server.learners.corpus.records.choose.forms import Senses, forms_in, outline_of
 from arcspeak_server.learners.corpus.records.choose.instances import (
     FIRST_ITEM,
@@ -57,6 +58,7 @@ class Choices(NamedTuple):
     compounds: Mapping[str, tuple[Compound, ...]]
     outlines: tuple[tuple[str, ...], ...]
     forms: Mapping[str, Form]
+    confirmed: tuple[tuple[str, ...], ...] = ()
 
     def __str__(self) -> str:
         return "\n".join(self._lines())
@@ -98,6 +100,7 @@ def choices_in(
     domains = _domains(instances, observations, frames)
     names = {name: str(it) for found in patterns.values() for name, it in found.items()}
     names |= {name: it.write(_SAMPLE, spelling.numbers.language) or name for name, it in sites.formats.items()}
+    miscut = miscut_values(tables, observations) if is_exact else set()
     options: dict[Site, list[Option]] = {}
     for site, table in tables.items():
         progress("choosing words", len(options), len(tables))
@@ -118,7 +121,7 @@ def choices_in(
             site.key != WHOLE and len({it.features[PATTERN] for it in observations[site]} | {*patterns[site.owner]}) > 1
         )
         guesses = analogy.guesses(table, is_own, values) if table.features else {}
-        context = Context(is_own, tuple(habits), is_exact, names)
+        context = Context(is_own, tuple(habits), is_exact, names, {it for key, it in miscut if key == str(site.key)})
         options[site] = options_of(table, guesses, observations[site], context, settings)
     for shape, all_patterns in patterns.items():
         site = Site(shape, WHOLE, aspects.PATTERN)
@@ -152,11 +155,12 @@ def _stops(instances: Sequence[Instance], spelling: Spelling) -> dict[Site, tupl
 
 def _with_concord(choices: Choices, frames: Frames, confirmed: Container[str], spelling: Spelling) -> Choices:
     """A confirmed sentence is a precedent. But it is the grammar's own, and so shows nothing new of a word's kind."""
-    outlines = [outline_of(it, spelling) for it in frames.cuts]
     offered, settled = _senses_offered(choices.options, frames, spelling), _settled(choices.tables, frames)
     written = [it for it in frames.cuts if it.example.sentence.text not in confirmed]
-    forms = forms_in(written, [outline_of(it, spelling) for it in written], offered, settled, spelling)
-    return choices._replace(outlines=tuple(sorted(set(outlines))), forms=forms)
+    outlines = [outline_of(it, spelling) for it in written]
+    later = {outline_of(it, spelling) for it in frames.cuts}.difference(outlines)
+    forms = forms_in(written, outlines, offered, settled, spelling)
+    return choices._replace(outlines=tuple(sorted(set(outlines))), forms=forms, confirmed=tuple(sorted(later)))
 
 
 def _settled(tables: Mapping[Site, Table], frames: Frames) -> set[str]:

@@ -14,8 +14,10 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
+from arcspeak_server.atn.value_rules import DIGITS
 from arcspeak_server.learners.corpus.records.anchors import names_of
 from arcspeak_server.learners.corpus.records.choose.instances import VALUE, Feature
+from arcspeak_server.learners.corpus.records.choose.plurals import alike_counts
 from arcspeak_server.learners.corpus.records.choose.tables import Cell, Table, are_forms_of_one
 from arcspeak_server.learners.corpus.records.likeness import shared_end
 from arcspeak_server.text import Spelling, shared_start
@@ -61,12 +63,15 @@ class Analogy:
                             commonest(counts)
                         )
         self._inflects = any(are_forms_of_one(forms[0], it) for forms in cores.values() for it in forms)
+        self._counts = alike_counts(table for table, _ in tables if table.steady)
         self._likeness = cache(self._compare)
 
     def guesses(self, table: Table, is_own: bool, domains: Sequence[Sequence[str]]) -> dict[Cell, list[Guess]]:
         """Guesses are made twice over, so that one may rest on others that are sure. The best comes first."""
         known = {cell: commonest(counts) for cell, counts in table.cells.items()}
         found: dict[Cell, list[Guess]] = {}
+        axes = zip(table.features, domains, strict=True)
+        domains = [sorted({*values, *self._counts}) if it.aspect == DIGITS else values for it, values in axes]
         for _ in range(2 if prod(map(len, domains[is_own:])) <= _MOST_CELLS else 0):
             lines: dict[tuple[int, Cell], dict[str, str]] = defaultdict(dict)
             for cell, outcome in known.items():
@@ -91,6 +96,8 @@ class Analogy:
     def _guesses(self, feature: Feature, is_own: bool, value: str, donors: Mapping[str, str]) -> list[Guess]:
         if is_own and value[0] != '"':
             return []
+        if feature.aspect == DIGITS and (alike := self._counts.get(value, set()) & donors.keys()):
+            return [Guess(donors[min(alike)], True, donors[min(alike)])]
         votes: list[tuple[tuple[int, int], str, str]] = []
         for other, outcome in donors.items():
             likeness = self._likeness(_row(feature, value), _row(feature, other))

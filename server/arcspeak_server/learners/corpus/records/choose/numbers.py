@@ -24,6 +24,8 @@ from arcspeak_server.text.tokens import is_word
 _SYMBOL = 2
 """A word of no more letters is a unit's symbol, such as kg, which does not inflect."""
 _HALF_DAY = 12
+_JUST_OVER = 1.01
+"""A whole unit itself is left to any word of its own, such as "an hour" for 60 minutes."""
 
 
 class Range(NamedTuple):
@@ -87,20 +89,36 @@ def ranges_of(site: Site, parts: Sequence[Part], instances: Sequence[Instance], 
 def compounds_in(cuts: Sequence[Cut]) -> dict[str, tuple[Compound, ...]]:
     """For each key that is ever said in terms, the ways in which its values are, the commonest first."""
     values: dict[str, dict[Compound, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for _, key, node in (it for cut in cuts for it in cut.example.tree.walk()):
+    heard: dict[str, list[tuple[float, float]]] = defaultdict(list)
+    for example, (_, key, node) in ((cut.example, it) for cut in cuts for it in cut.example.tree.walk()):
         concept, role = node.shape.concept, FIRST if key == ITEM else key.name
         if concept == SUM:
             fractions = len(node.parts) == 1 and (node.parts[0][0].name == "1" or "." in node.parts[0][1].code)
             values[role][Compound(SUM, tuple(it.name for it, _ in node.parts), fractions)].append(float(node.code))
+            if any(example.anchors[it] for _, it in node.parts):
+                heard[role].append((max(float(it.name) for it, _ in node.parts), float(node.code)))
         elif concept.startswith(COMPOUND):
             values[role][Compound(concept)].append(0.0)
         elif node.shape.sort == Sort.NUMBER:
             values[role][Compound()].append(float(node.code))
     return {
         role: tuple(
-            way._replace(low=min(ways[way]), high=max(ways[way]))
-            for way in sorted(ways, key=lambda it: (-len(ways[it]), it))
+            _with_range(way, ways[way], heard[role]) for way in sorted(ways, key=lambda it: (-len(ways[it]), it))
         )
         for role, ways in sorted(values.items())
         if any(way.concept for way in ways)
     }
+
+
+def _with_range(way: Compound, values: Sequence[float], heard: Sequence[tuple[float, float]]) -> Compound:
+    """Hours begin at one hour, and minutes end there, unless a lesson counts so many minutes.
+
+    `heard` has the greatest scale and the value of each of the key's sums whose numbers are known.
+    """
+    low, high = min(values), max(values)
+    if way.concept == SUM:
+        top = max(map(float, way.scales))
+        carried = [it for it, _ in heard if all(value < it for scale, value in heard if scale < it)]
+        low = min(low, top * _JUST_OVER) if top in carried and any(it < top for it, _ in heard) else low
+        high = min([high, *(it for it in carried if it > top)])
+    return way._replace(low=low, high=max(low, high))

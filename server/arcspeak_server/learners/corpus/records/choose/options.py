@@ -1,7 +1,7 @@
 """Turns a table into the options that the networks offer: each wording, where it may be said, and at what cost."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import product
 from math import log
 from typing import NamedTuple
@@ -40,6 +40,8 @@ class Context(NamedTuple):
     """Whether each meaning has just one right wording, as a message has and a command has not."""
     names: Mapping[str, str]
     """For outcomes that are not themselves words."""
+    miscut: Container[str]
+    """The literals whose words may lack a part."""
 
 
 def options_of(
@@ -80,6 +82,7 @@ class _Maker:
                 ]
                 option = Option(outcome, (), round(log(max(counts.values()) / count) / 3, 2))
                 is_clear = count >= _CLEAR * (count + sum(counts[it] for it in rivals)) or not self._context.is_exact
+                is_clear &= not (self._context.is_own and cell[0] in self._context.miscut)
                 yield cell, option if is_clear else self._doubted(option, cell)
 
     def guessed(self, guesses: Mapping[Cell, Sequence[Guess]]) -> Iterator[tuple[Cell, Option]]:

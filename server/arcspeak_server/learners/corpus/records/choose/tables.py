@@ -156,6 +156,8 @@ class _Selection:
             it: [features.get(it, "") for features, _ in observations]
             for it in {f for o in observations for f in o.features}
         }
+        for rival in self._outranked(columns, key):
+            del columns[rival]
         partitions = set()
         for cost, feature in sorted((_cost(it, key, "" in column), it) for it, column in columns.items()):
             numbers: dict[str, int] = {}
@@ -163,6 +165,16 @@ class _Selection:
             if len(numbers) > 1 and partition not in partitions and columns[feature] != groups:
                 partitions.add(partition)
                 self._columns[feature], self._costs[feature] = columns[feature], cost
+
+    def _outranked(self, columns: Mapping[Feature, Sequence[str]], key: str) -> list[Feature]:
+        """The last digits of other numbers, if those of the slot's own leave nothing unexplained.
+
+        With few lessons, the month may foretell the "st" of "March 1st" as well as the day does.
+        """
+        own = columns.get(Feature((key,), traits.DIGITS), ())
+        cells = list(zip(self._groups, own, self._outcomes, strict=False))
+        is_enough = bool(own) and len(set(cells)) == len({it[:2] for it in cells})
+        return [it for it in columns if is_enough and it.aspect == traits.DIGITS and it.path != (key,)]
 
     def best(self) -> tuple[Feature, ...]:
         """Features are added one at a time. The runners-up are pursued too, since two may help only together."""

@@ -42,7 +42,11 @@ def emitted(frames: Frames, choices: Choices | None, schema: str, spelling: Spel
         for name, words in builder.classes.items()
     }
     atn = Atn(START, builder.finished(), classes, spelling, schema=schema)
-    return replace(atn, compounds=choices.compounds, outlines=choices.outlines, forms=choices.forms) if choices else atn
+    if not choices:
+        return atn
+    return replace(
+        atn, compounds=choices.compounds, outlines=choices.outlines, forms=choices.forms, confirmed=choices.confirmed
+    )
 
 
 def _going_on(word: Word) -> Word:
