@@ -85,3 +85,16 @@ def test_a_space_that_parts_items_in_a_script_without_spaces_is_kept():
         "ออสโล",
         "ปราก",
     ]
+
+
+def test_a_sentence_that_must_be_refused_shows_a_word_that_no_text_ends_with():
+    lessons = [it for it in pairs_in(CORPORA / "written/free/aquarium-en/train.jsonl") if it[1]["do"] == "note"]
+    sentence = "remind me to dose iron except on Monday"
+    assert read(grammar(lessons), sentence)
+    atn = grammar(lessons, meaningless=("remind me to buy salt except on Saturday",))
+    assert read(atn, sentence) is None
+    assert read(atn, "remind me to dose iron tablets on Monday")["text"] == "dose iron tablets"
+
+
+def test_a_marker_that_says_its_intent_serves_no_other():
+    assert read(written("farm-it"), "annaffia l'orto chiudi l'acqua") is None

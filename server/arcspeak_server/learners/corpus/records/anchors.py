@@ -49,9 +49,10 @@ def names_of(value: str, spelling: Spelling) -> list[str]:
     return [*(language.names(value) if language else ()), spaced.replace("_", " ").strip()]
 
 
-def example_of(sentence: Sentence, tree: Node, spelling: Spelling) -> Example:
+def example_of(sentence: Sentence, tree: Node, spelling: Spelling, numerals: Mapping[str, str]) -> Example:
+    """`numerals` are the words for numbers that the lessons themselves show, each with its literal."""
     leaves = [node for _, key, node in tree.walk() if node.shape.is_scalar and key.mark != SHIFT]
-    anchors = {leaf: tuple(dict.fromkeys(_anchors(leaf, sentence, spelling))) for leaf in leaves}
+    anchors = {leaf: tuple(dict.fromkeys(_anchors(leaf, sentence, spelling, numerals))) for leaf in leaves}
     twins = Counter(leaf.code.casefold() for leaf in leaves)
     sure: set[Node] = set()
     takers: dict[int, str] = {}
@@ -73,7 +74,7 @@ def _surely_to(anchor: Anchor, anchors: tuple[Anchor, ...]) -> int:
     return min(it.end for it in anchors if it.start == anchor.start)
 
 
-def _anchors(leaf: Node, sentence: Sentence, spelling: Spelling) -> Iterator[Anchor]:
+def _anchors(leaf: Node, sentence: Sentence, spelling: Spelling, numerals: Mapping[str, str]) -> Iterator[Anchor]:
     value, words = leaf.value, sentence.words
     if leaf.shape.sort == Sort.NUMBER:
         found = [it for it in sentence.numbers if it.value == Decimal(leaf.code)]
@@ -84,6 +85,7 @@ def _anchors(leaf: Node, sentence: Sentence, spelling: Spelling) -> Iterator[Anc
             )
             if not is_inside and not has_sign:
                 yield Anchor(it.start, it.end, it.kind)
+        yield from (Anchor(p, p + 1, PHRASE) for p, it in enumerate(words) if numerals.get(it) == leaf.code)
     elif isinstance(value, str):
         is_text = leaf.shape.sort == Sort.TEXT
         for name in map(spelling.word_keys, [value] if is_text else names_of(value, spelling)):

@@ -16,11 +16,13 @@ from arcspeak_server.learners.corpus.records.calibration import caution_for
 from arcspeak_server.learners.corpus.records.choose import Choices, choices_in
 from arcspeak_server.learners.corpus.records.emit import emitted
 from arcspeak_server.learners.corpus.records.frames import Frames, frames_in
+from arcspeak_server.learners.corpus.records.numerals import numerals_in
 from arcspeak_server.learners.corpus.records.offsets import hiding_offsets
 from arcspeak_server.learners.corpus.records.repairs import repaired
 from arcspeak_server.learners.corpus.records.sentences import sentence_of, spelling_of
 from arcspeak_server.learners.corpus.records.settings import Settings
 from arcspeak_server.learners.corpus.records.shapes import Shapes
+from arcspeak_server.learners.corpus.records.stray_words import without_strays
 from arcspeak_server.learners.corpus.records.terms import in_terms
 from arcspeak_server.learners.corpus.records.trees import Catalogue
 from arcspeak_server.learners.corpus.records.verification import is_read, verified
@@ -97,7 +99,9 @@ class Stages:
         catalogue = Catalogue(self.schema if guides else self._induced, [meaning for _, meaning in self._lessons])
         sentences = [sentence_of(text, self.spelling) for text, _ in self._lessons]
         trees = in_terms(catalogue, sentences)
-        return catalogue.shapes(trees), [example_of(*it, self.spelling) for it in zip(sentences, trees, strict=True)]
+        numerals = {} if self._course.language else numerals_in(self._early(trees), self._early(sentences))
+        examples = [example_of(*it, self.spelling, numerals) for it in zip(sentences, trees, strict=True)]
+        return catalogue.shapes(trees), examples
 
     @property
     def shapes(self) -> Shapes:
@@ -150,6 +154,7 @@ class Stages:
         lessons, course = list(self.positions), self._course
         atn = replace(self.networks, vocabulary=self._vocabulary, induced=not self.has_schema)
         values = {code for it in self._early(lessons) for _, _, code in it.meaning.attributes}
+        atn = without_strays(atn, lessons, course.meaningless)
         atn = repaired(atn, lessons, values, course.refused, course.meaningless, self._progress)
         return verified(atn, lessons, self._progress)
 

@@ -50,7 +50,8 @@ class Frame(NamedTuple):
 
 def frames_of(owner: Shape, slot: Slot, usage: Usage, lexicon: Lexicon, settings: Settings) -> tuple[Frame, ...]:
     uses = usage.slots.get(slot.label, [])
-    uses = [use for use in uses if use.owner is owner or not use.says_owner] or uses
+    verbs = _verbs(uses)
+    uses = [use for use in uses if use.owner is owner or not (use.says_owner or use.before in verbs)] or uses
     if any(use.owner is owner for use in uses):  # where bare text stands is all that tells what it is
         uses = [use for use in uses if use.owner is owner or use.way != COPY or use.before]
     shared: dict[Pair, float] = defaultdict(float)
@@ -74,6 +75,14 @@ def frames_of(owner: Shape, slot: Slot, usage: Usage, lexicon: Lexicon, settings
         if pair == BARE and owner.concept == SUM and (earlier := _earlier_terms(owner, uses, usage)):
             frames[-1] = frames[-1]._replace(follows=earlier)
     return tuple(frame for frame in frames if frame.ways)
+
+
+def _verbs(uses: Sequence[SlotUse]) -> set[Phrase]:
+    """The markers that are mostly all that says their intent. They say it too where its carrier is a "please"."""
+    balance: dict[Phrase, float] = defaultdict(float)
+    for use in (it for it in uses if it.before):
+        balance[use.before] += use.weight if use.says_owner and not use.placed.start else -use.weight
+    return {it for it, weight in balance.items() if weight > 0}
 
 
 def trimmed_frames(
