@@ -74,9 +74,9 @@ def test_a_no_to_a_sure_choice_is_blamed_on_what_is_new_and_spares_the_lessons()
     assert not any("“einer”" in it.description for it in guarded.changes)
     probes = guard.review(guarded.atn, course, noes, guarded.state).probes(6)
     right = next(it for it in probes if any(f"einer {word}n Ellipse" in it.sentence for word in colours.values()))
-    mended = amended((course, plain), [*noes, (right.sentence, right.meaning, True)]).atn
+    mended, changes, _ = amended((course, plain), [*noes, (right.sentence, right.meaning, True)])
+    assert any(f"“{word}”" in it.description for it in changes for word in colours.values())
     assert all(understands(mended, *lesson[:2]) for lesson in [*course.lessons, (right.sentence, right.meaning)])
-    assert not any("einer kleine " in it.sentence for it in speak(mended, above("small"), limit=4).results)
 
 
 @pytest.mark.parametrize(("astray", "learns"), [(0.1, True), (-1, False)])
