@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 
 from arcspeak_server.atn import speak, understand
+from arcspeak_server.learners.corpus.graphs.align.words import _Clitics
 from arcspeak_server.learners.corpus.graphs.decisions.analogy import Analogy
 from arcspeak_server.meaning import read_meaning
+from arcspeak_server.text import Spelling
 from tests.reference.scoring import Tally, grammar, rows_in, tallies
 
 SMALL = Path(__file__).parents[2] / "corpora/small"
@@ -55,3 +57,10 @@ def test_a_known_form_is_guessed_for_a_cell_whose_words_end_as_it_does():
     cell, endings = {"heavy": "tungt"}, {("heavy", "tungt"): "t", ("big", "stort"): "t", ("big", "stor"): ""}
     guesses = Analogy([cell, {"big": "stor"}, {"big": "stort"}], (), endings).guesses(cell, ["big"])
     assert list(guesses["big"]) == ["stort"]
+
+
+def test_words_come_apart_at_the_short_side_of_an_apostrophe_and_not_at_a_fixed_hyphen():
+    sentences = ["l'insalata", "un'insalata", "l'arrosto", *["est-ce que"] * 3, "est-il", "dort-il", "mange-il"]
+    tokens = [Spelling().tokens(it) for it in sentences]
+    starts = [sorted(_Clitics(tokens).starts(it)) for it in tokens]
+    assert starts[:4] == [[0, 2], [0, 2], [0, 2], [0, 3]]

@@ -124,7 +124,8 @@ class _Clitics:
             side = self._sides[joiner]
             clitic, host = (after, before) if side else (before, after)
             starts.discard(at + side)
-            varied = len(self._hosts[joiner, side, clitic]) > 1 or len(self._hosts[joiner, 1 - side, host]) > 1
+            varied = len(self._hosts[joiner, side, clitic]) > 1
+            varied |= joiner == "'" and len(self._hosts[joiner, 1 - side, host]) > 1  # but "est-ce" stays whole
             if not varied and (host not in self._alone or (joiner == "-" and self._pairs[before, after] > 2)):
                 starts.discard(at + 1 - side)
         return starts
