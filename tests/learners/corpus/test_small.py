@@ -64,3 +64,9 @@ def test_words_come_apart_at_the_short_side_of_an_apostrophe_and_not_at_a_fixed_
     tokens = [Spelling().tokens(it) for it in sentences]
     starts = [sorted(_Clitics(tokens).starts(it)) for it in tokens]
     assert starts[:4] == [[0, 2], [0, 2], [0, 2], [0, 3]]
+
+
+def test_no_value_is_made_up_on_the_strength_of_a_doubt():
+    meaning = "(e / buy :agent (n / Eleni) :patient (h / hive :number plural :count 2))"
+    [reading] = understand(learned("garden-el"), "Η Ελένη αγοράζει δύο κυψέλες.").results
+    assert reading.meaning == read_meaning(meaning)

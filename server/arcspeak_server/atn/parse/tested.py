@@ -123,6 +123,7 @@ class ReadingSearch:
             with suppress(LimitError):
                 best = self._judged(self.ways(Reach.FORGIVING, window), count, best, window)
         if len(best) > 1:
+            best = [it for it in best if not any(_makes_up(it, other) for other in best)]
             best.sort(key=lambda it: it[1].cost)
             best = [it for it in best if it[1].cost < best[0][1].cost + (window if _is_sure(it[1].way) else WINDOW)]
         if is_forgiven and all(_fit(it.way) < FAR_FETCHED for _, it in best):
@@ -215,6 +216,14 @@ def _is_clear(reading: Reading) -> bool:
 
 def _is_sure(way: Way) -> bool:
     return all(it.belief >= SURE for it in way.passed)
+
+
+def _makes_up(reading: tuple[Meaning, Found], rival: tuple[Meaning, Found]) -> bool:
+    """Whether it is in doubt, and only adds values to a rival that is not."""
+    (meaning, own), (other, found) = reading, rival
+    if own.draft is not found.draft or not set(other.attributes) < set(meaning.attributes):
+        return False
+    return confidence_of(own.way.passed) < SURE <= confidence_of(found.way.passed)
 
 
 def _usual_cost(tables: Tables, draft: Draft) -> float:
