@@ -63,7 +63,9 @@ class Novelty:
         suspects = {it: SETTINGS.own_suspicion for it, count in uses.items() if count > 0.2} | dict(suspects)
         self._kinds, self._lexemes = numbered(outcomes)[0], numbered(it.lexeme for it in outcomes)[0]
         self._endings = numbered(it.form[-2:] for it in outcomes)[0]
-        self._used = sorted({it.register for it in uses} - {key})
+        used = {it.register for _, it in found.splits()}
+        used |= {Register(it.route, "concept") for it in used if it.route}
+        self._used = sorted(used.intersection(cases.registers) - {key})
         varies = self._kinds.max() > self._lexemes.max()
         prices = dict(_cheap_questions(cases, knowledge)) if varies else {}
         self.questions = [it for it in dict.fromkeys([*suspects, *prices]) if it.register != key]
@@ -250,7 +252,10 @@ class Novelty:
         return self.questions[risks.argmax()] if len(risks) and risks.max() > 1 - SURE else self._parting_endings(rows)
 
     def _parting_endings(self, rows: Integers) -> Question | None:
-        """A value of a register that the test uses, whose cases alone have some ending, as "we" has "corremos"."""
+        """A value whose cases alone have some ending, as "we" has "corremos".
+
+        It is of a register that the test uses, or the concept of a phrase that it asks about.
+        """
         endings, lexemes = self._endings[rows], self._lexemes[rows]
         for register in self._used if endings.min() < endings.max() else ():
             column = self._cases.columns[register]
