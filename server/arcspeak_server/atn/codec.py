@@ -152,9 +152,9 @@ def from_data(data: Any) -> Atn:
         _read("schema", text, data.get("schema", "")),
         by_name("compounds", read_compounds),
         _read("caution", read_caution, data.get("caution", {})),
-        _read("outlines", lambda it: tuple(map(_outline, of(list, it))), data.get("outlines", [])),
+        _read("outlines", _outlines, data.get("outlines", [])),
         forms=by_name("forms", _form),
-        confirmed=_read("confirmed", lambda it: tuple(map(_outline, of(list, it))), data.get("confirmed", [])),
+        confirmed=_read("confirmed", _outlines, data.get("confirmed", [])),
         turns=by_name("turns", _roles),
         reads_back=_read("reads_back", lambda it: of(bool, it), data.get("reads_back", False)),
         edition=_read("edition", lambda it: of(int, it), data.get("edition", 0)),
@@ -164,6 +164,10 @@ def from_data(data: Any) -> Atn:
     )
     validate(atn)
     return atn
+
+
+def _outlines(data: Any) -> tuple[tuple[str, ...], ...]:
+    return tuple(map(_outline, of(list, data)))
 
 
 def _outline(data: Any) -> tuple[str, ...]:

@@ -200,10 +200,10 @@ class Settings:
     varieties: tuple[float, ...] = (0.03, 0.003, 0.01)
     """For each search, the odds that two cases which a test cannot tell apart differ in their outcome. What one takes
     for a slip, another explains."""
-    blur: float = 3.0
-    """The cost of a form in a leaf where the other words have an ending that this one has elsewhere."""
     meaning_variety: float = 0.5
     """The same for attributes: meanings vary freely, where wordings seldom do."""
+    blur: float = 3.0
+    """The cost of a form in a leaf where the other words have an ending that this one has elsewhere."""
     taste: float = 0.3
     """How far, as a share, one draw's liking for a register may change what its questions seem to gain."""
     patience: float = 12.0
@@ -211,8 +211,6 @@ class Settings:
     wariness: float = 0.02
     """The share of its gain that a question loses for each nat of its price."""
     deepest: int = 40
-    chain: int = 4
-    """Trees drawn one from another, before a fresh start."""
     settling: int = 1
     work: int = 120
     heat: float = 1.5

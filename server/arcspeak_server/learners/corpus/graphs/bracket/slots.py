@@ -153,10 +153,11 @@ class _Grouping:
         causes, _ = incidence(
             [[it.concept, it.link, *it.attributes, *((role,) for role, _ in it.attributes)] for it in nodes]
         )
-        having, _ = incidence([range(len(words)), *([numbers[it] for it in row if it in numbers] for row in rows)])
+        said = [[numbers[it] for it in row if it in numbers] for row in rows]
+        having, _ = incidence([range(len(words)), *said])
         self._causes, self._usual = (having[1:].T @ causes).toarray(), causes.mean(0)
         self._uses = having[1:].sum(0)
-        self._markers = _Markers(nodes, [[numbers[it] for it in row if it in numbers] for row in rows])
+        self._markers = _Markers(nodes, said)
         fixed = sorted({item for row in self._rows for item in row if isinstance(item, str)})
         items: dict[Hashable, int] = {item: number for number, item in enumerate([*words, *fixed])}
         self._is_child = np.array([isinstance(item, str) and is_child_slot(item) for item in items])

@@ -185,10 +185,11 @@ class Problems:
                 )
                 cases = whole.rows(rows).beside(_without_fixed_orders(around))
                 key = CONCEPT if slot == HEAD else _lexeme_register(cases, texts)
-                outcomes = _plain(texts)
                 if key:
                     pairs = list(zip(cases.column(key), texts, strict=True))
                     outcomes = tuple(map((self._heads if slot == HEAD else inflected(pairs)).__getitem__, pairs))
+                else:
+                    outcomes = _plain(texts)
                 yield Problem(self._network, Topic.WORD, (slot,), cases, outcomes, key)
 
 

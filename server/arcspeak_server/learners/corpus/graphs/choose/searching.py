@@ -7,12 +7,11 @@ The trees of one search thus build on the same findings, and are sure of the sam
 seldom are, so a choice is settled only if the searches agree.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from arcspeak_server.atn.choices import CONCEPT, Test, Tree, renumbered
+from arcspeak_server.atn.choices import CONCEPT, Test
 from arcspeak_server.atn.compiled.choosers import Topic
 from arcspeak_server.atn.compiled.deciders import UNSETTLED
 from arcspeak_server.cores import divided
@@ -25,7 +24,7 @@ from arcspeak_server.learners.corpus.graphs.decisions.analogy import Cell, chang
 from arcspeak_server.learners.corpus.graphs.decisions.knowledge import Knowledge
 from arcspeak_server.learners.corpus.graphs.decisions.novelty import questions_of
 from arcspeak_server.learners.corpus.graphs.decisions.trees import Committee, committee
-from arcspeak_server.learners.corpus.graphs.decisions.writing import Citations, Lexemes, Writer
+from arcspeak_server.learners.corpus.graphs.decisions.writing import Citations, Lexemes, Writer, pooled
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 from arcspeak_server.learners.protocol import Progress
 
@@ -46,18 +45,6 @@ def searched(posed: Posed, vocabulary: Cell, progress: Progress) -> Searched:
     searches = divided(partial(_search, posed, vocabulary), numbers, posed.size, progress)
     tests = {name: pooled([it.tests[name] for it in searches]) for name in searches[0].tests}
     return Searched(tests, {name: test for it in searches for name, test in it.features.items()}, searches[0].knowledge)
-
-
-def pooled(tests: Sequence[Test]) -> Test:
-    """One test with the trees of all these, which get equal shares of the vote."""
-    tables = {repr(table): table for test in tests for table in test.tables}
-    numbers = {key: number for number, key in enumerate(tables)}
-    votes: dict[Tree, float] = defaultdict(float)
-    for test in tests:
-        places = [numbers[repr(table)] for table in test.tables]
-        for vote, tree in test.trees:
-            votes[renumbered(tree, places.__getitem__)] += vote / len(tests)
-    return Test(tuple((round(vote, 4), tree) for tree, vote in votes.items()), tuple(tables.values()), tests[0].key)
 
 
 def _search(posed: Posed, vocabulary: Cell, number: int, progress: Progress) -> Searched:

@@ -9,7 +9,7 @@ from arcspeak_server.atn.compiled.tables import tables_of
 from arcspeak_server.atn.networks import Atn
 from arcspeak_server.atn.silences import contrasts_in, is_silent
 from arcspeak_server.learners.corpus.graphs.bracket.pieces import Bracketed
-from arcspeak_server.learners.corpus.graphs.choose.staging import phrases_of
+from arcspeak_server.learners.corpus.graphs.choose.staging import staged_phrases
 from arcspeak_server.learners.corpus.graphs.settings import SETTINGS
 
 _Counts = dict[str, Counter[Contrast]]
@@ -21,7 +21,7 @@ def with_silences(atn: Atn, lessons: Iterable[Bracketed]) -> Atn:
     uses: dict[str, _Counts] = {name: defaultdict(Counter) for name in atn.choices}
     silent: dict[str, _Counts] = {name: defaultdict(Counter) for name in atn.choices}
     for lesson in lessons:
-        top = phrases_of(lesson)[0]
+        top = staged_phrases(lesson)[0]
         for phrase, contrast in contrasts_in(choosers, top):
             is_unsaid = is_silent(choosers, top, phrase, contrast)
             for concept in phrase.concept, "":

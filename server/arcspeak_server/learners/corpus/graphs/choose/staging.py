@@ -18,7 +18,7 @@ def staged(lessons: Sequence[Bracketed]) -> dict[str, list[Staged]]:
     """By network."""
     networks: dict[str, list[Staged]] = {}
     for number, lesson in enumerate(lessons):
-        phrases = {phrase: Staged(phrase, number, {}) for phrase in phrases_of(lesson)}
+        phrases = {phrase: Staged(phrase, number, {}) for phrase in staged_phrases(lesson)}
         words = next(iter(phrases)).words()
         around = [None, *(item.filler for _, item in words), None]
         for at, (phrase, item) in enumerate(words):
@@ -28,7 +28,7 @@ def staged(lessons: Sequence[Bracketed]) -> dict[str, list[Staged]]:
     return dict(sorted(networks.items()))
 
 
-def phrases_of(lesson: Bracketed) -> list[Phrase]:
+def staged_phrases(lesson: Bracketed) -> list[Phrase]:
     """By node."""
     nodes = lesson.sample.nodes
     phrases = [Phrase(node.network, node.concept, number) for number, node in enumerate(nodes)]

@@ -102,16 +102,12 @@ class _Grower:
 
     def draws(self, rows: Integers, count: int) -> list[Grown]:
         """Each tree is drawn from the one before, once the first has had time to become short."""
-        drawn = []
-        for chain in range(1 + count // SETTINGS.chain):
-            self._shortest = {}
-            tree = (
-                self._grow(rows, 0.0, taste=SETTINGS.taste) if chain else self._by_classes(rows, SETTINGS.class_levels)
-            )
-            for step in range(SETTINGS.settling + min(count, SETTINGS.chain)):
-                tree = self._redraw(tree, len(self._known) + SETTINGS.work)
-                drawn += [tree] * (step >= SETTINGS.settling)
-        return drawn
+        self._shortest = {}
+        tree, drawn = self._by_classes(rows, SETTINGS.class_levels), []
+        for _ in range(SETTINGS.settling + count):
+            tree = self._redraw(tree, len(self._known) + SETTINGS.work)
+            drawn.append(tree)
+        return drawn[SETTINGS.settling :]
 
     def _by_classes(self, rows: Integers, levels: int) -> Grown:
         """To ask first for a class of lexemes gains nothing at once, but spares nouns all that pronouns need."""

@@ -63,6 +63,18 @@ class _Way(NamedTuple):
     siblings: tuple[Grown, ...] = ()
 
 
+def pooled(tests: Sequence[Test]) -> Test:
+    """One test with the trees of all these, which get equal shares of the vote. Like trees and tables become one."""
+    tables = {repr(table): table for test in tests for table in test.tables}
+    numbers = {key: number for number, key in enumerate(tables)}
+    votes: dict[Tree, float] = defaultdict(float)
+    for test in tests:
+        places = [numbers[repr(table)] for table in test.tables]
+        for vote, tree in test.trees:
+            votes[renumbered(tree, places.__getitem__)] += vote / len(tests)
+    return Test(tuple((round(vote, 4), tree) for tree, vote in votes.items()), tuple(tables.values()), tests[0].key)
+
+
 class Writer:
     def __init__(
         self,
@@ -103,14 +115,8 @@ class Writer:
             best = max(trees, key=lambda it: it[0])[1]
             own = {part.table for part in parts_of(best) if isinstance(part, Leaf)}
             self._fill(tables, sorted(own), self._lexemes)
-        distinct = {repr(table): table for table in tables}
-        numbers = {key: number for number, key in enumerate(distinct)}
-        places = [numbers[repr(table)] for table in tables]
-        votes: dict[Tree, float] = defaultdict(float)
-        for vote, tree in trees:
-            votes[renumbered(tree, places.__getitem__)] += vote
         key = self._lexemes.key if self._lexemes else None
-        return Test(tuple((round(vote, 4), tree) for tree, vote in votes.items()), tuple(distinct.values()), key)
+        return pooled([Test(tuple(trees), tuple(tables), key)])
 
     def _tree(self, grown: Grown, way: _Way) -> Tree:
         if grown.split:
